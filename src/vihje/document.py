@@ -1,0 +1,192 @@
+"""The one record that serves as input, output and gold data."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Protocol, Self, get_args, get_origin
+
+from vihje.errors import VihjeError
+
+
+@dataclass(frozen=True)
+class Span:
+    """A piece of a document. Offsets count code points: `document.text[start:end]` is `text`."""
+
+    start: int
+    end: int
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Why a subject was suggested: label matches, telling words, similar training documents."""
+
+    spans: list[Span]
+    words: list[str]
+    documents: list[str]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A concept of a vocabulary. Gold data may give only the URI or only the label."""
+
+    uri: str | None = None
+    label: str | None = None
+    score: float | None = None
+    notation: str | None = None
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class Keyword:
+    text: str
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Topic:
+    label: str
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Name(Span):
+    type: str = field(kw_only=True)
+    base: str | None = None
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Sentiment:
+    label: str
+    score: float | None = None
+    sentence: Span | None = None
+
+
+@dataclass(frozen=True)
+class Link:
+    """A registered organisation that some mentions may refer to."""
+
+    name: str
+    code: str
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Organisation:
+    name: str = ""
+    code: str | None = None
+    score: float | None = None
+    mentions: list[Span] = field(default_factory=list)
+    alternatives: list[Link] | None = None
+    sentiment: Sentiment | None = None
+
+
+FINDINGS: dict[str, type] = {
+    "topics": Topic,
+    "subjects": Subject,
+    "keywords": Keyword,
+    "names": Name,
+    "organisations": Organisation,
+}
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text and what is known of it. A layer is None until it has been computed or given."""
+
+    text: str
+    id: str | int | None = None
+    language: str | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+    topics: list[Topic] | None = None
+    subjects: list[Subject] | None = None
+    keywords: list[Keyword] | None = None
+    names: list[Name] | None = None
+    organisations: list[Organisation] | None = None
+    error: str | None = None
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        """Keep as metadata every key that is unknown, or that holds something of the user's own."""
+        if "text" not in record:
+            keys = ", ".join(map(str, record)) or "none"
+            raise VihjeError(f"The record has no 'text'. Its keys are: {keys}.")
+        known: dict[str, Any] = {"text": _parse(str | None, record["text"], "text") or ""}
+        metadata = {}
+        for key, value in record.items():
+            if key == "metadata" and isinstance(value, Mapping):
+                metadata.update(value)
+            elif key in FINDINGS and _is_records(value):
+                known[key] = [_parse(FINDINGS[key], item, key) for item in value]
+            elif key in ("id", "language", "error") and isinstance(value, str | None):
+                known[key] = value or None
+            elif key == "id" and isinstance(value, int):
+                known[key] = value
+            elif key != "text":
+                metadata[key] = value
+        return cls(**known, metadata=metadata)
+
+    def to_record(self) -> dict[str, Any]:
+        record = {"id": self.id, "language": self.language} | _plain(self)
+        return record | {"metadata": self.metadata}
+
+    @property
+    def titled_text(self) -> str:
+        """The text, after the title if that is not already its beginning."""
+        title = self.metadata.get("title")
+        if isinstance(title, str) and title not in self.text[: len(title) + 100]:
+            return f"{title}\n{self.text}"
+        return self.text
+
+
+class Step(Protocol):
+    """Computes one layer. It is called from several threads, and never with a blank text."""
+
+    @property
+    def languages(self) -> Collection[str]: ...
+
+    def __call__(self, documents: Sequence[Document]) -> Sequence[list[Any]]:
+        """The findings of each document, which never depend on the others in the batch."""
+
+
+def _is_records(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, Mapping) for item in value)
+
+
+@cache
+def _shape(kind: type) -> dict[str, tuple[Any, bool]]:
+    """Each field's type, and whether it is required."""
+    return {f.name: (f.type, f.default is f.default_factory is MISSING) for f in fields(kind)}
+
+
+def _parse(kind: Any, value: Any, where: str) -> Any:
+    """Build a value of the annotated type from JSON."""
+    if isinstance(kind, UnionType):
+        return None if value is None else _parse(get_args(kind)[0], value, where)
+    if get_origin(kind) is list and isinstance(value, list):
+        return [_parse(get_args(kind)[0], item, where) for item in value]
+    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, Mapping):
+        parts = {}
+        for name, (part, required) in _shape(kind).items():
+            if required or value.get(name) is not None:
+                parts[name] = _parse(part, value.get(name), f"{where}.{name}")
+        return kind(**parts)
+    if type(value) is kind or (type(value) is int and kind in (float, str)):
+        return kind(value)
+    found = "missing" if value is None else f"{value!r:.40}"
+    raise VihjeError(f"'{where}' should be of type {kind.__name__}, but is {found}.")
+
+
+def _plain(value: Any) -> Any:
+    """JSON for a record or a finding. Empty fields are left out, but for an unlinked `code`."""
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if not hasattr(value, "__dataclass_fields__"):
+        return value
+    return {
+        key: part if type(part) in (str, float, int, NoneType) else _plain(part)
+        for key, part in vars(value).items()
+        if part is not None or key == "code"
+    }

@@ -1,0 +1,128 @@
+"""Model folders: `model.json` and arrays, with no code in them.
+
+A model is a frozen dataclass whose fields are arrays, `Sequence[str]`, JSON values or further such
+dataclasses. Its type annotations are all that saving and opening need.
+"""
+
+import json
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass
+from itertools import pairwise
+from os import PathLike
+from pathlib import Path
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vihje.errors import problem
+
+FORMAT = 1
+CARD = "model.json"
+Model = TypeVar("Model")
+
+
+class Strings(Sequence[str]):
+    """Many strings in two arrays, decoded only when asked for."""
+
+    def __init__(self, data: NDArray[np.uint8], bounds: NDArray[np.integer]) -> None:
+        self._data, self._bounds = data, bounds
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, index: Any) -> Any:
+        index = range(len(self))[index]
+        return self._data[self._bounds[index] : self._bounds[index + 1]].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        data = self._data.tobytes()
+        return (data[start:end].decode() for start, end in pairwise(self._bounds.tolist()))
+
+
+def is_model(path: str | PathLike[str]) -> bool:
+    return Path(path, CARD).is_file()
+
+
+def check_target(path: str | PathLike[str]) -> None:
+    """Refuse to mix a model with other files, or to write where we may not."""
+    folder = Path(path)
+    if folder.exists() and not (
+        folder.is_dir()
+        and (is_model(folder) or all(item.match("arrays-*") for item in folder.iterdir()))
+    ):
+        raise problem(path, "this exists and is not a model", "Choose another place for it.")
+
+
+def save(model: Any, path: str | PathLike[str], layer: str, method: str, **facts: Any) -> None:
+    """Write the arrays beside any earlier model's, then switch over with one rename."""
+    check_target(path)
+    arrays = Path(path, f"arrays-{secrets.token_hex(4)}")
+    arrays.mkdir(parents=True)
+    card = {"format": FORMAT, "layer": layer, "method": method, **facts, "arrays": arrays.name}
+    card["model"] = _write(type(model), model, arrays / "model")
+    (arrays / CARD).write_text(json.dumps(card, indent=1, ensure_ascii=False), encoding="utf-8")
+    (arrays / CARD).replace(Path(path, CARD))
+    for stale in set(Path(path).glob("arrays-*")) - {arrays}:
+        shutil.rmtree(stale, ignore_errors=True)  # Windows keeps what is mapped: next time, then
+
+
+def load(path: str | PathLike[str], layer: str, methods: Mapping[str, type[Model]]) -> Model:
+    """Open a model of `layer` by memory map."""
+    if not is_model(path):
+        raise problem(path, f"there is no {CARD} here", f"Make a model with `vihje train {layer}`.")
+    try:
+        card = json.loads(Path(path, CARD).read_text(encoding="utf-8"))
+        if card["layer"] != layer:
+            raise problem(path, f"this model is for {card['layer']}", f"Give one for {layer}.")
+        if card["format"] > FORMAT or card["method"] not in methods:
+            raise problem(path, "a later version of Vihje made this model", "Upgrade Vihje.")
+        stem = Path(path, card["arrays"], "model")
+        model: Model = _read(methods[card["method"]], card["model"], stem)
+    except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
+        cause = f"the model is damaged ({type(error).__name__}: {error})"
+        raise problem(path, cause, "Copy the whole folder again, or train anew.") from error
+    return model
+
+
+def _write(kind: Any, value: Any, stem: Path) -> Any:
+    """Write the arrays within `value`, and return the rest as JSON."""
+    if isinstance(value, np.ndarray):
+        np.save(f"{stem}.npy", value, allow_pickle=False)
+        return f"{value.dtype}{list(value.shape)}"
+    if kind == Sequence[str]:
+        encoded = [string.encode(errors="replace") for string in value]
+        bounds = np.cumsum([0, *map(len, encoded)])
+        np.save(f"{stem}.npy", np.frombuffer(b"".join(encoded), np.uint8))
+        np.save(f"{stem}.bounds.npy", bounds.astype(np.min_scalar_type(bounds[-1])))
+        return f"str[{len(encoded)}]"
+    if is_dataclass(value):
+        hints = get_type_hints(type(value))
+        return {
+            f.name: _write(hints[f.name], getattr(value, f.name), Path(f"{stem}.{f.name}"))
+            for f in fields(value)
+        }
+    return value
+
+
+def _read(kind: Any, value: Any, stem: Path) -> Any:
+    if value is None:
+        return None
+    if isinstance(kind, UnionType):
+        kind = get_args(kind)[0]
+    if (get_origin(kind) or kind) is np.ndarray:
+        return _map(f"{stem}.npy")
+    if kind == Sequence[str]:
+        return Strings(_map(f"{stem}.npy"), _map(f"{stem}.bounds.npy"))
+    if isinstance(kind, type) and is_dataclass(kind):
+        hints = get_type_hints(kind)
+        return kind(**{k: _read(hints[k], v, Path(f"{stem}.{k}")) for k, v in value.items()})
+    return value
+
+
+def _map(file: str) -> NDArray[Any]:
+    # Copy-on-write, because Numba would compile each kernel again for read-only arrays.
+    return np.asarray(np.load(file, mmap_mode="c", allow_pickle=False))

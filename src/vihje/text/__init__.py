@@ -1,0 +1,1 @@
+"""Tokens, sentences, lemmas, compounds, languages and the matcher of inflected phrases."""

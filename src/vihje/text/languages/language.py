@@ -1,0 +1,19 @@
+"""What the algorithms need to know of a language."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    name: str  # in English and lower case, as Snowball names its stemmers
+    aliases: frozenset[str]  # other ways in which catalogues and people name it
+    stop_words: frozenset[str]  # lemmas, and forms that the dictionary gets wrong
+    abbreviations: frozenset[str]  # whose full stop ends no sentence
+    conjunctions: frozenset[str]  # which may follow a hanging hyphen
+    references: frozenset[str]  # headings of a bibliography
+    compounds: bool = True  # whether compounds are written as one word
+
+
+def listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())

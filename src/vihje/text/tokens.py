@@ -1,0 +1,71 @@
+"""Words, tokens and sentences, with offsets into the text exactly as given."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from vihje.text.languages import LANGUAGES
+
+# Combining marks, soft hyphens and zero-width joiners belong to the word around them.
+_INVISIBLE = "\u00ad\u200b-\u200d\u2060\ufeff"
+_LETTERS = rf"[^\W_][\w\u0300-\u036f{_INVISIBLE}]*+"
+_CONJUNCTION = "|".join(sorted(w for known in LANGUAGES.values() for w in known.conjunctions))
+# A word that goes on in the next line, unlike the first of "sosiaali-\nja terveysala".
+_LINE_BREAK = rf"(?:[-\u2010\ufffe]|(?<=\u00ad))\r?\n(?!(?:{_CONJUNCTION})\b)(?=[a-zà-ž])"
+_JOINT = rf"[-\u2010\u2011'’&]|:(?=[a-zäö0-9])|(?<=\d)[.,](?=\d)|{_LINE_BREAK}"
+
+WORD = re.compile(rf"{_LETTERS}(?:(?:{_JOINT}){_LETTERS})*+")
+TOKEN = re.compile(rf"{WORD.pattern}|\.{{2,}}|[^\s{_INVISIBLE}]")
+_UNSEEN = re.compile(rf"[-\u2010\ufffe]?\r?\n|[{_INVISIBLE}]")
+_SENTENCE_END = re.compile(
+    r"""(?<![.!?…])(?P<stop>[.!?…]++)["”’»)\]]*+\s++(?=[-–—"“”„«»'(\[ ]{0,4}(?P<next>\w))"""
+    r"|\n[^\S\n]*+\n\s*+"  # an empty line
+    r"|(?<![-,;\s])[^\S\n]*+\n(?=[-–•*#]|[A-ZÅÄÖÕÜŠŽ])"  # a heading or a list item, perhaps
+)
+WRAPPED_LINE = range(60, 121)  # the length of a line that was broken to fit the page
+
+
+def plain(word: str) -> str:
+    """A word as a dictionary has it: composed, and without soft hyphens or line breaks."""
+    if word.isascii() and "\n" not in word:
+        return word
+    return unicodedata.normalize("NFKC", _UNSEEN.sub("", word)).replace("\u2010", "-")
+
+
+def tokens(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
+    """The offsets of words and punctuation. `UPM:n`, `linja-auto` and `3,5` are one token each."""
+    return [
+        match.span() for match in TOKEN.finditer(text, start, len(text) if end is None else end)
+    ]
+
+
+def sentences(text: str, language: str) -> list[tuple[int, int]]:
+    """The offsets of sentences, without the space around them."""
+    spans, start = [], 0
+    for end in (*_sentence_ends(text, language), len(text)):
+        piece = text[start:end]
+        if piece.strip():
+            spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
+        start = end
+    return spans
+
+
+def _sentence_ends(text: str, language: str) -> Iterator[int]:
+    for match in _SENTENCE_END.finditer(text):
+        before = text[max(match.start() - WRAPPED_LINE.stop, 0) : match.start()]
+        if match[0].count("\n") > 1:
+            yield match.end()
+        elif not match["stop"]:
+            if len(before.rpartition("\n")[2]) not in WRAPPED_LINE:
+                yield match.end()
+        elif not match["next"].islower() and not (
+            match["stop"] == "." and _is_abbreviated(before, match["next"], language)
+        ):
+            yield match.end()
+
+
+def _is_abbreviated(before: str, following: str, language: str) -> bool:
+    word = "".join(before.split()[-1:]).lstrip("([")
+    initial = len(word) == 1 and word.isupper()
+    ordinal = word.isdigit() and (len(word) <= 2 or following.isdigit())
+    return initial or ordinal or word.lower() in LANGUAGES[language].abbreviations
