@@ -1,0 +1,3 @@
+from vihje.cli import main
+
+main(prog_name="vihje")

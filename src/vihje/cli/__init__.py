@@ -1,0 +1,59 @@
+"""The command line. Each command imports its work when it runs, so that `--help` is quick."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+from click.shell_completion import get_completion_class
+
+from vihje.cli.analyze import analyze
+from vihje.cli.train import train
+from vihje.errors import VihjeError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except VihjeError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            remedy = "Check the path and your rights to it."
+            raise click.ClickException(f"{error.filename}: {error.strerror}. {remedy}") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="vihje")
+def main() -> None:
+    """Say what Finnish and Estonian documents are about, and who is in them.
+
+    \b
+    Examples:
+      vihje analyze article.txt
+      vihje train subjects indexed.tsv --vocab yso.ttl --out models/yso
+      vihje eval subjects held-out.tsv --subjects models/yso
+    """
+    messages = logging.getLogger("vihje")
+    messages.handlers = [logging.StreamHandler(sys.stderr)]
+    messages.setLevel(logging.INFO)
+
+
+@main.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that completes commands and options in a shell.
+
+    \b
+    Example, for ~/.bashrc:
+      eval "$(vihje completion bash)"
+    """
+    completer = get_completion_class(shell)
+    assert completer
+    click.echo(completer(main, {}, "vihje", "_VIHJE_COMPLETE").source())
+
+
+for command in (analyze, train):
+    main.add_command(command)

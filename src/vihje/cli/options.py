@@ -1,0 +1,64 @@
+"""Options that several commands share. None stands for not given, so a config file can decide."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from vihje.steps import STEPS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+PATH = click.Path()
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def add(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+def _several(*names: str, **details: Any) -> Callable[[Any], Any]:
+    return click.option(*names, multiple=True, callback=lambda _c, _p, got: got or None, **details)
+
+
+def _local_config(_context: object, _option: object, given: str | None) -> str | None:
+    return given or ("vihje.toml" if Path("vihje.toml").is_file() else None)
+
+
+def _pairs(_context: object, _option: object, given: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in given):
+        raise click.BadParameter("write each as key=value.")
+    return dict(pair.split("=", 1) for pair in given)
+
+
+layer = click.argument("layer", type=click.Choice(list(STEPS), False), metavar="LAYER")
+
+columns = _together(
+    _several("--text-column", metavar="NAME", help="A table's column of text. Repeat for several."),
+    click.option("--id-column", metavar="NAME", help="A table's column of identifiers."),
+    click.option("--date-column", metavar="NAME", help="A table's column of dates."),
+)
+
+models = _together(
+    click.option(
+        "--config", type=PATH, callback=_local_config, help="Settings.  [default: ./vihje.toml]"
+    ),
+    click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
+    _several("--subjects", type=PATH, help="A model or a vocabulary. Repeat for each language."),
+    click.option("--label-language", metavar="CODE", help="Show labels in this language."),
+    click.option("--limit", type=int, help="Findings in each ranked layer.  [default: 10]"),
+    click.option("--threshold", type=float, help="The lowest score to keep.  [default: 0]"),
+    click.option("--jobs", type=int, help="Batches at a time.  [default: one a core]"),
+)
+
+training = _together(
+    click.option("--set", "options", multiple=True, callback=_pairs, metavar="KEY=VALUE",
+                 help="A setting of the method. Repeat for several."),
+    click.option("--vocab", type=PATH, help="subjects: the vocabulary, as SKOS, TSV or CSV."),
+    click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
+    click.option("--background", type=PATH, help="subjects: a general model, as one more source."),
+)  # fmt: skip

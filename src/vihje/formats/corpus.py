@@ -1,0 +1,46 @@
+"""Training or gold data, which can be read more than once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from vihje.document import Document
+from vihje.errors import VihjeError, problem
+from vihje.formats import Columns, as_documents, read
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Unlike input to an analysis, it may not be empty, and an unreadable document stops it."""
+
+    layer: str
+    paths: tuple[Path, ...] = ()
+    documents: tuple[Document, ...] = ()
+    columns: Columns | None = None
+
+    @classmethod
+    def of(cls, data: Any, layer: str, columns: Columns | None = None) -> Self:
+        """From a path, a list of paths, or records or documents in memory."""
+        if isinstance(data, cls):
+            return data
+        if isinstance(data, str | PathLike):
+            data = [data]
+        if isinstance(data, list | tuple) and data and isinstance(data[0], str | PathLike):
+            return cls(layer, paths=tuple(map(Path, data)), columns=columns)
+        documents = tuple(as_documents(data))
+        if not documents:
+            raise VihjeError("No documents were given. Give files, records or documents.")
+        return cls(layer, documents=documents)
+
+    def __iter__(self) -> Iterator[Document]:
+        yield from self.documents
+        for path in self.paths:
+            document = None
+            for document in read(path, columns=self.columns):
+                if document.error and not document.text:
+                    raise VihjeError(document.error)
+                yield document
+            if document is None:
+                raise problem(path, "there are no documents in it", "Give data that has some.")
