@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import Stemmer
 
@@ -73,3 +74,21 @@ def compound_parts(base: str, language: str) -> list[str]:
             if known.get(head) == head and (first := look_up(base[:cut], language)):
                 return [first.lower(), head]
     return [base]
+
+
+class Analysis(NamedTuple):
+    """The forms by which a word is matched, in lower case and without hyphens."""
+
+    lemma: str
+    stem: str
+    lemma_stem: str
+    parts: list[str]  # empty unless it is a compound
+
+
+@lru_cache(maxsize=1 << 16)
+def analyse(word: str, language: str) -> Analysis:
+    word = plain(word).lower()[: LONGEST_WORD + 1]
+    base = lemma(word, language).lower()
+    parts = compound_parts(base, language)
+    word, base = word.partition(":")[0].replace("-", ""), base.replace("-", "")
+    return Analysis(base, stem(word, language), stem(base, language), parts if parts[1:] else [])

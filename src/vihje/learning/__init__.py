@@ -1,0 +1,1 @@
+"""Sparse products, folds and the one candidate ranker."""

@@ -1,0 +1,34 @@
+"""Numba kernels that cost nothing until there is work enough for them.
+
+Loading Numba takes half a second, which is most of a one-document run. So a kernel is interpreted
+while the work is small, and compiled, with the same results, from then on.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+
+class Kernel:
+    """Decorates a function of numbers and flat arrays that writes its results into arrays."""
+
+    allowance = 1_000_000  # inner-loop turns that the interpreter does while Numba would load
+
+    def __init__(self, function: Callable[..., None]) -> None:
+        self.function = function
+
+    def __call__(self, *arguments: Any, turns: int) -> None:
+        Kernel.allowance -= turns
+        if Kernel.allowance > 0:
+            self.function(*(a.data if isinstance(a, np.ndarray) else a for a in arguments))
+        else:
+            self.compiled(*arguments)
+
+    @cached_property
+    def compiled(self) -> Callable[..., None]:
+        import numba
+
+        compiled: Callable[..., None] = numba.njit(cache=True, nogil=True)(self.function)
+        return compiled
