@@ -35,8 +35,8 @@ class Analyzer:
         for layer in needed:
             choose("layer", layer, STEPS)
             needed += [NEEDS[layer]] if layer in NEEDS else []
-        self._steps = {name: make(self.settings) for name, make in STEPS.items() if name in needed}
-        known = [set(step.languages) for step in self._steps.values()]
+        self.steps = {name: make(self.settings) for name, make in STEPS.items() if name in needed}
+        known = [set(step.languages) for step in self.steps.values()]
         self._expected = set.intersection(*known) or set(LANGUAGES)
         self._language = self.settings.language and language_code(self.settings.language)
         if self._language:
@@ -50,7 +50,7 @@ class Analyzer:
         """Analyze a few documents together, in the calling thread."""
         documents = [self._with_language(document) for document in as_documents(items)]
         readable = [at for at, document in enumerate(documents) if document.titled_text.strip()]
-        for layer, step in self._steps.items():
+        for layer, step in self.steps.items():
             field = FIELDS.get(layer, layer)
             due = {at for at, document in enumerate(documents) if self._is_due(layer, document)}
             known = [
@@ -82,9 +82,7 @@ class Analyzer:
         """A layer that was not asked for is computed only where another needs and lacks it."""
         return layer in self.layers or (
             getattr(document, layer) is None
-            and any(
-                self._is_due(user, document) for user in self._steps if NEEDS.get(user) == layer
-            )
+            and any(self._is_due(user, document) for user in self.steps if NEEDS.get(user) == layer)
         )
 
     def _with_language(self, document: Document) -> Document:

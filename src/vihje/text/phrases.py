@@ -128,8 +128,9 @@ def readings(word: str, language: str) -> bytes:
     """A word's packed keys. The first two are its lemma's and its own stem's."""
     found = analyse(word, language)
     fits = {found.lemma: Fit.LEMMA, f"{found.stem}*": Fit.STEM, f"{found.lemma_stem}*": Fit.STEM}
-    for part in reversed(found.parts):
-        fits.setdefault(part, Fit.HEAD if part is found.parts[-1] else Fit.MODIFIER)
+    for modifier, head in found.splits:
+        fits.setdefault(head, Fit.HEAD)
+        fits.setdefault(modifier, Fit.MODIFIER)
     return array("Q", [hashed(form) & ~3 | fit for form, fit in fits.items()]).tobytes()
 
 

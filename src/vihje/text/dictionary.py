@@ -1,0 +1,63 @@
+"""Word forms and their lemmas: simplemma's dictionaries, compiled once to open by memory map."""
+
+import logging
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from marisa_trie import HUGE_CACHE, Trie
+
+from vihje.cache import cached
+from vihje.text.languages import LANGUAGES
+
+log = logging.getLogger(__name__)
+
+
+class Dictionary:
+    """Every form is also there in lower case, and every lemma is a form."""
+
+    def __init__(self, folder: Path) -> None:
+        self._forms = Trie().mmap(str(folder / "forms.marisa"))
+        self._lemmas = np.load(folder / "lemmas.npy", mmap_mode="r").data
+
+    def __contains__(self, form: str) -> bool:
+        return form in self._forms
+
+    def get(self, form: str) -> str | None:
+        """The lemma of a form."""
+        number = self._forms.get(form)
+        if number is None:
+            return None
+        lemma = self._lemmas[number]
+        return form if lemma == number else self._forms.restore_key(lemma)
+
+    def beginnings(self, word: str) -> list[str]:
+        """The forms that the word begins with, the shortest first."""
+        forms: list[str] = self._forms.prefixes(word)
+        return forms
+
+
+@cache
+def dictionary(language: str) -> Dictionary:
+    package = find_spec("simplemma")
+    assert package and package.origin
+    # The source's size tells its releases apart, without the time it takes to import simplemma.
+    size = next(Path(package.origin).parent.rglob(f"{language}.plzma")).stat().st_size
+    return Dictionary(cached(f"dictionary-{language}-{size}", lambda to: _compile(language, to)))
+
+
+def _compile(language: str, folder: Path) -> None:
+    from simplemma.strategies import DefaultDictionaryFactory
+
+    log.info("Compiling the %s dictionary, once only.", LANGUAGES[language].name.title())
+    lemmas = dict(DefaultDictionaryFactory().get_dictionary(language).items())
+    for lemma in list(dict.fromkeys(lemmas.values())):
+        lemmas.setdefault(lemma, lemma)
+    for form in [form for form in lemmas if not form.islower()]:
+        lemmas.setdefault(form.lower(), lemmas[form])
+    forms = Trie(lemmas, num_tries=1, cache_size=HUGE_CACHE)
+    numbers = np.empty(len(forms), np.uint32)
+    numbers[[*map(forms.get, lemmas)]] = [*map(cache(forms.get), lemmas.values())]
+    forms.save(str(folder / "forms.marisa"))
+    np.save(folder / "lemmas.npy", numbers)
