@@ -1,0 +1,158 @@
+"""Methods or settings, cross-validated on the same folds."""
+
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from pathlib import Path
+from statistics import fmean, median, variance
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from vihje.config import parse
+from vihje.errors import VihjeError
+from vihje.evaluation.result import Cell, Estimate, Result, Table, caption
+from vihje.evaluation.runs import Fold, Outcome, Run, in_own_process, split
+from vihje.evaluation.scorer import scorer_class
+from vihje.evaluation.scoring import name_of
+from vihje.formats import Columns
+from vihje.formats.corpus import Corpus
+from vihje.progress import track
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One method on one fold."""
+
+    outcome: Outcome
+    peak_bytes: int
+    tuned: Mapping[str, Any]
+
+
+def compare(
+    layer: str,
+    data: Any,
+    methods: Sequence[str],
+    *,
+    folds: int = 5,
+    repeats: int = 1,
+    tune: bool = False,
+    trials: int = 20,
+    options: Mapping[str, Any] | None = None,
+    columns: Columns | None = None,
+    **resources: Any,
+) -> Result:
+    """Cross-validate methods, each given as `name` or `name:key=value,key=value`.
+
+    `options` are for all of them, and further keywords are those of `train`.
+    """
+    scorer_class(layer)
+    if folds < 2 or min(repeats, trials, len(methods)) < 1:
+        raise VihjeError("A comparison needs 2 folds, and a method, a repeat and a trial, or more.")
+    corpus = Corpus.of(data, layer, columns)
+    with TemporaryDirectory(prefix="vihje-") as folder:
+        runs = {name: _run(layer, name, options or {}, resources, Path(folder)) for name in methods}
+        for name in (name for name, run in runs.items() if tune and not run.ranges):
+            log.warning("%s has no settings to tune, so it runs as it is.", name)
+        documents = list(corpus)
+        parts = [fold for seed in range(repeats) for fold in split(documents, folds, seed)]
+        done: dict[str, list[Trial]] = {name: [] for name in runs}
+        for fold, name in track([(fold, name) for fold in parts for name in runs], "Runs"):
+            done[name].append(_try(runs[name], fold, trials if tune else 0))
+    scores = {name: [trial.outcome.metrics for trial in done[name]] for name in done}
+    means = {
+        name: {key: mean_of([one[key] for one in several], folds) for key in several[0]}
+        for name, several in scores.items()
+    }
+    headline = next(iter(means[methods[0]]))
+    best = max(means, key=lambda name: means[name][headline].value)
+    by_fold = {name: [one[headline] for one in several] for name, several in scores.items()}
+    summary = (
+        f"{len(documents):,} documents of {name_of(corpus)}; means of {len(parts)} folds, with 95% "
+        f"intervals. The highest {caption(headline)} is that of {best}:"
+    )
+    facts = {"layer": layer, "documents": len(documents), "folds": folds, "repeats": repeats}
+    tables = [
+        Table("Methods", "method", means, "bars"),
+        _differences(by_fold, best, headline, folds),
+        Table("Costs", "method", {name: _costs(done[name]) for name in done}),
+        *([_tuned(done)] if tune else []),
+    ]
+    facts |= {"best": best, "metric": headline, "fold_scores": by_fold}
+    return Result(f"Comparison of methods for {layer}", summary, facts, means[best], tables)
+
+
+def mean_of(scores: Sequence[float], folds: int, lowest: float = 0.0) -> Estimate:
+    """The mean of the folds' scores, with an interval from Student's t."""
+    from scipy.special import stdtrit
+
+    mean = fmean(scores)
+    margin = float(stdtrit(len(scores) - 1, 0.975)) * _standard_error(scores, folds)
+    return Estimate(mean, max(mean - margin, lowest), min(mean + margin, 1.0))
+
+
+def p_value(differences: Sequence[float], folds: int) -> float:
+    """The two-sided paired t-test."""
+    from scipy.special import stdtr
+
+    mean, error = fmean(differences), _standard_error(differences, folds)
+    return 2 * float(stdtr(len(differences) - 1, -abs(mean) / error)) if error else float(not mean)
+
+
+def _standard_error(scores: Sequence[float], folds: int) -> float:
+    """Folds share training data, so the plain error is too small. Nadeau and Bengio widen it."""
+    return sqrt(variance(scores) * (1 / len(scores) + 1 / (folds - 1)))
+
+
+def _run(
+    layer: str, name: str, common: Mapping[str, Any], resources: Mapping[str, Any], folder: Path
+) -> Run:
+    """A mistake in any method is found before the first one is trained."""
+    method, _, settings = name.partition(":")
+    pairs = [pair.partition("=") for pair in re.split(r",(?=\s*[\w-]+\s*=)", settings) if pair]
+    if not all(sign for _, sign, _ in pairs):
+        raise VihjeError(f"The method {name!r} is unclear. Write it as name:key=value,key=value.")
+    given = {**common, **{key: value for key, _, value in pairs}}
+    options = {key.strip().lower().replace("-", "_"): value for key, value in given.items()}
+    run = Run(layer, method.strip(), options, resources, folder)
+    parse(run.options_class, options)
+    return run
+
+
+def _try(run: Run, fold: Fold, trials: int) -> Trial:
+    tuned = in_own_process(run.tune, fold[0], trials)[0] if trials and run.ranges else {}
+    return Trial(*in_own_process(run.with_options(tuned).measure, fold), tuned)
+
+
+def _differences(scores: Mapping[str, list[float]], best: str, metric: str, folds: int) -> Table:
+    rows: dict[str, dict[str, Cell]] = {}
+    for name in (name for name in scores if name != best):
+        gaps = [own - top for own, top in zip(scores[name], scores[best], strict=True)]
+        rows[name] = {"difference": mean_of(gaps, folds, -1.0), "p_value": p_value(gaps, folds)}
+    note = f"{caption(metric)} less that of {best}. A p value over 0.05 may well be chance."
+    return Table("Against the best", "method", rows, note=note)
+
+
+def _costs(trials: Sequence[Trial]) -> dict[str, Cell]:
+    """Medians, because the first run on a machine also compiles and caches."""
+    return {
+        "training_seconds": median(trial.outcome.training_seconds for trial in trials),
+        "documents_a_second": round(median(trial.outcome.documents_a_second for trial in trials)),
+        "peak_megabytes": round(median(trial.peak_bytes for trial in trials) / 1e6),
+    }
+
+
+def _tuned(done: Mapping[str, Sequence[Trial]]) -> Table:
+    rows = {
+        f"{name}, fold {number}": {
+            "settings": " ".join(f"{key}={value}" for key, value in trial.tuned.items())
+        }
+        for name, trials in done.items()
+        for number, trial in enumerate(trials, 1)
+        if trial.tuned
+    }
+    note = "Each search saw only the training part of its fold."
+    return Table("Tuned settings", "run", rows, note=note)

@@ -1,0 +1,69 @@
+"""Two kinds of statistics that several layers share, each with its metrics and tables."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Sequence, Set
+from statistics import fmean
+
+from vihje.evaluation.result import Cell, Table
+from vihje.evaluation.sample import Counts, Sample
+
+
+def matches(gold: Set[Hashable], predicted: Set[Hashable], kind: str = "") -> dict[Hashable, float]:
+    """Findings of one kind, matched as sets. Several kinds may be merged with `|`."""
+    sizes = {"gold": len(gold), "predicted": len(predicted), "hits": len(gold & predicted)}
+    return {(name, kind): size for name, size in sizes.items()}
+
+
+def match_scores(totals: Counts, kinds: Collection[str] = ("",)) -> dict[str, float]:
+    """F1, precision and recall, pooled over documents and kinds."""
+    gold, predicted, hits = (
+        sum(totals[name, kind] for kind in kinds) for name in ("gold", "predicted", "hits")
+    )
+    return {
+        "f1": 2 * hits / max(gold + predicted, 1),
+        "precision": hits / max(predicted, 1),
+        "recall": hits / max(gold, 1),
+    }
+
+
+def kind_table(sample: Sample, heading: str, kinds: Sequence[str]) -> Table:
+    """The scores of each kind of match, or of each class."""
+    f1 = sample.estimate(lambda totals: {k: match_scores(totals, [k])["f1"] for k in kinds})
+    rows: dict[str, dict[str, Cell]] = {
+        kind: {
+            "gold": int(sample.totals["gold", kind]),
+            "predicted": int(sample.totals["predicted", kind]),
+            **match_scores(sample.totals, [kind]),
+            "f1": f1[kind],
+        }
+        for kind in kinds
+    }
+    return Table(f"By {heading}", heading, rows, "bars")
+
+
+def choices(labels: Iterable[tuple[str, str]]) -> Counts:
+    """Findings that each fall into one class, as pairs of the gold and the predicted label."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    for gold, predicted in labels:
+        counts.update([("gold", gold), ("predicted", predicted), ("confused", gold, predicted)])
+        counts["hits", gold] += gold == predicted
+    return counts
+
+
+def class_scores(totals: Counts, classes: Collection[str]) -> dict[str, float]:
+    """`classes` holds every gold label."""
+    return {
+        "macro_f1": fmean(match_scores(totals, [label])["f1"] for label in classes),
+        "accuracy": match_scores(totals, classes)["recall"],
+    }
+
+
+def confusion_table(sample: Sample, classes: Sequence[str]) -> Table:
+    guessed = [key[1] for key, count in sample.totals.items() if key[0] == "predicted" and count]
+    columns = dict.fromkeys([*classes, *guessed])
+    rows = {
+        gold: {guess: int(sample.totals.get(("confused", gold, guess), 0)) for guess in columns}
+        for gold in classes
+    }
+    note = "Rows are the gold labels, and columns the predicted ones."
+    return Table("Confusion", "gold", rows, "matrix", note, in_text=len(columns) <= 8)

@@ -1,0 +1,135 @@
+"""One method trained on some documents and scored on others, in a process of its own."""
+
+import os
+import random
+import re
+import shutil
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any, TypeVar
+
+from vihje import training
+from vihje.document import Document
+from vihje.errors import VihjeError, choose
+from vihje.evaluation.scorer import scorer_class, settings_for
+from vihje.evaluation.scoring import predict, score
+
+T = TypeVar("T")
+Fold = tuple[list[Document], list[Document]]  # to train on, and to score
+TUNING_FOLDS = 4
+
+
+@dataclass(frozen=True)
+class Outcome:
+    metrics: dict[str, float]  # the headline first
+    training_seconds: float
+    documents_a_second: float
+
+
+@dataclass(frozen=True)
+class Run:
+    layer: str
+    method: str
+    options: Mapping[str, Any]
+    resources: Mapping[str, Any]
+    folder: Path  # for models; its owner clears it, as Windows keeps the files that we have mapped
+
+    @property
+    def options_class(self) -> Any:
+        return choose("method", self.method, training.methods(self.layer)).Options
+
+    @property
+    def ranges(self) -> dict[str, Any]:
+        """What may be tuned: the options that state a range, and that the user has not set."""
+        return {
+            option.name: option.metadata["search"]
+            for option in fields(self.options_class)
+            if "search" in option.metadata and option.name not in self.options
+        }
+
+    def measure(self, fold: Fold) -> Outcome:
+        taught, held_out = fold
+        model = mkdtemp(dir=self.folder)
+        start = time.perf_counter()
+        training.train(
+            self.layer, taught, model, method=self.method, options=self.options, **self.resources
+        )
+        trained = time.perf_counter()
+        given = {self.layer: model, "language": self.resources.get("language")}
+        scorer = scorer_class(self.layer)(self.layer, held_out, settings_for(self.layer, given))
+        pairs = predict(scorer)
+        speed = len(pairs) / (time.perf_counter() - trained)
+        metrics = scorer.metrics(score(scorer, pairs, "One of the folds").totals)
+        shutil.rmtree(model, ignore_errors=True)
+        return Outcome(metrics, trained - start, speed)
+
+    def tune(self, documents: Sequence[Document], trials: int) -> dict[str, Any]:
+        """The best options on a held-out part of these documents. The defaults are tried first."""
+        import optuna
+
+        fold = split(documents, TUNING_FOLDS)[0]
+
+        def headline(trial: optuna.Trial) -> float:
+            chosen = {name: _suggest(trial, name, span) for name, span in self.ranges.items()}
+            return next(iter(self.with_options(chosen).measure(fold).metrics.values()))
+
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        sampler = optuna.samplers.TPESampler(seed=0, n_startup_trials=max(trials // 3, 1))
+        study = optuna.create_study(direction="maximize", sampler=sampler)
+        study.enqueue_trial({name: getattr(self.options_class, name) for name in self.ranges})
+        for _ in range(trials):
+            trial = study.ask()
+            study.tell(trial, headline(trial))
+        return study.best_params
+
+    def with_options(self, options: Mapping[str, Any]) -> "Run":
+        return replace(self, options={**self.options, **options})
+
+
+def split(documents: Sequence[Document], folds: int, seed: int = 0) -> list[Fold]:
+    """Texts that differ only in case, spacing or punctuation stay in one fold."""
+    keys = [" ".join(re.findall(r"\w+", document.text.casefold())) for document in documents]
+    distinct = sorted(set(keys))
+    if len(distinct) < folds:
+        cause = f"{len(distinct)} different texts cannot fill {folds} folds."
+        raise VihjeError(f"{cause} Give more documents or fewer folds.")
+    random.Random(seed).shuffle(distinct)
+    homes = {key: place % folds for place, key in enumerate(distinct)}
+    placed = [(homes[key], document) for key, document in zip(keys, documents, strict=True)]
+    return [
+        ([d for home, d in placed if home != fold], [d for home, d in placed if home == fold])
+        for fold in range(folds)
+    ]
+
+
+def in_own_process(function: Callable[..., T], *arguments: Any) -> tuple[T, int]:
+    """The function's result, and the most memory in bytes that its process was seen to hold."""
+    import psutil
+
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        try:
+            process = psutil.Process(pool.submit(os.getpid).result())
+            work, peak = pool.submit(function, *arguments), process.memory_info().rss
+            with suppress(psutil.NoSuchProcess):
+                while not wait([work], timeout=0.02).done:
+                    peak = max(peak, process.memory_info().rss)
+            return work.result(), peak
+        except BrokenProcessPool as error:
+            remedy = 'Free some memory; in a script, compare under `if __name__ == "__main__":`.'
+            raise VihjeError(f"A training process died. {remedy}") from error
+
+
+def _suggest(trial: Any, name: str, span: Any) -> Any:
+    """A list holds choices. A pair is a range, searched by its logarithm if it is wide."""
+    if isinstance(span, list):
+        return trial.suggest_categorical(name, span)
+    low, high = span
+    suggest = trial.suggest_int if isinstance(low + high, int) else trial.suggest_float
+    return suggest(name, low, high, log=0 < 20 * low <= high)

@@ -1,0 +1,119 @@
+"""Pair gold documents with predictions, and score them."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+from vihje.document import Document
+from vihje.errors import choose, problem
+from vihje.evaluation.result import Cell, Result, Table
+from vihje.evaluation.sample import Pair, Sample
+from vihje.evaluation.scorer import BaseScorer, scorer_class, settings_for
+from vihje.formats import Columns
+from vihje.formats.corpus import Corpus
+from vihje.progress import track
+
+log = logging.getLogger(__name__)
+GROUPS = 30
+
+
+def evaluate(
+    layer: str, gold: Any, *, predictions: Any = None, by: str | None = None, **settings: Any
+) -> Result:
+    """Score a layer against gold files, records or documents.
+
+    It is computed by an `Analyzer` with these settings, unless `predictions` brings it for the same
+    texts in the same order. `by` names a metadata field whose values are also scored apart.
+    """
+    chosen = settings_for(layer, settings)
+    corpus = Corpus.of(
+        gold, layer, Columns(chosen.text_column, chosen.id_column, chosen.date_column)
+    )
+    documents = list(corpus)
+    scorer = scorer_class(layer)(layer, documents, chosen)
+    if by:
+        choose("field", by, {name: None for document in documents for name in _fields(document)})
+    if predictions is None:
+        pairs = predict(scorer)
+    else:
+        pairs = _read_pairs(scorer.field, documents, Corpus.of(predictions, layer))
+    sample = score(scorer, pairs, name_of(corpus))
+    if failed := [predicted.error for _, predicted in sample.pairs if predicted.error]:
+        log.warning(
+            "%d documents were not analyzed, and count as misses: %s", len(failed), failed[0]
+        )
+    skipped = len(documents) - len(sample)
+    summary = f"{len(sample):,} documents of {name_of(corpus)}, with 95% bootstrap intervals."
+    if skipped:
+        summary += f" Left out for having no gold {layer}: {skipped:,}."
+    return Result(
+        f"Evaluation of {layer}",
+        summary,
+        {"layer": layer, "documents": len(sample), "skipped": skipped},
+        sample.estimate(scorer.metrics),
+        ([_grouped(scorer, sample, by)] if by else []) + scorer.tables(sample),
+    )
+
+
+def predict(scorer: BaseScorer) -> list[Pair]:
+    if not scorer.gold:
+        return []
+    predicted = scorer.analyzer.stream(map(scorer.hide, scorer.gold))
+    return list(zip(scorer.gold, track(predicted, "Documents", len(scorer.gold)), strict=True))
+
+
+def score(scorer: BaseScorer, pairs: Sequence[Pair], source: str) -> Sample:
+    sample = Sample(pairs, scorer.count)
+    if not sample:
+        cause = f"no document has gold {scorer.field} to score"
+        raise problem(source, cause, "Give documents with the right answers in them.")
+    return sample
+
+
+def name_of(corpus: Corpus) -> str:
+    return ", ".join(path.name for path in corpus.paths) or "the given data"
+
+
+def _read_pairs(field: str, gold: Sequence[Document], corpus: Corpus) -> list[Pair]:
+    predictions, source = list(corpus), name_of(corpus)
+    remedy = "Give one prediction for each gold document, in the same order."
+    for number, (right, guess) in enumerate(zip(gold, predictions, strict=False), 1):
+        if right.text.strip() != guess.text.strip():
+            differs = [one != other for one, other in zip_longest(right.text, guess.text)]
+            at = max(differs.index(True) - 10, 0)
+            cause = f"{guess.text[at : at + 40]!r} is {right.text[at : at + 40]!r} in the gold"
+            raise problem(source, cause, remedy, f"document {number}")
+    if len(predictions) != len(gold):
+        cause = f"there are {len(predictions)} predictions for {len(gold)} gold documents"
+        raise problem(source, cause, remedy, f"document {min(len(gold), len(predictions)) + 1}")
+    if all(getattr(guess, field) is None for guess in predictions):
+        raise problem(source, f"no document has {field}", "Give the output of `vihje analyze`.")
+    nothing: dict[str, Any] = {field: []}
+    return [
+        (right, guess if getattr(guess, field) else replace(guess, **nothing))
+        for right, guess in zip(gold, predictions, strict=True)
+        if getattr(right, field) is not None
+    ]
+
+
+def _fields(document: Document) -> dict[str, Any]:
+    return {"language": document.language} | document.metadata
+
+
+def _grouped(scorer: BaseScorer, sample: Sample, by: str) -> Table:
+    """The largest groups, and the rest as one. The language may be the identified one."""
+    groups = defaultdict(list)
+    for pair in sample.pairs:
+        values = (_fields(document).get(by) for document in pair)
+        groups[next((str(v) for v in values if v not in (None, "")), "(none)")].append(pair)
+    ordered = sorted(groups.items(), key=lambda group: -len(group[1]))
+    if rest := [pair for _, pairs in ordered[GROUPS:] for pair in pairs]:
+        ordered[GROUPS:] = [("(other)", rest)]
+    rows: dict[str, dict[str, Cell]] = {
+        name: {"documents": len(pairs), **Sample(pairs, scorer.count).estimate(scorer.metrics)}
+        for name, pairs in ordered
+    }
+    return Table(f"By {by}", by, rows, "bars")
