@@ -1,0 +1,81 @@
+"""Dates as people and programs spell them, in ISO 8601."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
+
+# How each month begins in Finnish, Estonian, Swedish and English.
+MONTHS = [
+    ("tammi", "jaan", "jan"), ("helmi", "veebr", "feb"), ("maalis", "märts", "mar"),
+    ("huhti", "apr"), ("touko", "mai", "maj", "may"), ("kesä", "juuni", "jun"),
+    ("heinä", "juuli", "jul"), ("elo", "aug"), ("syys", "sep"), ("loka", "okt", "oct"),
+    ("marras", "nov"), ("joulu", "dets", "dec"),
+]  # fmt: skip
+CLOCK = r"(?:[\sT,]+(?:klo|kell|kl\.?|at)?\s*(\d\d?)[:.](\d\d)(?:[:.](\d\d))?\s*([ap]m)?)?"
+WEEKDAY = r"(?:[^\W\d]+[.,]?\s+)?"
+SPELLINGS = [
+    r"(?P<year>\d{4})[./-](?P<month>\d\d?)[./-](?P<day>\d\d?)",
+    WEEKDAY + r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})",
+    r"(?P<day>\d\d?)(?P<either>[/-])(?P<month>\d\d?)[/-](?P<year>\d{4})",
+    WEEKDAY + r"(?P<day>\d\d?)[.\s-]+(?P<month>[^\W\d]+)[.,\s-]+(?P<year>\d{4})",
+    WEEKDAY + r"(?P<month>[^\W\d]+)\.?\s+(?P<day>\d\d?),?\s+(?P<year>\d{4})",
+]
+SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+
+
+def iso_date(value: object) -> str:
+    """As precise as it is given: a year, a month, a day or a time. A ValueError says why not."""
+    text = " ".join(str(value).split())
+    if re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2]))?(\.0)?", text):
+        return text.removesuffix(".0")
+    moment = _numbered(text) or _standard(text) or _spelled(text)
+    if moment is None:
+        raise ValueError("is not a date")
+    is_day = moment.tzinfo is None and moment.time() == time()
+    return (moment.date() if is_day else moment).isoformat()
+
+
+def _numbered(text: str) -> datetime | None:
+    """A spreadsheet's serial number, or Unix time in seconds or milliseconds."""
+    if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
+        return SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86_400))
+    if re.fullmatch(r"1\d{9}(\d{3})?(\.\d+)?", text):
+        return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
+    return None
+
+
+def _standard(text: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    if re.search(r" \d{4} \d\d:\d\d.* ([+-]\d{4}|[A-Z]{3}|UT|Z)$", text):  # as in mail and RSS
+        from email.utils import parsedate_to_datetime
+
+        with suppress(ValueError):
+            return parsedate_to_datetime(text)
+    return None
+
+
+def _spelled(text: str) -> datetime | None:
+    found = (re.fullmatch(spelling + CLOCK, text, re.IGNORECASE) for spelling in SPELLINGS)
+    if not (match := next(filter(None, found), None)):
+        return None
+    day, month = int(match["day"]), _month(match["month"])
+    if "either" in match.groupdict():
+        if day != month and max(day, month) <= 12:
+            raise ValueError("may have the day or the month first")
+        day, month = max(day, month), min(day, month)
+    *clock, half = match.groups("0")[-4:]
+    hour, minute, second = map(int, clock)
+    if half != "0":
+        hour = hour % 12 + 12 * (half.lower() == "pm")
+    with suppress(ValueError):
+        return datetime.combine(date(int(match["year"]), month, day), time(hour, minute, second))
+    return None
+
+
+def _month(name: str) -> int:
+    if name.isdecimal():
+        return int(name)
+    # The last match wins, so that marraskuu is not taken for March.
+    months = (n for n, starts in enumerate(MONTHS, 1) if name.lower().startswith(starts))
+    return max(months, default=0)

@@ -1,0 +1,148 @@
+"""`read`: from paths to documents, each file by the reader of its suffix."""
+
+import logging
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+
+from vihje.document import Document
+from vihje.errors import VihjeError, problem
+from vihje.formats import datasets, texts, web
+from vihje.formats.decoding import STDIN, File, read_lines, suffix
+from vihje.formats.records import Columns, Source, unreadable
+from vihje.formats.tables import TABLES
+
+log = logging.getLogger(__name__)
+
+Reader = Callable[[Source], Iterator[Document]]
+DOCUMENTS: dict[str, Reader] = {
+    ".txt": texts.read_plain,
+    **dict.fromkeys([".md", ".markdown"], texts.read_markdown),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], web.read_html),
+    ".pdf": texts.read_pdf,
+    ".docx": texts.read_docx,
+}
+DATASETS: dict[str, Reader] = {
+    **dict.fromkeys(TABLES, datasets.read_table),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], datasets.read_json),
+    **dict.fromkeys([".rss", ".atom", ".xml"], web.read_feed),
+}
+READERS = DOCUMENTS | DATASETS
+JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[,\]]')
+PATIENCE = 1000  # bad records that a file may start with before it counts as the wrong file
+
+
+def read(*sources: File, columns: Columns | None = None) -> Iterator[Document]:
+    """Stream the documents of files, folders and standard input (`"-"`), in order.
+
+    One that cannot be read has no text and says why in `error`. A `VihjeError` is raised for a
+    path that does not exist, and for a dataset of which nothing can be read if it is all there is.
+    """
+    paths = [Path(source) for source in sources if source != "-"]
+    for path in paths:
+        if not path.exists():
+            raise problem(path, "there is no such file or folder", "Check the path.")
+    root = _common_folder(paths)
+    found = chain.from_iterable(_sources(name, root, columns or Columns()) for name in sources)
+    if len(sources) == 1 and not Path(sources[0]).is_dir() and suffix(sources[0]) not in DOCUMENTS:
+        return chain.from_iterable(map(_alone, found))
+    return chain.from_iterable(map(_documents, found))
+
+
+def _documents(source: Source) -> Iterator[Document]:
+    try:
+        yield from READERS.get(suffix(source.path), _read_unknown)(source)
+    except VihjeError as error:
+        yield unreadable(error, source.name)
+
+
+def _alone(source: Source) -> Iterator[Document]:
+    """A mistyped column or a wrong file is one error, and leaves earlier results in place."""
+    documents, head = _documents(source), []
+    for document in islice(documents, PATIENCE):
+        head.append(document)
+        if not document.error or document.text:
+            break
+    else:
+        if head:
+            raise VihjeError(head[0].error)
+    return chain(head, documents)
+
+
+def _read_unknown(source: Source) -> Iterator[Document]:
+    """Standard input, or a file with no telling suffix, holds JSON or else one text."""
+    lines = read_lines(source.path)
+    head: list[str] = []
+    for line in lines:
+        head.append(line)
+        if len(line.strip()) > 1:
+            break
+    start = "".join(head)
+    if JSON.match(start):
+        yield from datasets.read_json(source, chain(head, lines))
+    elif "\0" in start or start.startswith(("{\\rtf", "%PDF")):
+        remedy = f"Give a file that ends in one of {' '.join(READERS)}."
+        raise problem(source.path, "this is not plain text", remedy)
+    elif head:
+        yield Document(datasets.joined(source, chain(head, lines)), source.name)
+
+
+def _common_folder(paths: Sequence[Path]) -> Path | None:
+    """Ids are paths from here: short, yet different for files with the same name."""
+    with suppress(ValueError):  # there are no paths, or they are on different drives
+        folders = (path if path.is_dir() else path.parent for path in map(_absolute, paths))
+        return Path(os.path.commonpath(list(folders)))
+    return None
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))  # links are not followed: their names matter
+
+
+def _sources(name: File, root: Path | None, columns: Columns) -> Iterator[Source]:
+    if name == "-":
+        yield Source(STDIN, "stdin", columns)
+        return
+    for path in _folder(Path(name)) if Path(name).is_dir() else [Path(name)]:
+        yield Source(
+            path, (_absolute(path).relative_to(root) if root else path).as_posix(), columns
+        )
+
+
+def _folder(folder: Path) -> Iterator[Path]:
+    skipped: Counter[str] = Counter()
+    found = False
+    for path in _walk(folder, set()):
+        if suffix(path) in READERS or path.is_dir():
+            found = True
+            yield path
+        else:
+            skipped[suffix(path) or "no suffix"] += 1
+    if skipped:
+        kinds = ", ".join(f"{kind} ({count})" for kind, count in skipped.most_common(10))
+        log.warning("%s: skipped files of kinds that are not read: %s.", folder, kinds)
+    if not found:
+        remedy = f"Give one with files that end in {' '.join(READERS)}."
+        raise problem(folder, "the folder has no documents", remedy)
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Files by name, but for hidden ones, Office's lock files, gold and saved pages' parts."""
+    seen.add(folder.resolve())
+    try:
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    except OSError:
+        yield folder  # reading it as a file gives the error, and the rest go on
+        return
+    pages = {f"{path.stem}_files" for path in paths if suffix(path) in (".html", ".htm")}
+    gold = {g for path in paths if suffix(path) == ".txt" for g in texts.gold_files(path)}
+    for path in paths:
+        if not path.is_dir():
+            if path not in gold:
+                yield path
+        elif path.name not in pages and path.resolve() not in seen:
+            yield from _walk(path, seen)

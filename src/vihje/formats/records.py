@@ -1,0 +1,171 @@
+"""A table's row, a JSON object or a dict as a `Document`, whatever its columns are called."""
+
+import logging
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from vihje.document import Document, Subject
+from vihje.errors import VihjeError, problem
+from vihje.formats.dates import iso_date
+from vihje.formats.decoding import File
+from vihje.formats.tables import URI, plain
+
+log = logging.getLogger(__name__)
+
+# The columns that have a meaning, and what each may be called. The first name found is taken.
+NAMES = {
+    "text": ("text", "teksti", "tekst"),
+    "id": ("id", "document_id"),
+    "language": ("language",),
+    "title": ("title", "otsikko", "pealkiri"),
+    "date": ("date", "päivämäärä", "kuupäev"),
+    "url": ("url",),
+    "subjects": ("subjects", "subject_uris"),
+}
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns of a table, or keys of a record, to use. Several texts are joined in order."""
+
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    date: str | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(text := vars(self)["text"], str | list):
+            object.__setattr__(self, "text", (text,) if isinstance(text, str) else tuple(text))
+
+
+class Misfit(VihjeError):
+    """A column is missing."""
+
+    REMEDY = "Name the right ones with --text-column, --id-column or --date-column."
+
+
+@dataclass
+class Source:
+    """A file of documents, and how to read its records."""
+
+    path: File
+    name: str  # what the ids of its documents start with
+    columns: Columns = field(default_factory=Columns)
+    dates_noted: bool = False
+
+    def document(self, record: Mapping[Any, Any], place: str, own_id: str | int | None) -> Document:
+        """`own_id` serves where the record has none."""
+        try:
+            texts, roles = layout(tuple(record), self.columns)
+            parts = [_text(record[key], key) for key in texts]
+            known = {
+                roles.get(key, key): value
+                for key, value in record.items()
+                if key in roles or key not in texts
+            }
+            known["text"] = parts[0] if len(parts) == 1 else "\n\n".join(filter(None, parts))
+            known["id"] = _id(known.get("id"), own_id)
+            if "subjects" in known:
+                known["subjects"] = _gold(known["subjects"])
+            document = Document.from_record(known)
+        except Misfit as error:
+            cause = f"{error}; the keys are {', '.join(map(repr, record)) or 'none'}"
+            raise problem(self.path, cause, Misfit.REMEDY, place) from error
+        except VihjeError as error:
+            raise problem(self.path, str(error), "Mend the record.", place) from error
+        return self.dated(document, place)
+
+    def dated(self, document: Document, place: str = "") -> Document:
+        """A date that cannot be told is set aside, as the text is worth reading without it."""
+        if "date" not in document.metadata:
+            return document
+        metadata = dict(document.metadata)
+        given = metadata.pop("date")
+        try:
+            if given is not None and str(given).strip():
+                metadata["date"] = iso_date(given)
+        except ValueError as error:
+            metadata["date_as_given"] = given
+            if not self.dates_noted:
+                remedy = "Write 2024-01-31 or 31.1.2024; others are kept in 'date_as_given'."
+                log.warning("%s", problem(self.path, f"{given!r:.40} {error}", remedy, place))
+            self.dates_noted = True
+        return replace(document, metadata=metadata)
+
+    def row_id(self, number: int, sheet: str = "") -> str:
+        return f"{self.name}:{sheet}:{number}" if sheet else f"{self.name}:{number}"
+
+
+def unreadable(error: VihjeError, own_id: str | int | None) -> Document:
+    return Document("", own_id, error=str(error))
+
+
+@lru_cache(256)
+def layout(keys: tuple[Any, ...], columns: Columns) -> tuple[list[Any], dict[Any, str]]:
+    """The keys that hold the text, and what each other key that has a meaning stands for."""
+    by_name = {plain(key): key for key in reversed(keys)}
+
+    def find(name: str) -> Any:
+        if name not in keys and plain(name) not in by_name:
+            raise Misfit(f"no column is called {name!r}")
+        return name if name in keys else by_name[plain(name)]
+
+    chosen = {
+        role: next((find(name) for name in names if name in by_name), None)
+        for role, names in NAMES.items()
+    }
+    texts = [*map(find, columns.text)] or [chosen["text"] or find("text")]
+    del chosen["text"]
+    roles = {key: role for role, key in chosen.items() if key is not None}
+    for role, name in ("id", columns.id), ("date", columns.date):
+        if name:
+            roles = {key: other for key, other in roles.items() if other != role}
+            roles[find(name)] = role
+    # A column that is called `id` or `text`, but was not chosen as that, is the user's own.
+    taken = {"text", *roles.values()}
+    spare = [key for key in keys if key in taken and key not in roles and key not in texts]
+    return texts, roles | {key: f"{key}_column" for key in spare}
+
+
+@lru_cache(1 << 18)
+def _subject(uri: str) -> Subject:
+    """A million documents share some thousands of concepts."""
+    return Subject(uri.strip("<>"))
+
+
+def subjects_in(cell: str) -> list[Subject]:
+    """Gold as Annif writes it, `<uri> <uri>`, or with no brackets or another separator."""
+    if "," in cell or ";" in cell or "|" in cell or "><" in cell:
+        return [*map(_subject, re.findall(r"<[^<>]+>|[^\s<>,;|]+", cell))]
+    return [*map(_subject, cell.split())]
+
+
+def _gold(value: Any) -> Any:
+    """URIs become records. Anything else stays as it is, for `Document` to judge."""
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        cell = " ".join(value)
+    else:
+        cell = value
+    if isinstance(cell, str) and (URI.match(cell) or not cell.strip()):
+        return [{"uri": subject.uri} for subject in subjects_in(cell)]
+    return value
+
+
+def _text(value: Any, key: object) -> str:
+    if isinstance(value, list):
+        return "\n\n".join(_text(part, key) for part in value)
+    if isinstance(value, Mapping | bytes):
+        raise VihjeError(f"{key!r} should be text, but is {value!r:.40}")
+    # Half of a character pair, from a text that was cut, can be written in no encoding.
+    return "" if value is None else SURROGATE.sub("\ufffd", str(value))
+
+
+def _id(value: Any, own_id: str | int | None) -> str | int | None:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if value is None or isinstance(value, int):
+        return own_id if value is None else value
+    return str(value).strip() or own_id

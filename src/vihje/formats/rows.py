@@ -1,0 +1,62 @@
+"""Findings as the rows of a table."""
+
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass
+from typing import TYPE_CHECKING, Any
+
+from vihje.document import FINDINGS, Document, Evidence, Link, Sentiment, Span
+from vihje.errors import choose, needs_extra
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+CONTEXT = ("title", "date", "url")
+
+
+def table(documents: Iterable[Document], layer: str) -> "DataFrame":
+    """A layer's findings, one a row, each after the id, language and metadata of its document."""
+    with needs_extra("pandas"):
+        from pandas import DataFrame
+
+    layer = "organisations" if layer == "sentiment" else layer
+    own = columns(choose("layer", layer, FINDINGS))
+    rows = [
+        {"id": number if document.id is None else document.id, "language": document.language}
+        | {key: document.metadata[key] for key in CONTEXT if key in document.metadata}
+        | cells(finding)
+        for number, document in enumerate(documents)
+        for finding in getattr(document, layer) or ()
+    ]
+    context = [key for key in CONTEXT if any(key in row for row in rows)]
+    return DataFrame(rows, columns=["id", "language", *context, *own])
+
+
+def columns(kind: type) -> list[str]:
+    names = [field.name for field in fields(kind)]
+    return [*names, "sentiment_score"] if "sentiment" in names else names
+
+
+def cells(finding: Any) -> dict[str, Any]:
+    """A finding's fields, with those that have parts of their own as short texts."""
+    row = {
+        name: brief(value) if isinstance(value, list) or is_dataclass(value) else value
+        for name, value in vars(finding).items()
+    }
+    if sentiment := getattr(finding, "sentiment", None):
+        row["sentiment_score"] = sentiment.score
+    return row
+
+
+def brief(value: object) -> str:
+    match value:
+        case list():
+            return "; ".join(dict.fromkeys(filter(None, map(brief, value))))
+        case Evidence():
+            return brief([*value.spans, *value.words, *value.documents])
+        case Span():
+            return value.text
+        case Link():
+            return f"{value.name} ({value.code})"
+        case Sentiment():
+            return value.label
+    return str(value)

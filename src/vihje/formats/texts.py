@@ -1,0 +1,116 @@
+"""Files that are one document each: plain text, Markdown, PDF and docx."""
+
+import io
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vihje.document import Document, Subject
+from vihje.errors import problem
+from vihje.formats.decoding import LIMIT, read_bytes, read_lines, read_text, too_large
+from vihje.formats.records import Source, subjects_in
+from vihje.formats.tables import URI
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+GOLD = (".tsv", ".key")  # beside a text of the same name; the first is preferred, as it has URIs
+PDFIUM = threading.Lock()  # the library may be used by one thread at a time
+WORD_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
+WORD_MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
+WORD_UNSEEN = ("pPr", "del", "moveFrom", "Fallback")  # tab stops, removed text, second copies
+
+
+def read_plain(source: Source) -> Iterator[Document]:
+    document = Document(read_text(source.path), source.name)
+    gold = gold_files(Path(source.path))
+    yield replace(document, subjects=_gold(gold[0])) if gold else document
+
+
+def gold_files(text: Path) -> list[Path]:
+    """Annif's files of subjects for a text. A table of documents with the same name is not one."""
+    beside = (text.with_suffix(ending) for ending in GOLD)
+    return [path for path in beside if path.is_file() and _is_gold(path)]
+
+
+def _is_gold(path: Path) -> bool:
+    if path.suffix == ".key":
+        return True
+    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+        first = next(filter(str.strip, lines), "")
+    return bool(URI.match(first)) or "\t" not in first
+
+
+def _gold(path: Path) -> list[Subject]:
+    """Each line has a URI and perhaps a label, or a label alone."""
+    cells = (line.strip().split("\t")[0] for line in read_lines(path) if line.strip())
+    return [subjects_in(cell)[0] if URI.match(cell) else Subject(label=cell) for cell in cells]
+
+
+def read_markdown(source: Source) -> Iterator[Document]:
+    """The markup stays in the text, so that offsets point into the file."""
+    text = read_text(source.path)
+    front = re.match(r"---\s*\n(.*?)\n---\s", text, re.DOTALL)
+    heading = re.match(r"\s*# +(.+)", text[front.end() if front else 0 :])
+    metadata = {"title": heading[1].strip()} if heading else {}
+    for key, value in re.findall(r"^(title|date|url): +(\S.*)", front[1] if front else "", re.M):
+        metadata[key] = value.strip().strip("\"'")
+    yield source.dated(Document(text, source.name, metadata=metadata))
+
+
+def read_pdf(source: Source) -> Iterator[Document]:
+    from pypdfium2 import PdfDocument, PdfiumError
+
+    data = read_bytes(source.path)
+    try:
+        with PDFIUM, PdfDocument(data) as pdf:
+            pages = [_page_text(page) for page in pdf]
+    except PdfiumError as error:
+        if "password" in str(error).lower():
+            raise problem(source.path, "the PDF is locked", "Save it with no password.") from error
+        remedy = "Download or save it again."
+        raise problem(source.path, "the PDF is broken or cut short", remedy) from error
+    # PDFium joins a word that is hyphenated at the end of a line, and leaves a mark in it.
+    text = re.sub("[\x02\ufffe\r]", "", "\n\n".join(pages)).strip()
+    if not any(map(str.isalpha, text)):
+        remedy = "Run OCR on it first, for example with OCRmyPDF."
+        raise problem(source.path, "the PDF has no text, as in a scan", remedy)
+    yield Document(text, source.name)
+
+
+def _page_text(page: Any) -> str:
+    with closing(page), closing(page.get_textpage()) as text:
+        return str(text.get_text_range())
+
+
+def read_docx(source: Source) -> Iterator[Document]:
+    """The text as Word shows it with changes accepted, with tables, text boxes and notes."""
+    import zipfile
+    import zlib
+    from xml.etree.ElementTree import ParseError, fromstring
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(read_bytes(source.path))) as archive:
+            body, *notes = WORD_PARTS
+            parts = [body, *(name for name in notes if name in archive.namelist())]
+            if sum(archive.getinfo(name).file_size for name in parts) > LIMIT:
+                raise too_large(source.path)
+            text = "".join(_word_text(fromstring(archive.read(name))) for name in parts)
+    except (zipfile.BadZipFile, zlib.error, KeyError, ParseError, RuntimeError) as error:
+        remedy = "Save it again as docx, with no password."
+        raise problem(source.path, "the Word document cannot be read", remedy) from error
+    yield Document(text.strip(), source.name)
+
+
+def _word_text(element: "Element") -> str:
+    tag = element.tag.rpartition("}")[2]
+    if tag in WORD_UNSEEN:
+        return ""
+    if tag == "t":
+        return element.text or ""
+    before = "\n" if tag == "txbxContent" else ""
+    return before + "".join(map(_word_text, element)) + WORD_MARKS.get(tag, "")

@@ -1,0 +1,79 @@
+"""Saved web pages and feeds. Nothing is ever fetched."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from vihje.document import Document
+from vihje.errors import problem
+from vihje.formats.decoding import read_bytes
+from vihje.formats.records import Source
+
+BLOCKS = ("p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote")
+# trafilatura knows the English names of boxes that lead to other articles, but not these.
+TEASERS = [
+    "//nav | //aside",
+    "//*[self::p or self::li or self::div or self::section][.//a][string-length(.) < 600]["
+    + " or ".join(
+        f"starts-with(normalize-space(.), '{spelling}')"
+        for words in ("Lue myös", "Lue lisää", "Luetuimmat", "Loe ka", "Loe lisaks", "Läs också")
+        for spelling in (words, words.upper())
+    )
+    + "]",
+]
+
+
+def read_html(source: Source) -> Iterator[Document]:
+    import trafilatura
+
+    # An extensive search for a date would take one from the copyright line or a teaser.
+    page: Any = trafilatura.bare_extraction(
+        read_bytes(source.path),
+        with_metadata=True,
+        include_comments=False,
+        prune_xpath=TEASERS,
+        date_extraction_params={"extensive_search": False, "original_date": True},
+    )
+    if page is None or not page.text:
+        remedy = "Save it from the browser once the article shows."
+        raise problem(source.path, "the page has no article text", remedy)
+    yield Document(page.text, source.name, metadata=_metadata(page.title, page.date, page.url))
+
+
+def read_feed(source: Source) -> Iterator[Document]:
+    import feedparser
+
+    feed = feedparser.parse(io.BytesIO(read_bytes(source.path)))
+    if not feed.get("version"):
+        remedy = "Of XML files only those are read; give others as text, CSV or JSONL."
+        raise problem(source.path, "this is not an RSS or Atom feed", remedy)
+    for number, parsed in enumerate(feed.entries, 1):
+        entry = dict(parsed)
+        title = _plain(entry.get("title_detail"))
+        bodies = map(_plain, [*entry.get("content", []), entry.get("summary_detail")])
+        date = entry.get("published") or entry.get("updated")
+        document = Document(
+            next(filter(None, bodies), title),
+            entry.get("id") or entry.get("link") or source.row_id(number),
+            metadata=_metadata(title, date, entry.get("link")),
+        )
+        yield source.dated(document, f"entry {number}")
+    if feed.bozo and not re.search(rb"</(\w+:)?(rss|feed|RDF)\s*>", read_bytes(source.path)):
+        raise problem(source.path, "the feed is cut short", "Download it again.")
+
+
+def _plain(content: Mapping[str, str] | None) -> str:
+    """A part of an entry without its markup, one paragraph a line."""
+    if not content or "html" not in content["type"]:
+        return content["value"] if content else ""
+    from lxml.html import fromstring
+
+    root = fromstring(f"<div>{' '.join(content['value'].split())}</div>")
+    for block in root.iter(*BLOCKS):
+        block.text, block.tail = f"\n{block.text or ''}", f"\n{block.tail or ''}"
+    return re.sub(r"\s*\n\s*", "\n", root.text_content()).strip()
+
+
+def _metadata(title: str | None, date: str | None, url: str | None) -> dict[str, str]:
+    return {key: value for key, value in [("title", title), ("date", date), ("url", url)] if value}
