@@ -1,0 +1,80 @@
+"""Merge a base with its adapter and turn it into int8, once for each machine."""
+
+import json
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import xxhash
+
+from vihje.cache import cached
+from vihje.encoders.adapter import Adapter, merged
+from vihje.encoders.base import Base
+from vihje.encoders.source import Source
+from vihje.encoders.weights import Floats, quantize
+
+if TYPE_CHECKING:
+    from vihje.encoders.graph import Graph
+
+log = logging.getLogger(__name__)
+VERSION = 1  # of the converted form
+
+
+def converted(name: str, adapter: Adapter | None) -> Path:
+    """The folder of the converted encoder."""
+    digest = xxhash.xxh3_64(f"{VERSION} {Source(name).stamp()}".encode())
+    if adapter:
+        digest.update(adapter.fingerprint.encode() + adapter.changes.floats.tobytes())
+    label = f"encoders/{Path(name.partition('@')[0]).name}-{digest.hexdigest()}"
+    return cached(label, lambda folder: _convert(Base(name), adapter, folder))
+
+
+def _convert(base: Base, adapter: Adapter | None, folder: Path) -> None:
+    log.info("Converting the encoder to int8, in %s. This is done once.", folder.parent)
+    (folder / "network.onnx").write_bytes(_network(base, adapter))
+    _write_table(base, folder / "words.npy")
+    base.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    facts = {"base": base.name, "longest": base.longest}
+    (folder / "facts.json").write_text(json.dumps(facts), encoding="utf-8")
+
+
+def _write_table(base: Base, path: Path) -> None:
+    row = np.dtype([("scale", np.float32), ("values", np.int8, (base.width,))])
+    with path.open("wb") as file:
+        header = {"descr": row.descr, "fortran_order": False, "shape": (base.vocabulary_size,)}
+        np.lib.format.write_array_header_1_0(file, header)
+        for words in base.words():
+            rows = np.empty(len(words), row)
+            rows["values"], rows["scale"] = quantize(words)
+            rows.tofile(file)
+
+
+def _network(base: Base, adapter: Adapter | None) -> bytes:
+    from vihje.encoders.graph import Graph
+
+    graph, parts = Graph(base.width), merged(base, adapter)
+    start = next(parts)
+    length = graph("Shape", "x", start=1, end=2)
+    x = graph("Add", "x", graph("Slice", start["start.positions"], [0], length))
+    x = graph.norm(x, start["start.norm.weight"], start["start.norm.bias"], base.epsilon)
+    for number in range((adapter or base).depth):
+        x = _layer(graph, x, next(parts), number, base)
+    if head := next(parts):
+        x = graph("Add", graph("MatMul", x, head["head.weight"].T), head["head.bias"])
+    return graph.serialized(x)
+
+
+def _layer(graph: "Graph", x: str, tensors: dict[str, Floats], number: int, base: Base) -> str:
+    def of(part: str) -> tuple[Floats, Floats]:
+        return tensors[f"{number}.{part}.weight"], tensors[f"{number}.{part}.bias"]
+
+    # ONNX Runtime notices that the three read the same input, and quantizes it once.
+    query, key, value = (graph.linear(x, *of(part)) for part in ("query", "key", "value"))
+    seen = graph(
+        "MultiHeadAttention", query, key, value, num_heads=base.heads, domain="com.microsoft"
+    )
+    x = graph.norm(graph("Add", x, graph.linear(seen, *of("mix"))), *of("mix_norm"), base.epsilon)
+    wide = graph("Gelu", graph.linear(x, *of("widen")))
+    x = graph("Add", x, graph.linear(wide, *of("narrow")))
+    return graph.norm(x, *of("narrow_norm"), base.epsilon)

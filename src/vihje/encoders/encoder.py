@@ -1,0 +1,97 @@
+"""Pieces in, vectors out."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from vihje.encoders.adapter import Adapter
+from vihje.encoders.base import Base
+from vihje.encoders.conversion import converted
+from vihje.encoders.pieces import Pieces, Window, windows
+from vihje.encoders.runtime import equally_long, session, workers
+from vihje.encoders.weights import Floats, Ids
+from vihje.errors import choose, needs_extra
+
+BATCH_PIECES = {"cpu": 256, "cuda": 16_384}
+POOLINGS: dict[str, Callable[[Floats], Floats]] = {
+    "mean": lambda vectors: vectors.mean(axis=0),
+    "max": lambda vectors: vectors.max(axis=0),
+    "first": lambda vectors: vectors[0].copy(),
+}
+
+
+class Encoder:
+    """A base by hub name or folder, or an adapter with its base. Threads may share one.
+
+    It gives a vector for each piece: the last layer's, or the scores of the adapter's head.
+    """
+
+    def __init__(self, model: str | Adapter, device: str = "cpu") -> None:
+        name, adapter = (model, None) if isinstance(model, str) else (model.base, model)
+        self._budget = choose("device", device, BATCH_PIECES)
+        self._map: Callable[..., Any] = map
+        if device == "cpu":
+            folder = converted(name, adapter)
+            loading = workers().submit(_int8_network, folder)  # while the tokenizer is read
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            longest = json.loads((folder / "facts.json").read_bytes())["longest"]
+            self._network = loading.result()
+            self._map = lambda work, batches: workers().map(work, batches)
+        else:
+            with needs_extra("train"):
+                from vihje.encoders.network import on_gpu
+            base = Base(name)
+            self._network, tokenizer, longest = on_gpu(base, adapter), base.tokenizer, base.longest
+        self.pieces = Pieces(tokenizer)
+        self.longest: int = longest - 2  # pieces in a window, between its two marks
+
+    def run(
+        self, sequences: Sequence[Ids], keep: Callable[[Floats], Floats] = np.asarray
+    ) -> list[Floats]:
+        """The vectors of sequences that `pieces.framed` has marked, or what to `keep` of them."""
+
+        def work(batch: list[int]) -> dict[int, Floats]:
+            vectors = self._network(np.stack([sequences[place] for place in batch]))
+            return dict(zip(batch, map(keep, vectors), strict=True))
+
+        found: dict[int, Floats] = {}
+        for part in self._map(work, equally_long(sequences, self._budget)):
+            found |= part
+        return [found[place] for place in range(len(sequences))]
+
+    def read(self, sequences: Sequence[Ids], window: int, margin: int) -> list[Floats]:
+        """A vector for each piece of sequences of any length, seen with `margin` pieces around."""
+        plans, framed = self._windows(sequences, window, margin)
+        vectors = iter(self.run(framed))
+        return [np.concatenate([next(vectors)[1:][part.kept] for part in plan]) for plan in plans]
+
+    def embed(self, texts: Sequence[str], pooling: str = "mean", window: int = 126) -> Floats:
+        """A row for each text. A long one is the mean of its windows, which are equally long."""
+        plans, framed = self._windows([self.pieces.of_text(text) for text in texts], window, 0)
+        pooled = iter(self.run(framed, choose("pooling", pooling, POOLINGS)))
+        return np.array([np.mean([next(pooled) for _ in plan], axis=0) for plan in plans])
+
+    def _windows(
+        self, sequences: Sequence[Ids], size: int, margin: int
+    ) -> tuple[list[list[Window]], list[Ids]]:
+        plans = [list(windows(len(ids), min(size, self.longest), margin)) for ids in sequences]
+        return plans, [
+            self.pieces.framed(ids[window.read])
+            for ids, plan in zip(sequences, plans, strict=True)
+            for window in plan
+        ]
+
+
+def _int8_network(folder: Path) -> Callable[[Ids], Floats]:
+    network = session(folder / "network.onnx")
+
+    def run(ids: Ids) -> Floats:
+        # Mapped for each batch, or in time the whole table would count as our memory.
+        rows = np.load(folder / "words.npy", mmap_mode="r")[ids]
+        return network(rows["values"] * rows["scale"][..., None])
+
+    return run

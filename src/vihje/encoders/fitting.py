@@ -1,0 +1,77 @@
+"""The one loop of gradient descent, on a GPU if there is one."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from vihje.progress import track
+
+log = logging.getLogger(__name__)
+Item = TypeVar("Item")
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+WARM_UP = 0.06  # the share of steps in which the rate rises, before it falls to nothing
+SORTED_BATCHES = 50
+
+
+def fit(
+    parameters: Iterable[Tensor] | Iterable[dict[str, Any]],
+    loss: Callable[[list[Item]], Tensor],
+    batches: Sequence[list[Item]],
+    rate: float,
+) -> None:
+    """Lower the loss by AdamW, one step for each batch."""
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it would compile a kernel for each length
+    optimizer = torch.optim.AdamW(parameters, rate, betas=(0.9, 0.98), fused=True)
+    trained = [tensor for group in optimizer.param_groups for tensor in group["params"]]
+    steps = len(batches)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)
+    )
+    for step, batch in enumerate(track(batches, "Training"), 1):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
+            value = loss(batch)
+        torch.autograd.backward(value)
+        torch.nn.utils.clip_grad_norm_(trained, 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        if step % 500 == 0:
+            log.debug("Step %d of %d: loss %.4f", step, steps, value.item())
+
+
+def shuffled(
+    items: Sequence[Item], lengths: Sequence[int], size: int, epochs: int, seed: int
+) -> list[list[Item]]:
+    """Batches in random order, each of items of like length, so that little is padding."""
+    random, batches = np.random.default_rng(seed), []
+    for _ in range(epochs):
+        order, stride = random.permutation(len(items)).tolist(), size * SORTED_BATCHES
+        runs = (
+            sorted(order[at : at + stride], key=lengths.__getitem__)
+            for at in range(0, len(order), stride)
+        )
+        epoch = [
+            [items[i] for i in run[at : at + size]]
+            for run in runs
+            for at in range(0, len(run), size)
+        ]
+        batches += [epoch[at] for at in random.permutation(len(epoch))]
+    return batches
+
+
+def padded(rows: Sequence[NDArray[Any]]) -> Tensor:
+    """One tensor on the device, with zeros after the shorter rows."""
+    batch = np.zeros((len(rows), max(map(len, rows)), *rows[0].shape[1:]), rows[0].dtype)
+    for place, row in enumerate(rows):
+        batch[place, : len(row)] = row
+    return torch.from_numpy(batch).to(DEVICE, non_blocking=True)
+
+
+def cross_entropy(scores: Tensor, targets: Tensor) -> Tensor:
+    """A target is a distribution over classes, times its weight. One of zeros teaches nothing."""
+    return -(targets * scores.float().log_softmax(-1)).sum() / targets.sum().clamp(min=1e-6)

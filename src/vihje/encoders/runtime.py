@@ -1,0 +1,47 @@
+"""Run a network over many sequences, so that none depends on the others and no core is idle."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence, Sized
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from vihje.encoders.weights import Floats
+
+
+def session(network: Path | bytes) -> Callable[[Floats], Floats]:
+    """A network that runs in the thread that calls it."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of input
+    running = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+    return lambda x: running.run(None, {"x": x})[0]
+
+
+@cache
+def workers() -> ThreadPoolExecutor:
+    """One thread a core, shared by all networks, however many threads call them."""
+    usable: Any = getattr(os, "sched_getaffinity", None)
+    return ThreadPoolExecutor(len(usable(0)) if usable else os.cpu_count(), "vihje-network")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=workers.cache_clear)  # threads do not survive a fork
+
+
+def equally_long(sequences: Sequence[Sized], budget: int) -> Iterator[list[int]]:
+    """The places of sequences, in batches of one length and of about `budget` items.
+
+    Padding would alter the last bits of a sum, and rounding to int8 would then magnify them.
+    """
+    places = defaultdict(list)
+    for place, sequence in enumerate(sequences):
+        places[len(sequence)].append(place)
+    for length, same in sorted(places.items(), reverse=True):
+        rows = max(budget // max(length, 1), 1)
+        yield from (same[start : start + rows] for start in range(0, len(same), rows))

@@ -1,0 +1,54 @@
+"""Named arrays in a quarter of the space, in a form that `store` can save."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import prod
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ids = NDArray[np.int32]
+
+
+def quantize(matrix: Floats, levels: int = 127) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers up to ±`levels`, and the scale that restores each row."""
+    scales = (np.abs(matrix).max(axis=1) / levels).clip(min=1e-20)
+    return np.rint(matrix / scales[:, None]).astype(np.int8), scales
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Matrices are kept as int8, with a scale for each row, and vectors as they are."""
+
+    shapes: dict[str, list[int]]
+    bytes: NDArray[np.int8]
+    floats: Floats
+
+    @classmethod
+    def pack(cls, arrays: Mapping[str, Floats]) -> Self:
+        parts = [
+            quantize(array) if array.ndim == 2 else (np.empty(0, np.int8), array)
+            for array in arrays.values()
+        ]
+        return cls(
+            {name: list(array.shape) for name, array in arrays.items()},
+            np.concatenate([whole.ravel() for whole, _ in parts]),
+            np.concatenate([floats for _, floats in parts]),
+        )
+
+    def unpack(self, prefix: str = "") -> dict[str, Floats]:
+        """The arrays whose names begin with `prefix`."""
+        return {
+            name: whole.reshape(len(floats), -1) * floats[:, None] if whole.size else floats.copy()
+            for name, whole, floats in self._parts()
+            if name.startswith(prefix)
+        }
+
+    def _parts(self) -> Iterator[tuple[str, NDArray[np.int8], Floats]]:
+        whole, floats = self.bytes, self.floats
+        for name, shape in self.shapes.items():
+            size = prod(shape) if len(shape) == 2 else 0
+            yield name, whole[:size], floats[: shape[0]]
+            whole, floats = whole[size:], floats[shape[0] :]
