@@ -44,7 +44,7 @@ def _lines(table: Table) -> Markup:
     """The rows are evenly spaced, and the scale ends just above the highest score."""
     series, left, top, bottom = _series(table), 44, 40, 280
     highest = max(_value(row[key]) for row in table.rows.values() for key in series)
-    scale = max(ceil(highest * 10), 1) / 10
+    scale = max(ceil(highest * 4), 1) / 4
     step = (WIDTH - left - 20) / max(len(table.rows) - 1, 1)
     parts = list(_legend(table, series, left))
     for tick in range(6):

@@ -7,6 +7,7 @@ from jinja2 import Environment
 
 from vihje.evaluation.plots import draw
 from vihje.evaluation.result import Result, Table, caption, shown
+from vihje.formats.view import CONTROLS
 
 
 def as_text(result: Result) -> str:
@@ -15,7 +16,7 @@ def as_text(result: Result) -> str:
     for table in result.tables:
         if table.in_text and table.rows:
             lines += ["", table.title, *_lines(table), *filter(None, [table.note])]
-    return "\n".join(map(_printable, lines))
+    return "\n".join(CONTROLS.sub(" ", line) for line in lines)
 
 
 def as_html(result: Result) -> str:
@@ -36,8 +37,3 @@ def _lines(table: Table) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
     for first, *rest in grid:
         yield "  ".join(["", first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
-
-
-def _printable(line: str) -> str:
-    """Labels are the user's text, and must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in line)
