@@ -7,16 +7,17 @@ if TYPE_CHECKING:
     from vihje.analyzer import Analyzer
     from vihje.document import Document
     from vihje.errors import VihjeError
-    from vihje.evaluation import evaluate
+    from vihje.evaluation import compare, evaluate
     from vihje.formats import read, table
     from vihje.training import train
 
-__all__ = ["Analyzer", "Document", "VihjeError", "evaluate", "read", "table", "train"]
+__all__ = ["Analyzer", "Document", "VihjeError", "compare", "evaluate", "read", "table", "train"]
 
 _MODULES = {
     "Analyzer": "analyzer",
     "Document": "document",
     "VihjeError": "errors",
+    "compare": "evaluation",
     "evaluate": "evaluation",
     "read": "formats",
     "table": "formats",

@@ -24,6 +24,9 @@ class Settings:
     id_column: str | None = None
     date_column: str | None = None
     subjects: tuple[str, ...] = field(default=(), metadata=FILE)
+    names: str = field(default="accurate", metadata=FILE)
+    name_list: tuple[str, ...] = field(default=(), metadata=FILE)
+    device: str = "cpu"
     limit: int = 10
     threshold: float = 0.0
     explain: bool = False

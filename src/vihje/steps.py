@@ -27,6 +27,16 @@ def _keywords(settings: Settings) -> Step:
     return keywords.load(settings.limit, settings.threshold)
 
 
-STEPS: dict[str, Callable[[Settings], Step]] = {"subjects": _subjects, "keywords": _keywords}
+def _names(settings: Settings) -> Step:
+    from vihje import names
+
+    return names.load(settings.names, settings.name_list, settings.device)
+
+
+STEPS: dict[str, Callable[[Settings], Step]] = {
+    "subjects": _subjects,
+    "keywords": _keywords,
+    "names": _names,
+}
 NEEDS: dict[str, str] = {}  # the layer whose findings another layer reads
 FIELDS: dict[str, str] = {}  # where a layer writes, if not in the field of its own name

@@ -8,6 +8,8 @@ import click
 from click.shell_completion import get_completion_class
 
 from vihje.cli.analyze import analyze
+from vihje.cli.compare import compare
+from vihje.cli.evaluate import evaluate
 from vihje.cli.train import train
 from vihje.errors import VihjeError
 
@@ -55,5 +57,5 @@ def completion(shell: str) -> None:
     click.echo(completer(main, {}, "vihje", "_VIHJE_COMPLETE").source())
 
 
-for command in (analyze, train):
+for command in (analyze, train, evaluate, compare):
     main.add_command(command)

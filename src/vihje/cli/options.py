@@ -50,6 +50,9 @@ models = _together(
     click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
     _several("--subjects", type=PATH, help="A model or a vocabulary. Repeat for each language."),
     click.option("--label-language", metavar="CODE", help="Show labels in this language."),
+    click.option("--names", help="accurate, fast, rules or a model.  [default: accurate]"),
+    _several("--name-list", type=PATH, help="Names and their types, which overrule the tagger."),
+    click.option("--device", metavar="NAME", help="cpu or cuda.  [default: cpu]"),
     click.option("--limit", type=int, help="Findings in each ranked layer.  [default: 10]"),
     click.option("--threshold", type=float, help="The lowest score to keep.  [default: 0]"),
     click.option("--jobs", type=int, help="Batches at a time.  [default: one a core]"),
@@ -61,4 +64,6 @@ training = _together(
     click.option("--vocab", type=PATH, help="subjects: the vocabulary, as SKOS, TSV or CSV."),
     click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
     click.option("--background", type=PATH, help="subjects: a general model, as one more source."),
+    _several("--teacher", metavar="MODEL", help="names: a tagger to learn from."),
+    _several("--unlabelled", type=PATH, help="names: text for the teacher to label."),
 )  # fmt: skip

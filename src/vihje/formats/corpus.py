@@ -29,7 +29,7 @@ class Corpus:
             data = [data]
         if isinstance(data, list | tuple) and data and isinstance(data[0], str | PathLike):
             return cls(layer, paths=tuple(map(Path, data)), columns=columns)
-        documents = tuple(as_documents(data))
+        documents = tuple(as_documents(data, columns))
         if not documents:
             raise VihjeError("No documents were given. Give files, records or documents.")
         return cls(layer, documents=documents)

@@ -1,0 +1,87 @@
+"""The one candidate ranker: a small network from a candidate's features to its probability.
+
+It needs only NumPy, scores a candidate in a microsecond, and its log loss makes it calibrated.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from vihje.learning.sparse import Floats
+
+RATE, DECAY, BATCH = 0.004, 0.05, 512
+STEPS = (600, 12_000)  # few examples are seen many times, and a great many only once or twice
+
+
+@dataclass(frozen=True)
+class Ranker:
+    sizes: list[int]  # of each layer, from the features to the one output
+    weights: Floats  # all layers' matrices and biases, one after another
+    mean: Floats
+    spread: Floats
+
+    @classmethod
+    def fit(cls, features: Floats, right: Floats, hidden: int = 64, epochs: int = 8) -> Self:
+        """Learn from a row of features for each candidate. With `hidden=0` the model is linear."""
+        random = np.random.default_rng(0)
+        sizes = [features.shape[1], *([hidden, hidden // 2] if hidden else []), 1]
+        count = sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
+        spread = np.maximum(features.std(axis=0), np.float32(0.05))
+        ranker = cls(sizes, np.zeros(count, np.float32), features.mean(axis=0), spread)
+        layers = ranker._layers(ranker.weights)
+        for matrix, _ in layers[:-1]:
+            matrix[:] = random.normal(0, len(matrix) ** -0.5, matrix.shape)
+        layers[-1][1][:] = np.log((right.sum() + 1) / (len(right) - right.sum() + 1))
+        steps = int(np.clip(epochs * len(right) // BATCH, *STEPS))
+        return ranker.tuned(features, right, steps)
+
+    def tuned(self, features: Floats, right: Floats, steps: int, rate: float = RATE) -> Self:
+        """A copy, trained further by AdamW at a falling rate."""
+        random = np.random.default_rng(1)
+        tuned = replace(self, weights=self.weights.copy())
+        weights, momentum, variance = tuned.weights, 0 * self.weights, 0 * self.weights
+        for step in range(1, steps + 1):
+            rows = random.integers(len(right), size=BATCH)
+            gradient = tuned._gradient(features[rows], right[rows])
+            momentum += 0.1 * (gradient - momentum)
+            variance += 0.01 * (gradient**2 - variance)
+            direction = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-7)
+            weights -= rate * (1 - step / steps) * (direction + DECAY * weights)
+        return tuned
+
+    def __call__(self, features: Floats) -> Floats:
+        return sigmoid(self._forward(features)[-1][:, 0])
+
+    def _layers(self, flat: Floats) -> list[tuple[Floats, Floats]]:
+        layers = []
+        for inputs, outputs in pairwise(self.sizes):
+            size = (inputs + 1) * outputs
+            block, flat = flat[:size].reshape(-1, outputs), flat[size:]
+            layers.append((block[:-1], block[-1]))
+        return layers
+
+    def _forward(self, features: Floats) -> list[Floats]:
+        outputs = [((features - self.mean) / self.spread).astype(np.float32, copy=False)]
+        for matrix, bias in self._layers(self.weights):
+            if len(outputs) > 1:
+                np.maximum(outputs[-1], 0, out=outputs[-1])
+            outputs.append(outputs[-1] @ matrix + bias)
+        return outputs
+
+    def _gradient(self, features: Floats, right: Floats) -> Floats:
+        *inputs, logits = self._forward(features)
+        error = (sigmoid(logits) - right[:, None].astype(np.float32)) / len(right)
+        gradient = np.empty_like(self.weights)
+        layers = zip(inputs, self._layers(self.weights), self._layers(gradient), strict=True)
+        for below, (matrix, _), (matrix_slope, bias_slope) in reversed(list(layers)):
+            matrix_slope[:], bias_slope[:] = below.T @ error, error.sum(axis=0)
+            if below is not inputs[0]:
+                error = (error @ matrix.T) * (below > 0)
+        return gradient
+
+
+def sigmoid(logits: Floats) -> Floats:
+    chances: Floats = 1 / (1 + np.exp(-np.maximum(logits, -60)))
+    return chances
