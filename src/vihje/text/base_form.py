@@ -136,6 +136,8 @@ def _plurals(base: str, language: str) -> list[str]:
 
 def _cased(base: str, word: str) -> str:
     """The base form, with the capitals that the word has."""
+    if word.startswith(base):
+        return base
     if word.isupper():
         return base.upper()
     same = [

@@ -17,8 +17,9 @@ class Rule:
         self.replacements = replacements
 
     def apply(self, word: str) -> list[str]:
-        match = self.pattern.search(word)
-        return [word[: match.start()] + match.expand(r) for r in self.replacements] if match else []
+        if not self.pattern.search(word):
+            return []
+        return [self.pattern.sub(replacement, word, 1) for replacement in self.replacements]
 
 
 ALL, NONE = Rule(""), Rule("(?!)")
@@ -37,6 +38,7 @@ class Endings:
     inflected_name: Rule = NONE  # and the same of a name
     participles: tuple[Rule, ...] = ()  # from the forms of adjectives that the dictionary lacks
     cases: tuple[Rule, ...] = ()  # an adjective agrees with a noun that first fits the same rule
+    verb_forms: Rule = NONE  # which pass for nouns, and how to get another form of the verb
     attribute: Rule = NONE  # the forms in which a noun belongs to the one after it
     plural: Rule = NONE  # forms in the plural, which a name keeps
     plurals: tuple[Rule, ...] = ()  # from a lemma to what its plural may be
@@ -90,7 +92,10 @@ FINNISH = Endings(
         Rule("ne[ei].*", "nut"),
         Rule("imm[aäi].*", "in"),
     ),
-    cases=tuple(map(Rule, (*_FI_LOCAL.split("|"), "n[aä]", _FI_ILLATIVE, "n", "t", "[aä]"))),
+    cases=tuple(
+        map(Rule, (*_FI_LOCAL.split("|"), "ns[aä]", "n[aä]", _FI_ILLATIVE, "n", "t", "[aä]"))
+    ),
+    verb_forms=Rule("m(?:aan|ään|[aä](?:ss|st|ll|tt)[aä])", "vat", "vät"),
     attribute=Rule("n"),
     plural=Rule(f"t|i(?:{_FI_LOCAL}|in|hin|t[aä])|(?<=...)(?:i|j|id|[st]t)en"),
     plurals=(
@@ -108,7 +113,8 @@ _ET_CONSONANT = "[b-df-hj-np-tv-xzšž]"
 
 ESTONIAN = Endings(
     classes=(
-        ("verb", Rule("ma", "vat", "b")),
+        ("noun", Rule("ma", "male", "maga")),
+        ("verb", Rule("ma")),
         ("noun", Rule("mine|lane|inimene|naine|hobune|aine|hoone|kõne|laine|tunne|anne")),
         ("noun", Rule("päev|laev|kasv|rasv|kõrv|arv|järv|talv|sarv|pilv|tiiv|liiv|trahv|värv")),
         ("noun", Rule("allik|saadik|volik|^valik|istu|õhtu")),
@@ -134,6 +140,7 @@ ESTONIAN = Endings(
     inflected_name=ALL,
     participles=(Rule(f"(?<=[aeiu]v)a(?:{_ET_CASES}|d|t)?", ""),),
     cases=(*map(Rule, _ET_CASES.split("|")), Rule("d"), Rule("t")),
+    verb_forms=Rule("(?<=i)s", "sime"),
     attribute=Rule("[aeiu]"),
     plural=Rule(f"d|[dt]e(?:{_ET_CASES}|ga|ni|na|ta)?"),
     plurals=(Rule("ne", "sed"), Rule("", "ad", "d", "id", "ud", "ed"), Rule("k", "gid", "gad")),
@@ -148,6 +155,7 @@ SWEDISH = Endings(
         ("other", Rule("ligen|vis|igt|ande")),
     ),
     marked=Rule(":.*", ""),
+    verb_forms=Rule("(?<=r)ar", "ade"),
     names=(Rule("(?<![su])s(?<!fors)", ""),),
     whole_names=listed("Anders Andreas Borås Hans Jonas Lars Mats Niklas Nils Paris Thomas Tomas"),
 )
@@ -162,6 +170,7 @@ ENGLISH = Endings(
         ("verb", Rule("(?:[a-z]{2}i[sz]e|ify|[a-z]{3}ate|ude|ide|ve|ume|ire|ain|ect|ore|ppen)")),
     ),
     marked=Rule("['’]s?", ""),
+    verb_forms=Rule("(?<!e)ed", "ing"),
     attribute=Rule("[^s]"),
     inflected=Rule("(?<!ic)s|men|children"),
 )

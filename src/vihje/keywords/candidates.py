@@ -1,0 +1,108 @@
+"""The nouns of a text, and the noun phrases that end in them."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from vihje.keywords.vague import VAGUE
+from vihje.text.base_form import agrees, base_form, word_class
+from vihje.text.dictionary import dictionary
+from vihje.text.frequency import rarity
+from vihje.text.languages import LANGUAGES
+from vihje.text.languages.endings import ENDINGS
+from vihje.text.morphology import LONGEST_WORD, lemma
+from vihje.text.tokens import TOKEN, plain
+
+Lemmas = tuple[str, ...]
+LONGEST_PHRASE = 3
+# An address is one token, so that its pieces are no words. A line break ends a phrase.
+_PIECE = re.compile(rf"(?:https?://|www\.)\S+|{TOKEN.pattern}|\n")
+_LETTERS = re.compile(r"[^\W\d_][\w&'’:-]+")
+_OPENERS = frozenset('.!?…:\n"“”„«»–—-*•')  # after which a capital says nothing
+
+
+class Word(NamedTuple):
+    """A noun, a name or an adjective."""
+
+    form: str
+    lemma: str  # in lower case
+    rarity: float
+    noun: bool
+    name: bool
+    known: bool
+    attribute: bool  # a noun that may belong to the next one, as a genitive does
+
+
+@dataclass(slots=True)
+class Candidate:
+    words: tuple[Word, ...]  # of one occurrence
+    first: int  # the number of its token
+    count: int = 0
+
+
+def candidates(text: str, language: str) -> dict[Lemmas, Candidate]:
+    """Each candidate under its lemmas."""
+    found: dict[Lemmas, Candidate] = {}
+    phrase: tuple[Word, ...] = ()
+    previous = "."
+    for place, piece in enumerate(_PIECE.findall(text)):
+        word = _word(piece, previous in _OPENERS and not piece.islower(), language)
+        previous = piece
+        if word is None:
+            phrase = ()
+            continue
+        joined = phrase and _belongs(phrase[-1], word, language)
+        phrase = (*phrase[1 - LONGEST_PHRASE :], word) if joined else (word,)
+        if word.noun:
+            key: Lemmas = ()
+            for part in reversed(phrase):
+                key = (part.lemma, *key)
+                if key not in found:
+                    found[key] = Candidate(phrase[-len(key) :], place)
+                elif found[key].words[0].name and not part.name:
+                    found[key].words = phrase[-len(key) :]  # so it was no name after all
+                found[key].count += 1
+    return found
+
+
+def _belongs(word: Word, head: Word, language: str) -> bool:
+    if word.lemma == head.lemma:
+        return False
+    if word.name and head.name:
+        return word.attribute or word.form.lower() == word.lemma
+    if word.noun:
+        return word.attribute and not head.name
+    if ENDINGS[language].cases:
+        return agrees(word.form, head.form, language)
+    # A Swedish adjective would have to change with its noun.
+    return language == "en" or head.form.lower() == head.lemma
+
+
+@lru_cache(maxsize=1 << 17)
+def _word(piece: str, opens: bool, language: str) -> Word | None:
+    form, known, endings = plain(piece), dictionary(language), ENDINGS[language]
+    lower = form.lower()
+    if len(form) > LONGEST_WORD or _is_stop_word(lower, language) or not _LETTERS.fullmatch(form):
+        return None
+    entry = known.get(lower)
+    if entry and entry.islower() and (opens or form.isupper()) and form not in known:
+        form = lower  # a common word, whatever its capitals
+    name = form != lower
+    base = (base_form([form], language) if name else entry or lemma(form, language)).lower()
+    if _is_stop_word(base, language) or (len(base) < 3 and not name):
+        return None
+    kind = "noun" if name and not opens else word_class(base, language)
+    if kind == "other" and name and not entry:
+        kind = "noun"
+    elif kind == "verb" and word_class(lower, language) == "adjective":
+        base, kind = lower, "adjective"  # a participle
+    is_verb = not name and any(other in known for other in endings.verb_forms.apply(lower))
+    if is_verb or kind not in ("noun", "adjective"):
+        return None
+    attribute = bool(endings.attribute.pattern.search(lower))
+    return Word(form, base, rarity(base, language), kind == "noun", name, bool(entry), attribute)
+
+
+def _is_stop_word(word: str, language: str) -> bool:
+    return word in LANGUAGES[language].stop_words or word in VAGUE[language]
