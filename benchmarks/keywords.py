@@ -21,7 +21,7 @@ from vihje.text.tokens import WORD
 HELD_OUT = 1000  # the last documents; the weights were chosen on the others
 YAKE = """
 import json, sys, time, yake
-texts, extractor = json.load(sys.stdin), yake.KeywordExtractor(lan="fi", n=int(sys.argv[1]), top=20)
+texts, extractor = json.load(sys.stdin), yake.KeywordExtractor(lan="fi", n=int(sys.argv[1]), top=10)
 start = time.process_time()
 found = [[phrase for phrase, _ in extractor.extract_keywords(text)] for text in texts]
 json.dump([found, time.process_time() - start], sys.stdout)
@@ -38,7 +38,7 @@ def key(phrase):
 
 
 def run_vihje(documents):
-    step = keywords.load(20, 0)
+    step = keywords.load(10, 0)
     step([vihje.Document("Kissat kehräävät.", language="fi")])  # opens the dictionary
     start = time.process_time()
     found = step([vihje.Document(document.text, language="fi") for document in documents])
