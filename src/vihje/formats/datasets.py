@@ -3,38 +3,35 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import LIMIT, read_lines, suffix, too_large
-from vihje.formats.records import NAMES, Misfit, Source, layout, subjects_in, unreadable
+from vihje.formats.records import NAME_THEM, NAMES, Source, layout, subjects_in, unreadable
 from vihje.formats.tables import URI, Table, plain, read_tables
 
 # pandas writes NaN for a missing value, and people leave tabs in strings.
 DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 SPACE = re.compile(r"\s*")
+PATIENCE = 1000  # records that may lack a key before its name counts as mistyped
+Item = tuple[int, str, Any]  # a number for its id, its place, and the value or a VihjeError
 
 
 def read_table(source: Source) -> Iterator[Document]:
     wanted = {*map(plain, source.columns.text or NAMES["text"])}
     tables = read_tables(source.path, wanted.__contains__)
     for table in tables:
-        if table.header:
-            yield from _named(source, table, table.sheet if len(tables) > 1 else "")
-        elif _is_annif(source, table):
+        if not table.header and _is_annif(source, table):
             yield from _annif(source, table)
+        elif name := source.columns.lacking(table.header):
+            raise table.misfit(f"no column is called {name!r}", NAME_THEM)
         else:
-            name = (source.columns.text or NAMES["text"])[0]
-            raise table.misfit(f"no column is called {name!r}", Misfit.REMEDY)
+            yield from _named(source, table, table.sheet if len(tables) > 1 else "")
 
 
 def _named(source: Source, table: Table, sheet: str) -> Iterator[Document]:
-    try:
-        layout(tuple(table.header), source.columns)
-    except Misfit as error:
-        raise table.misfit(str(error), Misfit.REMEDY) from error
     for line, cells in table.rows:
         own_id = source.row_id(line, sheet)
         try:
@@ -48,7 +45,8 @@ def _is_annif(source: Source, table: Table) -> bool:
     rows = [[cell for cell in cells if cell.strip()] for cells in table.head]
     wide = [cells for cells in rows if len(cells) > 1]
     if wide:
-        return bool(URI.match(wide[0][-1]))
+        pairs = sum(len(cells) == 2 for cells in wide)
+        return bool(URI.match(wide[0][-1])) and 2 * pairs >= len(wide)
     bare = all(len(cells) == 1 or not cells[-1] for cells in table.head)
     return bare and suffix(source.path) == ".tsv" and not source.columns.text
 
@@ -57,28 +55,56 @@ def _annif(source: Source, table: Table) -> Iterator[Document]:
     for line, cells in table.rows:
         while not cells[-1].strip():
             cells.pop()
-        gold = subjects_in(cells.pop()) if len(cells) > 1 and URI.match(cells[-1]) else []
+        has_gold = len(cells) > 1 and (cells[-1][0] == "<" or URI.match(cells[-1]))
+        gold = subjects_in(cells.pop()) if has_gold else []
         yield Document("\t".join(cells), f"{source.name}:{line}", subjects=gold)
 
 
 def read_json(source: Source, lines: Iterable[str] | None = None) -> Iterator[Document]:
+    items = _items(source, lines or read_lines(source.path))
+    for number, place, item in chain(_checked_head(source, items), items):
+        own_id = source.row_id(number)
+        try:
+            yield _document(source, item, place, own_id)
+        except VihjeError as error:
+            yield unreadable(error, own_id)
+
+
+def _checked_head(source: Source, items: Iterator[Item]) -> list[Item]:
+    """Any one record may lack a key, but if all do then the name or the file is wrong."""
+    head: list[Item] = []
+    keys: dict[str, None] = {}
+    for number, place, item in islice(items, PATIENCE):
+        head.append((number, place, item))
+        keys |= dict.fromkeys(item if isinstance(item, dict) else ())
+        if isinstance(item, str) or not source.columns.lacking(keys):
+            return head
+    if head and isinstance(head[0][2], VihjeError) and not keys:
+        raise head[0][2]
+    if head:
+        found = ", ".join(f"{key!r:.40}" for key in islice(keys, 50)) or "none"
+        cause = f"no record has {source.columns.lacking(keys)!r}; the keys are {found}"
+        raise problem(source.path, cause, NAME_THEM)
+    return head
+
+
+def _items(source: Source, lines: Iterable[str]) -> Iterator[Item]:
     """JSONL is streamed, and a broken line spoils only itself. Other JSON is read whole."""
-    numbered = enumerate(lines or read_lines(source.path), 1)
+    numbered = enumerate(lines, 1)
     start, first = next((item for item in numbered if item[1].strip()), (0, ""))
     if not first:
         raise problem(source.path, "the file is empty", "Give one that has records.")
     if _is_whole(source, first):
-        text = joined(source, chain("\n" * (start - 1), [first], (line for _, line in numbered)))
-        for number, item in enumerate(_records(source, text), 1):
-            yield _document(source, item, f"record {number}", number)
+        text = joined(source, chain([first], (line for _, line in numbered)))
+        for number, item in enumerate(_records(source, text, start), 1):
+            yield number, f"record {number}", item
         return
     for number, line in chain([(start, first)], numbered):
         try:
             items = list(_records(source, line.rstrip(), number))
         except VihjeError as error:
-            yield unreadable(error, source.row_id(number))
-        else:
-            yield from (_document(source, item, f"line {number}", number) for item in items)
+            items = [error]
+        yield from ((number, f"line {number}", item) for item in items)
 
 
 def joined(source: Source, lines: Iterable[str]) -> str:
@@ -99,7 +125,7 @@ def _is_whole(source: Source, first: str) -> bool:
     return len(_unwrapped(source, value)) != 1
 
 
-def _records(source: Source, text: str, line: int = 1) -> Iterator[Any]:
+def _records(source: Source, text: str, line: int) -> Iterator[Any]:
     at = 0
     while (space := SPACE.match(text, at)) and space.end() < len(text):
         try:
@@ -123,19 +149,14 @@ def _unwrapped(source: Source, value: Any) -> list[Any]:
 
 
 def _fits(source: Source, value: Any) -> bool:
-    try:
-        return isinstance(value, dict) and bool(layout(tuple(value), source.columns))
-    except Misfit:
-        return False
+    return isinstance(value, dict) and bool(layout(tuple(value), source.columns)[0])
 
 
-def _document(source: Source, item: Any, place: str, number: int) -> Document:
-    own_id = source.row_id(number)
-    try:
-        if isinstance(item, str):
-            return Source(source.path, source.name).document({"text": item}, place, own_id)
-        if isinstance(item, dict):
-            return source.document(item, place, own_id)
-        raise problem(source.path, f"{item!r:.40} is no record", 'Write {"text": "..."}.', place)
-    except VihjeError as error:
-        return unreadable(error, own_id)
+def _document(source: Source, item: Any, place: str, own_id: str) -> Document:
+    if isinstance(item, dict):
+        return source.document(item, place, own_id)
+    if isinstance(item, str):
+        return Source(source.path, source.name).document({"text": item}, place, own_id)
+    if isinstance(item, VihjeError):
+        raise item
+    raise problem(source.path, f"{item!r:.40} is not a record", 'Write {"text": "..."}.', place)

@@ -46,11 +46,12 @@ def open_bytes(path: File) -> Iterator[BinaryIO]:
 
 
 def read_bytes(path: File) -> bytes:
+    data = io.BytesIO()
     with open_bytes(path) as stream:
-        data = stream.read(LIMIT + 1)
-    if len(data) > LIMIT:
-        raise too_large(path)
-    return data
+        while data.write(stream.read(1 << 20)):
+            if data.tell() > LIMIT:
+                raise too_large(path)
+    return data.getvalue()
 
 
 def read_lines(path: File) -> Iterator[str]:
@@ -86,6 +87,9 @@ def too_large(path: File, place: str = "") -> VihjeError:
 
 def _not_utf8(path: File, error: UnicodeDecodeError, line: int = 1) -> VihjeError:
     """No code page is guessed: the same byte is š in an Estonian file and ð in a Finnish one."""
+    if b"\0\0\0" in error.object or error.object.startswith(b"%PDF"):
+        remedy = "Give its text as .txt, or name it with its own suffix, such as .pdf or .docx."
+        return problem(path, "this is not plain text", remedy)
     line += error.object.count(b"\n", 0, error.start)
     remedy = "Save the file with the encoding UTF-8 (in Excel, as 'CSV UTF-8' or xlsx)."
     return problem(path, "the text is not in UTF-8", remedy, f"line {line}")

@@ -33,7 +33,6 @@ DATASETS: dict[str, Reader] = {
 }
 READERS = DOCUMENTS | DATASETS
 JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[,\]]')
-PATIENCE = 1000  # bad records that a file may start with before it counts as the wrong file
 
 
 def read(*sources: File, columns: Columns | None = None) -> Iterator[Document]:
@@ -50,27 +49,25 @@ def read(*sources: File, columns: Columns | None = None) -> Iterator[Document]:
     found = chain.from_iterable(_sources(name, root, columns or Columns()) for name in sources)
     if len(sources) == 1 and not Path(sources[0]).is_dir() and suffix(sources[0]) not in DOCUMENTS:
         return chain.from_iterable(map(_alone, found))
-    return chain.from_iterable(map(_documents, found))
+    return chain.from_iterable(_guarded(_open(source), source) for source in found)
 
 
-def _documents(source: Source) -> Iterator[Document]:
+def _guarded(documents: Iterator[Document], source: Source) -> Iterator[Document]:
     try:
-        yield from READERS.get(suffix(source.path), _read_unknown)(source)
+        yield from documents
     except VihjeError as error:
         yield unreadable(error, source.name)
 
 
+def _open(source: Source) -> Iterator[Document]:
+    return READERS.get(suffix(source.path), _read_unknown)(source)
+
+
 def _alone(source: Source) -> Iterator[Document]:
-    """A mistyped column or a wrong file is one error, and leaves earlier results in place."""
-    documents, head = _documents(source), []
-    for document in islice(documents, PATIENCE):
-        head.append(document)
-        if not document.error or document.text:
-            break
-    else:
-        if head:
-            raise VihjeError(head[0].error)
-    return chain(head, documents)
+    """A mistyped column or a wrong file stops the run, which leaves earlier results in place."""
+    documents = _open(source)
+    yield from islice(documents, 1)
+    yield from _guarded(documents, source)
 
 
 def _read_unknown(source: Source) -> Iterator[Document]:

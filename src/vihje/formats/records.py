@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -25,6 +25,7 @@ NAMES = {
     "url": ("url",),
     "subjects": ("subjects", "subject_uris"),
 }
+NAME_THEM = "Name the right one with --text-column, --id-column or --date-column."
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -37,14 +38,16 @@ class Columns:
     date: str | None = None
 
     def __post_init__(self) -> None:
-        if isinstance(text := vars(self)["text"], str | list):
-            object.__setattr__(self, "text", (text,) if isinstance(text, str) else tuple(text))
+        text: str | Iterable[str] = self.text  # one name, or a list, is as natural to give
+        object.__setattr__(self, "text", (text,) if isinstance(text, str) else tuple(text))
 
-
-class Misfit(VihjeError):
-    """A column is missing."""
-
-    REMEDY = "Name the right ones with --text-column, --id-column or --date-column."
+    def lacking(self, keys: Iterable[object]) -> str | None:
+        """The first column that is called for and is not among the keys."""
+        found = {*map(plain, keys)}
+        if not self.text and found.isdisjoint(NAMES["text"]):
+            return "text"
+        named = filter(None, [*self.text, self.id, self.date])
+        return next((name for name in named if plain(name) not in found), None)
 
 
 @dataclass
@@ -58,8 +61,12 @@ class Source:
 
     def document(self, record: Mapping[Any, Any], place: str, own_id: str | int | None) -> Document:
         """`own_id` serves where the record has none."""
+        texts, roles = layout(tuple(record), self.columns)
+        if not texts:
+            name, keys = self.columns.lacking(record), ", ".join(map(repr, record)) or "none"
+            cause = f"the record has no {name!r}; its keys are {keys}"
+            raise problem(self.path, cause, f"Put the text under {name!r}.", place)
         try:
-            texts, roles = layout(tuple(record), self.columns)
             parts = [_text(record[key], key) for key in texts]
             known = {
                 roles.get(key, key): value
@@ -71,9 +78,6 @@ class Source:
             if "subjects" in known:
                 known["subjects"] = _gold(known["subjects"])
             document = Document.from_record(known)
-        except Misfit as error:
-            cause = f"{error}; the keys are {', '.join(map(repr, record)) or 'none'}"
-            raise problem(self.path, cause, Misfit.REMEDY, place) from error
         except VihjeError as error:
             raise problem(self.path, str(error), "Mend the record.", place) from error
         return self.dated(document, place)
@@ -108,24 +112,16 @@ def layout(keys: tuple[Any, ...], columns: Columns) -> tuple[list[Any], dict[Any
     """The keys that hold the text, and what each other key that has a meaning stands for."""
     by_name = {plain(key): key for key in reversed(keys)}
 
-    def find(name: str) -> Any:
-        if name not in keys and plain(name) not in by_name:
-            raise Misfit(f"no column is called {name!r}")
-        return name if name in keys else by_name[plain(name)]
+    def find(*names: str | None) -> list[Any]:
+        found = (n if n in keys else by_name.get(plain(n)) for n in names if n)
+        return [key for key in found if key is not None]
 
-    chosen = {
-        role: next((find(name) for name in names if name in by_name), None)
-        for role, names in NAMES.items()
-    }
-    texts = [*map(find, columns.text)] or [chosen["text"] or find("text")]
-    del chosen["text"]
-    roles = {key: role for role, key in chosen.items() if key is not None}
-    for role, name in ("id", columns.id), ("date", columns.date):
-        if name:
-            roles = {key: other for key, other in roles.items() if other != role}
-            roles[find(name)] = role
+    texts = find(*columns.text) if columns.text else find(*NAMES["text"])[:1]
+    named = {role: (name,) for role, name in [("id", columns.id), ("date", columns.date)] if name}
+    usual = [(role, names) for role, names in NAMES.items() if role not in ("text", *named)]
+    roles = {key: role for role, names in [*usual, *named.items()] for key in find(*names)[:1]}
     # A column that is called `id` or `text`, but was not chosen as that, is the user's own.
-    taken = {"text", *roles.values()}
+    taken = {"text", *named, *roles.values()}
     spare = [key for key in keys if key in taken and key not in roles and key not in texts]
     return texts, roles | {key: f"{key}_column" for key in spare}
 

@@ -15,7 +15,7 @@ from vihje.formats.delimited import ANNIF, DIALECTS, Dialect, Row
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", *WORKBOOKS)
 HEAD = 100  # the lines in which the header is looked for
-URI = re.compile(r"\s*(<[A-Za-z][\w+.-]*:[^\s<>]+>|(https?://|urn:)\S)")
+URI = re.compile(r"\s*(<[A-Za-z][\w+.-]*:[^\s<>]+>|(https?://|urn:)\S|(<[^\s<>]+> *)+$)")
 IsWanted = Callable[[str], object]
 
 
@@ -43,7 +43,9 @@ class Table:
             remedy = "Put quotes around a cell that holds the separator."
             raise problem(self.path, cause, remedy, self.place(line))
         record = dict(zip(self.header, chain(cells, [""] * -spare), strict=False))
-        record.pop("", None)
+        if record.pop("", None) is not None:
+            pairs = enumerate(zip(self.header, cells, strict=False), 1)
+            record |= {f"column {n}": cell for n, (name, cell) in pairs if cell and not name}
         return record
 
     def misfit(self, cause: str, remedy: str) -> VihjeError:
@@ -75,43 +77,25 @@ def read_tables(path: File, is_wanted: IsWanted) -> list[Table]:
 
 
 def _table(path: File, sheet: str, rows: Iterable[Row], is_wanted: IsWanted) -> Table:
-    filled = (row for row in rows if any(map(str.strip, row[1])))
-    head: list[Row] = []
-    try:
-        head.extend(islice(filled, HEAD))
-    except VihjeError as error:  # the rows above a fault are good, and come first
-        if not head:
-            raise
-        filled = (row for row in _raising(error))
-    fits = [_fit(cells, is_wanted) for _, cells in head]
-    header = []
-    if fits and max(fits)[0]:
-        at = fits.index(max(fits))
-        header, head = _distinct(head[at][1]), head[at + 1 :]
+    filled = _without_blanks(rows)
+    head = list(islice(filled, HEAD))
+    fit, at = _find_header(head, is_wanted)
+    header, head = (_distinct(head[at][1]), head[at + 1 :]) if fit else ([], _below_titles(head))
     return Table(path, sheet, header, [cells for _, cells in head], chain(head, filled))
 
 
-def _raising(error: VihjeError) -> Iterator[Row]:
-    yield from ()
-    raise error
-
-
 def _delimited(path: File, is_wanted: IsWanted) -> Iterator[Row]:
+    """The rows in the dialect that shows the best header, or with none the best shape."""
     lines = read_lines(path)
     head = list(islice(lines, HEAD))
-    samples: dict[Dialect, list[list[str]]] = {}
-    for dialect in ANNIF, *DIALECTS:
-        sample = samples[dialect] = []
+    samples: dict[Dialect, list[Row]] = {dialect: [] for dialect in (ANNIF, *DIALECTS)}
+    for dialect, sample in samples.items():
         with suppress(VihjeError):  # the head may end inside a cell
-            sample.extend(cells for _, cells in dialect.split(head, path))
-
-    def fit(dialect: Dialect) -> tuple[int, ...]:
-        rows = (c for c in samples[dialect] if _fit(c, is_wanted)[0])
-        return max(((*_fit(c, is_wanted), _unspaced(c)) for c in rows), default=())
-
-    best = max(DIALECTS, key=fit)
-    if not fit(best):
-        best = max(samples, key=lambda dialect: _shape(samples[dialect]))
+            sample.extend(_without_blanks(dialect.split(head, path)))
+    fits = {dialect: _find_header(samples[dialect], is_wanted)[0] for dialect in DIALECTS}
+    best = max(fits, key=fits.__getitem__)
+    if not fits[best]:
+        best = max(samples, key=lambda dialect: _shape([cells for _, cells in samples[dialect]]))
     return best.split(chain(head, lines), path)
 
 
@@ -120,14 +104,12 @@ def _sheets(path: File) -> list[tuple[str, Iterator[Row]]]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
-        sheets = [
-            (name, book.get_sheet_by_name(name).to_python(skip_empty_area=False))
-            for name in book.sheet_names
-        ]
+        sheets = [book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names]
     except CalamineError as error:
         remedy = "Save it again as xlsx, with no password."
         raise problem(path, f"the workbook cannot be read ({error})", remedy) from error
-    return [(name, enumerate(([*map(_cell, r)] for r in rows), 1)) for name, rows in sheets]
+    grids = ((sheet.name, sheet.to_python(skip_empty_area=False)) for sheet in sheets)
+    return [(name, enumerate(([*map(_cell, row)] for row in grid), 1)) for name, grid in grids]
 
 
 def _cell(value: object) -> str:
@@ -135,28 +117,53 @@ def _cell(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _fit(cells: Sequence[str], is_wanted: IsWanted) -> tuple[int, bool]:
-    """How much a row looks like the header. Of equals the first wins, unless it is a lone title."""
-    if any(map(URI.match, cells)):
-        return 0, False
-    names = {plain(cell) for cell in cells if len(cell) < 200}
-    return sum(1 for name in names if is_wanted(name)), _filled(cells) > 1
+def _without_blanks(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if any(map(str.strip, row[1])))
 
 
-def _shape(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+def _find_header(rows: Sequence[Row], is_wanted: IsWanted) -> tuple[tuple[int, ...], int]:
+    """How well the best row fits, and its place. The first of equals wins, but for a lone title."""
+    best: tuple[int, ...] = ()
+    place = 0
+    for at, (_, cells) in enumerate(rows):
+        wanted = sum(1 for name in {plain(c) for c in cells if len(c) < 200} if is_wanted(name))
+        spaced = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
+        fit = (wanted, _filled(cells) > 1, not spaced)
+        if wanted and fit > best and _starts_table(rows, at):
+            best, place = fit, at
+    return best, place
+
+
+def _starts_table(rows: Sequence[Row], at: int) -> bool:
+    """Tells a header from a row of data that happens to say `text`."""
+    line, cells = rows[at]
+    if any(URI.match(part) for cell in cells for part in cell.split("\t")):
+        return False
+    if at == 0:
+        return True
+    line_above, above = rows[at - 1]
+    apart = line_above < line - 1 or above[0].startswith("#")
+    steady = [len(below) == len(cells) for _, below in rows[at + 1 :]]
+    return (apart or _filled(above) < max(_filled(cells), 2)) and 2 * sum(steady) >= len(steady)
+
+
+def _below_titles(rows: list[Row]) -> list[Row]:
+    """With no header to go by, lone cells are titles if they are comments or stand apart."""
+    at = next((at for at, (_, cells) in enumerate(rows) if _filled(cells) > 1), 0)
+    comments = all(cells[0].startswith("#") for _, cells in rows[:at])
+    return rows[at:] if comments or (at <= 3 and rows[at - 1][0] < rows[at][0] - 1) else rows
+
+
+def _shape(rows: Sequence[Sequence[str]]) -> tuple[int, float]:
     """How much rows look like a table: URIs in cells of their own, or else a steady width."""
     wide = [cells for cells in rows if _filled(cells) > 1]
     widths = [len(cells) for cells in wide]
-    steady = max(map(widths.count, widths), default=0)
-    return sum(any(map(URI.match, cells)) for cells in wide), steady * (2 * steady >= len(rows))
+    steady = max(map(widths.count, widths), default=0) / (len(rows) or 1)
+    return sum(any(map(URI.match, cells)) for cells in wide), steady if steady >= 0.5 else 0
 
 
 def _filled(cells: Sequence[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
-
-
-def _unspaced(cells: Sequence[str]) -> bool:
-    return len(cells) < 2 or not all(cell.startswith(" ") for cell in cells[1:])
 
 
 def _distinct(cells: Sequence[str]) -> list[str]:

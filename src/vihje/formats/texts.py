@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vihje.document import Document, Subject
-from vihje.errors import problem
+from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import LIMIT, read_bytes, read_lines, read_text, too_large
 from vihje.formats.records import Source, subjects_in
 from vihje.formats.tables import URI
@@ -40,8 +40,10 @@ def gold_files(text: Path) -> list[Path]:
 def _is_gold(path: Path) -> bool:
     if path.suffix == ".key":
         return True
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
-        first = next(filter(str.strip, lines), "")
+    try:
+        first = next(filter(str.strip, read_lines(path)), "")
+    except VihjeError:
+        return True  # so that its text is the document that reports the fault
     return bool(URI.match(first)) or "\t" not in first
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
 from rich.console import Console, Group, RenderableType
+from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -23,13 +24,11 @@ SENTIMENTS = {"negative": ("▼", "red"), "positive": ("▲", "green")}
 def show(documents: Iterable[Document], file: TextIO) -> None:
     console = Console(file=file, width=None if file.isatty() else FILE_WIDTH)
     for number, document in enumerate(documents, 1):
-        lines = [*_heading(document, number), _layers(document)]
+        with console.capture() as captured:
+            console.print(Group(*_heading(document, number), _layers(document)))
         # A table pads its lines with spaces, which a narrower window would wrap.
-        for line in console.render_lines(Group(*lines), pad=False):
-            text = Text.assemble(*((part.text, part.style or "") for part in line))
-            text.rstrip()
-            console.print(text, soft_wrap=True)
-        console.print()
+        file.writelines(f"{line.rstrip()}\n" for line in captured.get().split("\n"))
+        file.flush()
 
 
 def _heading(document: Document, number: int) -> Iterator[Text]:
@@ -59,10 +58,20 @@ def _ranked(findings: Sequence[Subject | Topic]) -> RenderableType:
         label, notes = _safe(finding.label or ""), []
         if isinstance(finding, Subject):
             label = _safe(f"{finding.notation or ''} {finding.label or finding.uri}")
-            label.append("  ").append(_safe((finding.label and finding.uri) or "", "dim"))
+            label.append("  ").append(_identifier(finding))
             notes = list(_evidence(finding.evidence)) if finding.evidence else []
         lines.append((finding.score, label, notes))
     return _scored(lines)
+
+
+def _identifier(subject: Subject) -> Text:
+    """The end of the URI, which a terminal makes a link to the whole."""
+    uri = subject.uri or ""
+    end = re.split("[/#:]", uri.rstrip("/"))[-1]
+    text = _safe("" if end == subject.notation or not subject.label else end, "dim")
+    if re.fullmatch("https?://[!-~]+", uri):
+        text.stylize(Style(link=uri))
+    return text
 
 
 def _evidence(evidence: Evidence) -> Iterator[Text]:

@@ -27,9 +27,12 @@ TEASERS = [
 def read_html(source: Source) -> Iterator[Document]:
     import trafilatura
 
+    data = read_bytes(source.path)
+    if data.lstrip().startswith(b"<") and b"<html" not in data.lower():
+        data = b"<html>" + data  # an article's body alone, as publishing systems export it
     # An extensive search for a date would take one from the copyright line or a teaser.
     page: Any = trafilatura.bare_extraction(
-        read_bytes(source.path),
+        data,
         with_metadata=True,
         include_comments=False,
         prune_xpath=TEASERS,

@@ -32,6 +32,7 @@ PROPERTIES = {
     "http://purl.org/dc/terms/isReplacedBy": "isReplacedBy",
 }
 NOT_CONCEPTS = {SKOS + name for name in ("Collection", "OrderedCollection", "ConceptScheme")}
+CLASSES = re.compile(r" \(\d{1,3}(\.\d+)?\+?(( ?\.\.\. ?|, )[\d.]+\+?)?\)$")
 Graph = defaultdict[str, dict[str, list[Any]]]  # by property, then by subject: the objects
 
 
@@ -132,7 +133,9 @@ def _by_language(literals: Iterable[Any], notation: str | None) -> dict[str, lis
     """In an order that does not depend on the file's, with fi before fi-FI."""
     labels: dict[str, dict[str, None]] = {}
     for tag, text in sorted((getattr(x, "language", None) or UNTAGGED, x.value) for x in literals):
-        # A classification's index terms end in their class, as in "Sauna (59.3)". No text does.
-        if label := " ".join(text.split()).removesuffix(f" ({notation})"):
+        label = " ".join(text.split())
+        if notation:  # index terms end in their class or a range, as in "Saunat (59.3)"
+            label = CLASSES.sub("", label.removesuffix(f" ({notation})"))
+        if label:
             labels.setdefault(tag.lower().partition("-")[0], {})[label] = None
     return {language: list(texts) for language, texts in labels.items()}

@@ -20,8 +20,8 @@ def read_concepts(path: File) -> list[Concept]:
     for table in read_tables(path, lambda name: name == "uri" or LABEL.fullmatch(name)):
         for line, cell, labels, notation in _named(table) if table.header else _bare(table):
             uri = cell.strip().strip("<>")
-            if len(uri.split()) != 1:
-                remedy = "Give each concept a URI, in a cell of its own."
+            if len(uri.split()) != 1 or not (URI.match(cell) or any(labels.values())):
+                remedy = "Give each row a URI and a label, each in a cell of its own."
                 raise problem(path, f"{cell!r:.40} is not a URI", remedy, table.place(line))
             concept = concepts.setdefault(uri, Concept(uri, notation=notation.strip() or None))
             for language, given in labels.items():
@@ -47,17 +47,12 @@ def _named(table: Table) -> Iterator[Entry]:
 
 
 def _bare(table: Table) -> Iterator[Entry]:
-    """A URI, a label and perhaps a notation. Lone cells above the first are titles."""
+    """A URI, a label and perhaps a notation."""
     rows = ([cell for cell in cells if cell.strip()] for cells in table.head)
     first = next((cells for cells in rows if len(cells) > 1), [""])[0]
     if not (URI.match(first) or re.fullmatch(r"\s*(<\S+>|\w+:\S+)\s*", first)):
         raise table.misfit("no column is called 'uri'", REMEDY)
-    started = False
     for line, cells in table.rows:
         uri, label, notation, *_ = *dropwhile(lambda cell: not cell, cells), "", ""
-        started = started or uri == first or bool(URI.match(uri))
-        if started and not uri.startswith("#"):
-            if not (label + notation).strip():
-                remedy = "Write the URI, a tab and the label."
-                raise problem(table.path, "the row has no label", remedy, table.place(line))
+        if not uri.startswith("#"):
             yield line, uri, {UNTAGGED: label}, notation

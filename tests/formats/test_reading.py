@@ -1,0 +1,104 @@
+import io
+import subprocess
+import sys
+
+import pytest
+
+from vihje.document import Subject
+from vihje.errors import VihjeError
+from vihje.formats import decoding, read
+
+
+def test_a_text_stays_exactly_as_given_but_for_its_byte_order_mark(save):
+    text = " Wa\u0308rtsila\u0308\r\nFin\u00adnair\r\n\n"
+    [document] = read(save("a.txt", "\ufeff" + text))
+    assert (document.id, document.text, document.subjects) == ("a.txt", text, None)
+
+
+def test_a_missing_path_is_an_error_before_any_document(save):
+    with pytest.raises(VihjeError, match=r"nowhere\.txt: there is no such file"):
+        read(save("a.txt", "Kissa"), "nowhere.txt")
+
+
+def test_a_folder_gives_its_documents_in_order_and_counts_the_rest(save, tmp_path, caplog):
+    for name in ["b.txt", "2024/b.TXT", "a.md", ".git/c.txt", "~$lock.docx", "cat.png"]:
+        save(name, "Kissa")
+    save("c.csv", "")
+    save("d.csv", "text\nKoira")
+    documents = list(read(tmp_path))
+    assert [d.id for d in documents] == ["2024/b.TXT", "a.md", "b.txt", "c.csv", "d.csv:2"]
+    assert [bool(d.error) for d in documents] == [False, False, False, True, False]
+    assert ".png (1)" in caplog.text
+
+
+def test_files_of_the_same_name_get_different_ids(save):
+    paths = save("2023/a.txt", "Kissa"), save("2024/a.txt", "Koira")
+    assert [document.id for document in read(*paths)] == ["2023/a.txt", "2024/a.txt"]
+
+
+def test_an_empty_folder_is_an_error(tmp_path):
+    with pytest.raises(VihjeError, match="the folder has no documents"):
+        list(read(tmp_path))
+
+
+def test_files_beside_a_text_are_its_gold(save, tmp_path):
+    for number in "123":
+        save(f"{number}.txt", "Kissa kehrää")
+    save("1.key", "\ufeffkissa\r\n\r\n")
+    save("2.key", "koira")
+    save("2.tsv", "<http://x/a>\tkissa\nhttp://x/b\n")
+    save("3.tsv", "Oma rivi\t<http://x/c>\n")
+    assert [(d.id, d.subjects) for d in read(tmp_path)] == [
+        ("1.txt", [Subject(label="kissa")]),
+        ("2.txt", [Subject("http://x/a"), Subject("http://x/b")]),
+        ("3.tsv:1", [Subject("http://x/c")]),
+        ("3.txt", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("piped", "texts"),
+    [
+        ("Kissa\r\n\r\nkehrää\n", ["Kissa\r\n\r\nkehrää\n"]),
+        ("[Uutinen] {Kissa}", ["[Uutinen] {Kissa}"]),
+        ('\ufeff{"text": "Ä"}\n{"text": "Ö"}\n', ["Ä", "Ö"]),
+        ('["Bolt kasvab", "", " \\n"]', ["Bolt kasvab", "", " \n"]),
+        ("", []),
+    ],
+)
+def test_standard_input_is_a_text_or_json(monkeypatch, piped, texts):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped.encode()), "ascii"))
+    assert [document.text for document in read("-")] == texts
+
+
+@pytest.mark.parametrize("content", [b"PK\3\4\0\0\0\0\xff", b"{\\rtf1 Kissa}"])
+def test_an_unknown_format_is_not_taken_for_text(save, content):
+    with pytest.raises(VihjeError, match=r"a\.doc: this is not plain text"):
+        list(read(save("a.doc", content)))
+
+
+def test_a_file_that_is_cut_short_gives_its_rows_and_then_says_so(save):
+    path = save("a.tsv.gz", "".join(f"Kirja {n}\t<http://x/{n}>\n" for n in range(20_000)))
+    path.write_bytes(path.read_bytes()[:50_000])
+    *good, bad = read(path)
+    assert [document.text for document in good] == [f"Kirja {n}" for n in range(len(good))]
+    assert good
+    assert "cut short" in bad.error
+
+
+def test_a_late_fault_of_encoding_is_placed(save):
+    *_, bad = read(save("a.tsv", b"Kirja\t<http://x/a>\n" * 5000 + b"S\xe4\xe4\t<http://x/a>\n"))
+    assert "line 5001: the text is not in UTF-8" in bad.error
+
+
+def test_input_past_the_limit_is_refused(save, monkeypatch):
+    monkeypatch.setattr(decoding, "LIMIT", 1000)
+    documents = read(save("a.txt.gz", "a" * 1001), save("b.jsonl", "a" * 1001))
+    assert ["larger than" in document.error for document in documents] == [True, True]
+
+
+def test_plain_files_need_no_heavy_library(save):
+    paths = [str(save("a.txt", "Kissa")), str(save("b.tsv", "Kissa\t<http://x/a>"))]
+    code = f"import sys, vihje; list(vihje.read(*{paths})); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"numpy", "pandas", "rich", "lxml", "pypdfium2", "python_calamine"}.isdisjoint(loaded)
