@@ -83,3 +83,11 @@ def test_a_feed_that_is_cut_short_says_so(save):
 def test_other_xml_is_refused(save, content):
     with pytest.raises(VihjeError, match="not an RSS or Atom feed"):
         list(read(save("a.xml", content)))
+
+
+def test_a_brief_article_comes_without_menus_too(save):
+    html = """<html><body><div class="menu"><a href="/">Avaleht</a><a href="/s">Sport</a></div>
+    <article><h1>Bolt kasvab</h1><p>Bolt avas uue kontori.</p>
+    <div class="teaser"><a href="/t">Tallink koondab</a></div></article></body></html>"""
+    [page] = read(save("a.html", html))
+    assert page.text == "Bolt kasvab\nBolt avas uue kontori."

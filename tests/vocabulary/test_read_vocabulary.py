@@ -122,7 +122,7 @@ def test_annifs_csv_has_a_column_for_each_language(load):
         ("v.ttl", PREFIXES + ':a skos:prefLabel "sauna"', ", line 5: "),
         ("v.ttl", PREFIXES.encode() + ':a skos:prefLabel "ä" .'.encode("cp1252"), ", line 5: "),
         ("v.ttl", "", ": there are no concepts"),
-        ("v.rdf", "<rdf:RDF", ": "),
+        ("v.rdf", "<RDF>\n<Concept/>", ", line 2: the XML is broken or cut short"),
         ("v.tsv", "", ": the file is empty"),
         ("v.tsv", "<http://x/a>\tkissat\n<http://x/b> koirat\n", ", line 2: .* is not a URI"),
         ("v.tsv", "Kissa kehrää\t<http://x/a>\n", ": no column is called 'uri'"),

@@ -2,7 +2,9 @@
 
 import io
 import re
+import warnings
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from typing import Any
 
 from vihje.document import Document
@@ -11,9 +13,9 @@ from vihje.formats.decoding import read_bytes
 from vihje.formats.records import Source
 
 BLOCKS = ("p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote")
-# trafilatura knows the English names of boxes that lead to other articles, but not these.
+# Menus, and the Finnish, Estonian and Swedish leads to other articles, which trafilatura may keep.
 TEASERS = [
-    "//nav | //aside",
+    "//nav | //aside | //body/header[.//a] | //body/footer",
     "//*[self::p or self::li or self::div or self::section][.//a][string-length(.) < 600]["
     + " or ".join(
         f"starts-with(normalize-space(.), '{spelling}')"
@@ -25,14 +27,19 @@ TEASERS = [
 
 
 def read_html(source: Source) -> Iterator[Document]:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # about proxies, which only downloads need
+        import trafilatura
 
+    # By default an article under 250 characters is passed over for all the text of the page.
+    config = deepcopy(trafilatura.settings.DEFAULT_CONFIG)
+    config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "1"
     data = read_bytes(source.path)
     if data.lstrip().startswith(b"<") and b"<html" not in data.lower():
         data = b"<html>" + data  # an article's body alone, as publishing systems export it
     # An extensive search for a date would take one from the copyright line or a teaser.
     page: Any = trafilatura.bare_extraction(
         data,
+        config=config,
         with_metadata=True,
         include_comments=False,
         prune_xpath=TEASERS,

@@ -74,6 +74,8 @@ def _graph(path: File) -> Graph:
 
     syntax = getattr(RdfFormat, SYNTAXES[suffix(path)])
     data = read_bytes(path).removeprefix(codecs.BOM_UTF8)
+    if syntax == RdfFormat.RDF_XML:
+        _check_xml(path, data)
     graph: Graph = defaultdict(dict)
     try:
         # Published vocabularies have IRIs and language tags that the standards do not allow.
@@ -86,6 +88,18 @@ def _graph(path: File) -> Graph:
         place = f"line {error.lineno}" if error.lineno else ""
         raise problem(path, cause, f"Mend the {syntax.name} there.", place) from error
     return graph
+
+
+def _check_xml(path: File, data: bytes) -> None:
+    """The RDF parser names no line, and takes a file that is cut between two tags for whole."""
+    from xml.parsers import expat
+
+    try:
+        expat.ParserCreate().Parse(data, True)
+    except expat.ExpatError as error:
+        cause = f"the XML is broken or cut short ({expat.ErrorString(error.code)})"
+        remedy = "Mend it there, or download it again."
+        raise problem(path, cause, remedy, f"line {error.lineno}") from error
 
 
 def _concepts(graph: Graph) -> set[str]:
