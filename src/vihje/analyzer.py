@@ -60,7 +60,8 @@ class Analyzer:
             found = dict(zip(known, findings, strict=True))
             for at in due:
                 document = documents[at]
-                changes: dict[str, Any] = {field: found.get(at, [])}
+                kept = getattr(document, field) if field != layer else None
+                changes: dict[str, Any] = {field: found.get(at, kept or [])}
                 if at not in found and document.titled_text.strip():
                     changes["error"] = _unknown_language(document, layer, step.languages)
                 documents[at] = replace(document, **changes)

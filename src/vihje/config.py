@@ -26,6 +26,9 @@ class Settings:
     subjects: tuple[str, ...] = field(default=(), metadata=FILE)
     names: str = field(default="accurate", metadata=FILE)
     name_list: tuple[str, ...] = field(default=(), metadata=FILE)
+    register: str | None = field(default=None, metadata=FILE)
+    aliases: tuple[str, ...] = field(default=(), metadata=FILE)
+    sentiment: str | None = field(default=None, metadata=FILE)
     device: str = "cpu"
     limit: int = 10
     threshold: float = 0.0

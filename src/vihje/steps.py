@@ -33,10 +33,24 @@ def _names(settings: Settings) -> Step:
     return names.load(settings.names, settings.name_list, settings.device)
 
 
+def _organisations(settings: Settings) -> Step:
+    from vihje import organisations
+
+    return organisations.load(settings.register, settings.aliases)
+
+
+def _sentiment(settings: Settings) -> Step:
+    from vihje import sentiment
+
+    return sentiment.load(settings.sentiment, settings.device)
+
+
 STEPS: dict[str, Callable[[Settings], Step]] = {
     "subjects": _subjects,
     "keywords": _keywords,
     "names": _names,
+    "organisations": _organisations,
+    "sentiment": _sentiment,
 }
-NEEDS: dict[str, str] = {}  # the layer whose findings another layer reads
-FIELDS: dict[str, str] = {}  # where a layer writes, if not in the field of its own name
+NEEDS = {"organisations": "names", "sentiment": "organisations"}  # whose findings a layer reads
+FIELDS = {"sentiment": "organisations"}  # where a layer writes, if not under its own name

@@ -23,7 +23,7 @@ NAMED_ERRORS = 10
 @options.models
 @click.option("--explain", is_flag=True, default=None, help="Show the evidence for each subject.")
 @options.columns
-@click.option("--format", metavar="NAME", help="text, jsonl, csv or xlsx.  [default: as fits]")
+@click.option("--format", metavar="NAME", help="text, jsonl, csv, tsv or xlsx.  [default: as fits]")
 @click.option("-o", "--output", type=options.PATH, help="Write to this file.")
 def analyze(inputs: tuple[str, ...], output: str | None, **settings: Any) -> None:
     """Analyze files, folders or standard input (-).
@@ -42,8 +42,8 @@ def analyze(inputs: tuple[str, ...], output: str | None, **settings: Any) -> Non
 
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Name a file or a folder, or pipe text in.")
-    if output and Path(output).resolve() in (Path(name).resolve() for name in inputs):
-        raise problem(output, "the results would overwrite this input", "Choose another file.")
+    if output and any(Path(output).resolve().is_relative_to(Path(i).resolve()) for i in inputs):
+        raise problem(output, "this is among the inputs", "Write the results somewhere else.")
     analyzer = Analyzer(**settings)
     chosen = analyzer.settings
     columns = Columns(chosen.text_column, chosen.id_column, chosen.date_column)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -39,19 +40,25 @@ class Sparse:
         bounds = bounds_of(np.array([*map(len, lists)], np.int64))
         return cls(bounds, columns, np.ones(len(columns), np.float32), width)
 
+    @classmethod
+    def stacked(cls, parts: Sequence[Self]) -> Self:
+        bounds = bounds_of(np.concatenate([part.lengths for part in parts]))
+        columns = np.concatenate([part.columns for part in parts])
+        return cls(bounds, columns, np.concatenate([part.values for part in parts]), parts[0].width)
+
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    @property
+    @cached_property
     def lengths(self) -> Integers:
         return np.diff(self.bounds)
 
-    @property
+    @cached_property
     def rows(self) -> Integers:
         """The row of each entry."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
-    @property
+    @cached_property
     def cells(self) -> Integers:
         """One number for the row and column of each entry."""
         return self.rows * np.int64(self.width) + self.columns
@@ -146,7 +153,7 @@ def find(table: Integers, keys: Integers) -> Integers:
     if not len(table):
         return np.full(len(keys), -1)
     at = np.minimum(np.searchsorted(table, keys), len(table) - 1)
-    return np.where(table[at] == keys, at, -1)
+    return np.where(table[at] == keys, at, -1).astype(np.int32)
 
 
 @Kernel

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vihje import store
 from vihje.learning.sparse import Integers
-from vihje.text.phrases import hashed
+from vihje.text.words import hashed
 
 TABLES = Path(__file__).with_name("frequencies")
 

@@ -4,62 +4,20 @@ A word has several readings, each a 64-bit key. A phrase is filed under a rollin
 keys, so matching is a few array look-ups for a whole batch, however many phrases share a word.
 """
 
-from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
-from functools import lru_cache
-from itertools import chain, repeat
 from typing import NamedTuple, Self
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from vihje.learning.sparse import Integers, Sparse, bounds_of, find, ranges
-from vihje.text.morphology import analyse
 from vihje.text.tokens import WORD
+from vihje.text.words import Fit, Reader, Words
+
+__all__ = ["Fit", "Matches", "Phrases", "Words"]
 
 MIX = np.uint64(0x9E3779B97F4A7C15)
 LONGEST_PHRASE = 20
-
-
-class Fit(IntEnum):
-    """How closely a word of the text matches, the closest first. A key's last two bits hold it."""
-
-    LEMMA = 0
-    STEM = 1
-    HEAD = 2  # the last part of a compound
-    MODIFIER = 3  # an earlier part
-
-
-@dataclass(frozen=True)
-class Words:
-    """The words of a batch of texts, one after another."""
-
-    words: list[str]
-    bounds: Integers  # where each text's words begin
-    language: str
-
-    @classmethod
-    def of(cls, texts: Iterable[Sequence[str]], language: str) -> Self:
-        """From each text's words, as `WORD.findall` gives them."""
-        texts = list(texts)
-        bounds = bounds_of(np.array([*map(len, texts)], np.int64))
-        return cls(list(chain.from_iterable(texts)), bounds, language)
-
-    def __len__(self) -> int:
-        return len(self.bounds) - 1
-
-    @property
-    def texts(self) -> Integers:
-        """The text of each word."""
-        return np.repeat(np.arange(len(self)), np.diff(self.bounds))
-
-    def keys(self, of: Callable[[str, str], bytes]) -> tuple[Integers, Integers]:
-        """The packed keys that `of` gives for each word, and how many each word has."""
-        packed = list(map(of, self.words, repeat(self.language)))
-        counts = np.fromiter(map(len, packed), np.int64, len(packed)) // 8
-        return np.frombuffer(b"".join(packed), np.uint64), counts
 
 
 class Matches(NamedTuple):
@@ -77,13 +35,16 @@ class Phrases:
     phrases: Sparse  # for each of those, the phrases that end there
 
     @classmethod
-    def of(cls, phrases: Iterable[str], language: str) -> Self:
-        """Phrases are numbered in the order given. Letter case and punctuation do not count."""
+    def of(cls, phrases: Iterable[str], language: str, read: Reader | None = None) -> Self:
+        """Phrases are numbered in the order given. Letter case and punctuation do not count.
+
+        With readings of the caller's own, a phrase is filed under its words' first keys alone.
+        """
         words = Words.of((WORD.findall(phrase)[:LONGEST_PHRASE] for phrase in phrases), language)
-        keys, counts = words.keys(readings)
+        keys, counts = words.keys(read) if read else words.readings
         first, lengths = bounds_of(counts)[:-1], np.diff(words.bounds)
         hashes, ends = [np.zeros(0, np.uint64)], [np.zeros(0, np.int64)]
-        for fit in Fit.LEMMA, Fit.STEM:
+        for fit in [Fit.LEMMA] if read else [Fit.LEMMA, Fit.STEM]:
             phrase, hashed = np.arange(len(words)), np.zeros(len(words), np.uint64)
             for place in range(lengths.max(initial=0)):
                 longer = lengths[phrase] > place
@@ -98,15 +59,16 @@ class Phrases:
         table = Sparse.of(rows[order], ending[order], 1, (len(beginnings), len(words)))
         return cls(beginnings, table.compact())
 
-    def find(self, words: Words) -> Matches:
+    def find(self, words: Words, read: Reader | None = None) -> Matches:
         """All matches, overlapping ones too, in the order of the text."""
-        keys, counts = words.keys(readings)
+        keys, counts = words.keys(read) if read else words.readings
         first, limit = bounds_of(counts), words.bounds[1:][words.texts]
         start = end = np.arange(len(counts))
         hashed, fit = np.zeros(len(start), np.uint64), np.zeros(len(start), np.int64)
         found = [np.zeros((4, 0), np.int64)]
         while len(start):
-            key, at = keys[ranges(first[end], counts[end])], np.repeat(range(len(end)), counts[end])
+            key = keys[ranges(first[end], counts[end])]
+            at = np.repeat(np.arange(len(end)), counts[end])
             hashed = _roll(hashed[at], key)
             row = find(self.beginnings, hashed)
             known = row >= 0
@@ -121,21 +83,6 @@ class Phrases:
         identity = matches[1] * self.phrases.width + matches[0]
         order = np.argsort(identity * 4 + matches[3])
         return Matches(*matches[:, order[np.diff(identity[order], prepend=-1) > 0]])
-
-
-@lru_cache(maxsize=1 << 18)
-def readings(word: str, language: str) -> bytes:
-    """A word's packed keys. The first two are its lemma's and its own stem's."""
-    found = analyse(word, language)
-    fits = {found.lemma: Fit.LEMMA, f"{found.stem}*": Fit.STEM, f"{found.lemma_stem}*": Fit.STEM}
-    for modifier, head in found.splits:
-        fits.setdefault(head, Fit.HEAD)
-        fits.setdefault(modifier, Fit.MODIFIER)
-    return array("Q", [hashed(form) & ~3 | fit for form, fit in fits.items()]).tobytes()
-
-
-def hashed(form: str) -> int:
-    return xxh3_64_intdigest(form.encode())
 
 
 def _roll(before: Integers, key: Integers) -> Integers:

@@ -1,0 +1,96 @@
+"""A batch of words as arrays of keys. Each distinct word is analysed once."""
+
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, cached_property
+from itertools import chain
+from typing import Self
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from vihje.learning.sparse import Integers, bounds_of
+from vihje.text.morphology import analyse
+
+REMEMBERED = 600_000  # distinct words, at about 200 bytes each
+Reader = Callable[[str, str], Iterable[int]]  # from a word and its language to its keys
+
+
+class Fit(IntEnum):
+    """How closely a word of the text matches, the closest first. A key's last two bits hold it."""
+
+    LEMMA = 0
+    STEM = 1
+    HEAD = 2  # the last part of a compound
+    MODIFIER = 3  # an earlier part
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words of a batch of texts, one after another."""
+
+    words: list[str]
+    bounds: Integers  # where each text's words begin
+    language: str
+
+    @classmethod
+    def of(cls, texts: Iterable[Sequence[str]], language: str) -> Self:
+        """From each text's words, as `WORD.findall` gives them."""
+        texts = list(texts)
+        bounds = bounds_of(np.array([*map(len, texts)], np.int64))
+        return cls(list(chain.from_iterable(texts)), bounds, language)
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def texts(self) -> Integers:
+        """The text of each word."""
+        return np.repeat(np.arange(len(self)), np.diff(self.bounds))
+
+    @cached_property
+    def readings(self) -> tuple[Integers, Integers]:
+        """The ways to read each word. Its first two keys are its lemma's and its own stem's."""
+        return self.keys(_readings)
+
+    def keys(self, of: Reader) -> tuple[Integers, Integers]:
+        """The 64-bit keys that `of` gives for the words, and how many each word has."""
+        packed = list(map(_memory(of, self.language).__getitem__, self.words))
+        counts = np.fromiter(map(len, packed), np.int64, len(packed)) // 8
+        return np.frombuffer(b"".join(packed), np.uint64), counts
+
+
+def hashed(form: str) -> int:
+    return xxh3_64_intdigest(form.encode())
+
+
+def keyed(fits: Mapping[str, int]) -> list[int]:
+    """The keys of forms that each fit their word in some way."""
+    return [xxh3_64_intdigest(form.encode()) & ~3 | fit for form, fit in fits.items()]
+
+
+def _readings(word: str, language: str) -> list[int]:
+    found = analyse(word, language)
+    fits = {found.lemma: Fit.LEMMA, f"{found.stem}*": Fit.STEM, f"{found.lemma_stem}*": Fit.STEM}
+    for modifier, head in found.splits:
+        fits.setdefault(head, Fit.HEAD)
+        fits.setdefault(modifier, Fit.MODIFIER)
+    return keyed(fits)
+
+
+class _Memory(dict[str, bytes]):
+    """Packed keys by word: three times as quick as `lru_cache`, in half the room."""
+
+    def __init__(self, of: Reader, language: str) -> None:
+        self.of, self.language = of, language
+
+    def __missing__(self, word: str) -> bytes:
+        if len(self) > REMEMBERED:
+            self.clear()
+        packed = self[word] = array("Q", self.of(word, self.language)).tobytes()
+        return packed
+
+
+_memory = cache(_Memory)
