@@ -22,6 +22,7 @@ from vihje.text.languages import LANGUAGES
         ("fi", "Sauli Niinistön", "Sauli Niinistö"),
         ("fi", "Etelä-Suomessa", "Etelä-Suomi"),
         ("fi", "UPM:n", "UPM"),
+        ("fi", ":n", ":n"),
         ("fi", "Fiskarsin", "Fiskars"),
         ("fi", "Googlen", "Google"),
         ("fi", "NOKIAN", "NOKIA"),

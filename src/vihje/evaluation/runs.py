@@ -15,15 +15,16 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, TypeVar
 
-from vihje import training
 from vihje.document import Document
 from vihje.errors import VihjeError, choose
 from vihje.evaluation.scorer import scorer_class, settings_for
 from vihje.evaluation.scoring import predict, score
+from vihje.training import methods, train
 
 T = TypeVar("T")
 Fold = tuple[list[Document], list[Document]]  # to train on, and to score
 TUNING_FOLDS = 4
+SHARED = ("language", "subjects")  # options of training that the trained model needs too
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Run:
 
     @property
     def options_class(self) -> Any:
-        return choose("method", self.method, training.methods(self.layer)).Options
+        return choose("method", self.method, methods(self.layer)).Options
 
     @property
     def ranges(self) -> dict[str, Any]:
@@ -58,11 +59,9 @@ class Run:
         taught, held_out = fold
         model = mkdtemp(dir=self.folder)
         start = time.perf_counter()
-        training.train(
-            self.layer, taught, model, method=self.method, options=self.options, **self.resources
-        )
+        train(self.layer, taught, model, method=self.method, options=self.options, **self.resources)
         trained = time.perf_counter()
-        given = {self.layer: model, "language": self.resources.get("language")}
+        given = {name: self.resources.get(name) for name in SHARED} | {self.layer: model}
         scorer = scorer_class(self.layer)(self.layer, held_out, settings_for(self.layer, given))
         pairs = predict(scorer)
         speed = len(pairs) / (time.perf_counter() - trained)

@@ -34,9 +34,9 @@ def _ranked(text: str, language: str) -> Iterator[Keyword]:
             # It stands for those of its words that mostly occur in it.
             parts = [(lemma,) for lemma in lemmas if (lemma,) in found]
             if own := [weights[part] for part in parts if found[part].count < 2 * phrase.count]:
-                weights[lemmas] = max(own)
+                weights[lemmas] = max(own) + 0.001 * len(lemmas)  # ahead of them
     taken: set[str] = set()
-    for lemmas in sorted(weights, key=lambda lemmas: (-weights[lemmas], -len(lemmas))):
+    for lemmas in sorted(weights, key=weights.__getitem__, reverse=True):
         stems = {stem(lemma.replace("-", ""), language) for lemma in lemmas}
         if not stems & taken:
             taken |= stems

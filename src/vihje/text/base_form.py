@@ -81,7 +81,8 @@ def _nominative(word: str, language: str, name: bool, seen: Container[str]) -> t
             return unmarked, False
     start, hyphen, last = word.rpartition("-")
     if last.islower():
-        base = lemma(last, language) if endings.inflected.pattern.search(last) else last
+        is_inflected = last[0].isalpha() and endings.inflected.pattern.search(last)
+        base = lemma(last, language) if is_inflected else last
     else:
         base = last if last in endings.whole_names else _name(last, language, seen)
     plural = name and base != last and _is_plural(last, base, language) and _plural(base, language)
