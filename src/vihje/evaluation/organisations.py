@@ -1,0 +1,66 @@
+"""Organisations are a set for each document: of codes, or of names where the gold has no codes."""
+
+from collections import Counter
+from difflib import get_close_matches
+from functools import cached_property
+
+from vihje.document import Document, Organisation
+from vihje.evaluation.counts import match_scores, matches
+from vihje.evaluation.result import Cell, Table
+from vihje.evaluation.sample import Counts, Sample
+from vihje.evaluation.scorer import BaseScorer
+from vihje.organisations.variants import profile
+
+SIMILAR = 0.9  # as in Uustalu (2019)
+FAULTS = 30
+
+
+class Scorer(BaseScorer):
+    def count(self, gold: Document, predicted: Document) -> Counts:
+        right, found = self._sets(gold, predicted)
+        return matches(right.keys(), found.keys())
+
+    def metrics(self, totals: Counts) -> dict[str, float]:
+        return match_scores(totals)
+
+    def tables(self, sample: Sample) -> list[Table]:
+        wrong, missed = Counter[str](), Counter[str]()
+        for right, found in (self._sets(*pair) for pair in sample.pairs):
+            wrong.update(name for key, name in found.items() if key not in right)
+            missed.update(name for key, name in right.items() if key not in found)
+        rows: dict[str, dict[str, Cell]] = {
+            name: {"wrong": wrong[name], "missed": missed[name]}
+            for name, _ in (wrong + missed).most_common(FAULTS)
+        }
+        return [Table("Commonest faults", "organisation", rows, in_text=False)] if rows else []
+
+    def _sets(self, gold: Document, predicted: Document) -> tuple[dict[str, str], dict[str, str]]:
+        """The names of the right and of the found organisations, under keys that can be equal."""
+        right, found = gold.organisations or [], predicted.organisations or []
+        if not self._has_codes:
+            return _by_name(right, found)
+        wanted = {one.code: one.name for one in right if one.code}
+        optional = {*map(str, gold.metadata.get("optional_codes") or ())} - wanted.keys()
+        return wanted, {o.code: o.name for o in found if o.code and o.code not in optional}
+
+    @cached_property
+    def _has_codes(self) -> bool:
+        return any(one.code for document in self.gold for one in document.organisations or ())
+
+
+def _by_name(
+    right: list[Organisation], found: list[Organisation]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """A gold name may be like the registered name or like a mention. Legal forms do not count."""
+    wanted = {_key(one.name): one.name for one in right}
+    given: dict[str, str] = {}
+    for one in found:
+        keys = [_key(name) for name in (one.name, *(span.text for span in one.mentions))]
+        free = wanted.keys() - given.keys()
+        close = (near for key in keys for near in get_close_matches(key, free, 1, SIMILAR))
+        given[next(close, keys[0])] = one.name
+    return wanted, given
+
+
+def _key(name: str) -> str:
+    return " ".join(profile(name).words)

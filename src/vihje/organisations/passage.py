@@ -1,0 +1,93 @@
+"""A document as words, with what the tagger and the punctuation say of each."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vihje.document import Document, Name, Span
+from vihje.organisations.lexicon import AGENCIES
+from vihje.organisations.spelling import is_lower, legal_form
+from vihje.text.languages import LANGUAGES
+from vihje.text.languages.legal_forms import LegalForm
+from vihje.text.morphology import lemma
+from vihje.text.tokens import WORD
+
+QUOTES = "\"'„“”«»"
+JOINED = re.compile(rf"[{QUOTES}]?[^\S\n]*\n?[^\S\n]*[{QUOTES}]?")
+SENTENCE_START = re.compile(rf"[.!?…:\n]|\s[{QUOTES}]$")
+HANGING = re.compile(r"-,?\s+")
+
+
+class Tagged(NamedTuple):
+    """A name, and the words that it takes."""
+
+    name: Name
+    start: int
+    end: int
+
+
+class Passage:
+    def __init__(self, document: Document) -> None:
+        self.text, self.language = document.text, str(document.language)
+        found = list(WORD.finditer(self.text))
+        self.words = [*map(re.Match.group, found)]
+        self.starts, self.ends = [*map(re.Match.start, found)], [*map(re.Match.end, found)]
+        self.tags: dict[int, Tagged] = {}
+        for name in document.names or ():
+            start, end = bisect_right(self.ends, name.start), bisect_left(self.starts, name.end)
+            self.tags.update(dict.fromkeys(range(start, end), Tagged(name, start, end)))
+
+    def type_at(self, at: int) -> str | None:
+        return self.tags[at].name.type if at in self.tags else None
+
+    def gap(self, at: int) -> str:
+        """What stands before a word. The text begins and ends with an empty line."""
+        if 0 < at < len(self.words):
+            return self.text[self.ends[at - 1] : self.starts[at]]
+        return "\n\n"
+
+    def joined(self, at: int) -> bool:
+        """Whether the word may be of one name with the one before it."""
+        gap = self.gap(at)
+        return gap == " " or (len(gap) < 20 and bool(JOINED.fullmatch(gap)))
+
+    def opens_sentence(self, at: int) -> bool:
+        return bool(SENTENCE_START.search(self.gap(at)))
+
+    def form_at(self, at: int) -> LegalForm | None:
+        return legal_form(self.words[at], self.language)
+
+    def forms_beside(self, start: int, end: int) -> dict[int, LegalForm]:
+        """Legal forms by their place, but for those that the tagger gave to another name."""
+        forms = {}
+        for at, own in (start - 1, start), (end, end - 1):
+            if self.joined(max(at, own)) and (form := self.form_at(at)):
+                tag = self.tags.get(at)
+                if not tag or tag is self.tags.get(own) or tag.end - tag.start == 1:
+                    forms[at] = form
+        return forms
+
+    def span(self, start: int, end: int) -> Span:
+        """With both quotation marks of `OÜ „Muaree“`."""
+        first, last = self.starts[start], self.ends[end - 1]
+        if sum(map(self.text[first:last].count, '"„“”«»')) % 2:
+            if self.text[last : last + 1] in [*QUOTES]:
+                last += 1
+            elif self.text[first - 1 : first] in [*QUOTES]:
+                first -= 1
+        return Span(first, last, self.text[first:last])
+
+    def ellipses(self) -> Iterator[tuple[list[str], int]]:
+        """The first of `sise- ja kaitseministeerium` or `Tartu ja Pärnu haigla`, written out."""
+        words, conjunctions = self.words, LANGUAGES[self.language].conjunctions
+        for at in [at for at, word in enumerate(words[:-1]) if word in conjunctions]:
+            first = at - 1
+            while HANGING.fullmatch(self.gap(first + 1)):
+                endings = filter(lemma(words[at + 1], self.language).endswith, AGENCIES)
+                yield from (([words[first] + ending], first) for ending in endings)
+                first -= 1
+            if self.joined(at) and self.joined(at + 2):
+                lower = [*map(is_lower, words[at - 1 : at + 3])]
+                if lower == [False, True, False, True]:
+                    yield [words[at - 1], words[at + 2]], at - 1

@@ -1,0 +1,168 @@
+"""Registers as they are downloaded: Estonia's, Finland's, and any table of names and codes."""
+
+import re
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any, NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+from vihje.errors import problem
+from vihje.formats.decoding import LIMIT, File, open_bytes, suffix, too_large
+from vihje.formats.tables import TABLES, Table, plain, read_tables
+from vihje.text.languages.language import listed
+
+COLUMNS = {
+    "name": listed("name nimi ärinimi toiminimi company company_name ettevõte yritys"),
+    "code": listed("code kood ariregistri_kood registrikood registry_code y_tunnus business_id"),
+    "form": listed("form legal_form ettevotja_oiguslik_vorm õiguslik_vorm yhtiömuoto"),
+    "former": listed("former former_name former_names endine_nimi entinen_nimi"),
+    "prior": listed("prior turnover revenue käive müügitulu liikevaihto"),
+}
+SOLE_PROPRIETOR = re.compile(
+    r"füüsilisest isikust|elinkeinonharjoittaja|private trader|sole propr|\b(?:fie|tmi)\b", re.I
+)
+SOLE_PROPRIETOR_NAME = re.compile(r"(?:FIE|T:?[Mm][Ii]) .*|.* (?:FIE|T:?[Mm][Ii])")
+
+
+class Entry(NamedTuple):
+    name: str
+    code: str
+    others: tuple[str, ...] = ()  # parallel and auxiliary names
+    former: tuple[str, ...] = ()
+    prior: float | None = None
+    ceased: bool = False
+
+
+def read_register(path: Path) -> Iterator[Entry]:
+    """Every organisation in the file. Sole proprietors are private persons, and are left out."""
+    entry = None
+    for entry in _archive(path) if suffix(path) == ".zip" else _file(path):
+        if not SOLE_PROPRIETOR_NAME.fullmatch(entry.name):
+            yield entry
+    if entry is None:
+        raise problem(path, "there are no organisations in it", "Give a register that has some.")
+
+
+def read_rows(
+    path: File, columns: Mapping[str, Collection[str]], *required: str
+) -> Iterator[tuple[Table, int, dict[str, str]]]:
+    """Each row's cells under our own names for the columns, after its table and line."""
+    ours = {name: column for column, names in columns.items() for name in names}
+    for table in read_tables(path, ours.__contains__):
+        named = [(ours.get(plain(name)), at) for at, name in enumerate(table.header)]
+        places = {column: at for column, at in reversed(named) if column}
+        for column in required:
+            if column not in places:
+                raise table.misfit(f"no column is called {column!r}", "Rename the right one so.")
+        for line, cells in table.rows:
+            if len(cells) != len(table.header):
+                table.record(line, cells)  # refuses cells to spare
+                cells = cells + [""] * len(table.header)
+            yield table, line, {key: " ".join(cells[at].split()) for key, at in places.items()}
+
+
+def several(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, cell.split("|")))) if cell else ()
+
+
+def _file(path: Path) -> Iterator[Entry]:
+    if suffix(path) == ".json":
+        with open_bytes(path) as stream:
+            yield from _companies(stream, path)
+    else:
+        yield from _table(path)
+
+
+@dataclass(frozen=True)
+class _Unpacked:
+    """A temporary copy, which messages call by the name that the user knows."""
+
+    copy: str
+    known_as: str
+
+    def __fspath__(self) -> str:
+        return self.copy
+
+    def __str__(self) -> str:
+        return self.known_as
+
+
+@contextmanager
+def _open_zip(path: Path) -> Iterator[ZipFile]:
+    try:
+        with open_bytes(path) as stream, ZipFile(stream) as archive:
+            yield archive
+    except (BadZipFile, zlib.error, RuntimeError) as error:
+        raise problem(path, f"the zip cannot be read ({error})", "Download it again.") from error
+
+
+def _archive(path: Path) -> Iterator[Entry]:
+    with _open_zip(path) as archive, TemporaryDirectory() as folder:
+        for member in archive.infolist():
+            name = f"{path}, {member.filename}"
+            if Path(member.filename).name.startswith("."):
+                continue
+            if suffix(member.filename) == ".json":
+                with archive.open(member) as stream:
+                    yield from _companies(stream, name)
+            elif suffix(member.filename) in TABLES:
+                if member.file_size > LIMIT:
+                    raise too_large(name)
+                yield from _table(_Unpacked(archive.extract(member, folder), name))
+
+
+def _table(path: File) -> Iterator[Entry]:
+    for table, line, row in read_rows(path, COLUMNS, "name", "code"):
+        if "form" in row and SOLE_PROPRIETOR.search(row["form"]):
+            continue
+        for column in "name", "code":
+            if not row[column]:
+                remedy = "Fill it in, or remove the row."
+                raise problem(path, f"the {column} is empty", remedy, table.place(line))
+        prior = _number(row["prior"], table, line) if row.get("prior") else None
+        yield Entry(row["name"], row["code"], (), several(row.get("former", "")), prior)
+
+
+def _number(cell: str, table: Table, line: int) -> float:
+    digits = re.sub("[ €]", "", cell)
+    # `1,250` may be a thousand times `1.250`, or the same.
+    if re.fullmatch(r"(?![1-9]\d{0,2}[.,]\d{3}$)-?\d{1,15}([.,]\d+)?([Ee]\+?\d\d?)?", digits):
+        return max(float(digits.replace(",", ".")), 0)
+    remedy = "Write it with no commas or points between the thousands, as in 1250000."
+    raise problem(table.path, f"{cell!r:.40} is not a plain number", remedy, table.place(line))
+
+
+def _companies(stream: IO[bytes], path: File) -> Iterator[Entry]:
+    """PRH's array is over a gigabyte, so it is never held whole."""
+    import ijson
+
+    remedy = "Give PRH's file of all companies, or a table with the columns name and code."
+    stream.seek(3 * (stream.read(3) == b"\xef\xbb\xbf"))
+    number = 1
+    try:
+        for company in ijson.items(stream, "item"):
+            yield from _company(company)
+            number += 1
+    except ijson.JSONError as error:
+        raise problem(path, "the JSON is broken", remedy, f"company {number}") from error
+    except (KeyError, TypeError, AttributeError) as error:
+        cause = "the businessId or the names are not as PRH gives them"
+        raise problem(path, cause, remedy, f"company {number}") from error
+
+
+def _company(company: dict[str, Any]) -> Iterator[Entry]:
+    forms = [d for form in company.get("companyForms") or () for d in form.get("descriptions", ())]
+    if any(SOLE_PROPRIETOR.search(form.get("description") or "") for form in forms):
+        return
+    code = company["businessId"]["value"].strip()
+    names = sorted(company.get("names") or (), key=lambda n: n.get("endDate") or "9", reverse=True)
+    names.sort(key=lambda name: str(name["type"]) != "1")  # the latest registered name first
+    if names:
+        others = tuple(name["name"].strip() for name in names[1:] if not name.get("endDate"))
+        former = tuple(name["name"].strip() for name in names[1:] if name.get("endDate"))
+        ceased = bool(company.get("endDate") or names[0].get("endDate"))
+        yield Entry(names[0]["name"].strip(), code, others, former, ceased=ceased)
