@@ -31,7 +31,7 @@ def test_an_alias_of_nothing_in_the_register_is_reported(link, write, caplog):
     ("rows", "message"),
     [
         ("nickname,code\nVeldo,1", "no column is called 'alias'"),
-        ("alias,code\nVeldo,", "line 2: the alias 'Veldo' stands for nothing"),
+        ("alias,code\nVeldo,", "line 2: the code is empty"),
         ("alias,name\nKaksik,Kaksik Ehitus OÜ", "line 2: the register has 2 organisations"),
     ],
 )

@@ -56,9 +56,10 @@ def _resolved(file: File, register: Register) -> Iterator[tuple[str, list[int]]]
     by_code = {c: [row] for row, c in enumerate(register.codes if codes else ()) if c in codes}
     missing = []
     for (table, line, row), named in zip(records, by_name, strict=True):
-        if not (target := row.get("code") or row.get("name")):
-            remedy = "Give it the organisation's code or registered name, in a column so called."
-            cause = f"the alias {row['alias']!r:.40} stands for nothing"
+        target = row.get("code") or row.get("name")
+        if not target or not row["alias"]:
+            remedy = "Give each row an alias, and the organisation's code or registered name."
+            cause = f"the {'alias' if target else 'code'} is empty"
             raise problem(file, cause, remedy, table.place(line))
         rows = by_code.get(target, []) if row.get("code") else named
         if len(rows) > 1 and file is not PACKAGED:

@@ -9,7 +9,14 @@ from typing import NamedTuple
 from vihje.organisations.aliases import Alias, Aliases
 from vihje.organisations.passage import Passage
 from vihje.organisations.register import Register
-from vihje.organisations.spelling import WRITTEN, folded, is_acronym, is_lower, reading_keys
+from vihje.organisations.spelling import (
+    WRITTEN,
+    folded,
+    is_acronym,
+    is_common,
+    is_lower,
+    reading_keys,
+)
 from vihje.organisations.variants import Profile, Variant, profile
 from vihje.text.base_form import word_class
 from vihje.text.languages.legal_forms import LegalForm
@@ -96,8 +103,9 @@ class Finder:
 
     def _add(self, text: _Text, start: int, end: int, phrase: int, fit: int) -> None:
         match = text.match(start, end)
+        loosest = _loosest(text.passage, match)
         for row, variant, crowd in self.register.holders_of(phrase):
-            if variant == Variant.INITIALS and not is_acronym(match.words[0]):
+            if variant > loosest:
                 continue
             if row in match.candidates and match.candidates[row].variant <= variant:
                 continue
@@ -122,6 +130,16 @@ def _find(phrases: Phrases, words: Words) -> Iterator[tuple[int, ...]]:
     first = words.bounds[text := words.texts[start]]
     columns = text, phrase, start - first, end - first, fit
     return zip(*(column.tolist() for column in columns), strict=True)
+
+
+def _loosest(passage: Passage, match: Match) -> Variant:
+    """One word stands for a longer name only if it looks like the name of an organisation."""
+    word, kind = match.words[0], passage.type_at(match.start)
+    if len(match.words) > 1:
+        return Variant.END
+    if kind in ("PER", "LOC") or (not kind and is_common(word, passage.language)):
+        return Variant.COMPOUND
+    return Variant.INITIALS if is_acronym(word) else Variant.END
 
 
 def _reads(text: _Text, start: int, end: int, name: str) -> bool:

@@ -26,6 +26,8 @@ SOLE_PROPRIETOR = re.compile(
     r"füüsilisest isikust|elinkeinonharjoittaja|private trader|sole propr|\b(?:fie|tmi)\b", re.I
 )
 SOLE_PROPRIETOR_NAME = re.compile(r"(?:FIE|T:?[Mm][Ii]) .*|.* (?:FIE|T:?[Mm][Ii])")
+CODE_AS_NUMBER = re.compile(r"(\d+)[.,]0|(\d{1,3}(?:[ ,.]\d{3})+)")  # as spreadsheets show it
+UNKNOWN = {"", "-", "na", "n/a", "nan", "null"}
 
 
 class Entry(NamedTuple):
@@ -62,7 +64,10 @@ def read_rows(
             if len(cells) != len(table.header):
                 table.record(line, cells)  # refuses cells to spare
                 cells = cells + [""] * len(table.header)
-            yield table, line, {key: " ".join(cells[at].split()) for key, at in places.items()}
+            row = {column: " ".join(cells[at].split()) for column, at in places.items()}
+            if number := CODE_AS_NUMBER.fullmatch(row.get("code", "")):
+                row["code"] = re.sub(r"\D", "", number[1] or number[2])
+            yield table, line, row
 
 
 def several(cell: str) -> tuple[str, ...]:
@@ -123,11 +128,13 @@ def _table(path: File) -> Iterator[Entry]:
             if not row[column]:
                 remedy = "Fill it in, or remove the row."
                 raise problem(path, f"the {column} is empty", remedy, table.place(line))
-        prior = _number(row["prior"], table, line) if row.get("prior") else None
+        prior = _number(row.get("prior", ""), table, line)
         yield Entry(row["name"], row["code"], (), several(row.get("former", "")), prior)
 
 
-def _number(cell: str, table: Table, line: int) -> float:
+def _number(cell: str, table: Table, line: int) -> float | None:
+    if cell.lower() in UNKNOWN:
+        return None
     digits = re.sub("[ €]", "", cell)
     # `1,250` may be a thousand times `1.250`, or the same.
     if re.fullmatch(r"(?![1-9]\d{0,2}[.,]\d{3}$)-?\d{1,15}([.,]\d+)?([Ee]\+?\d\d?)?", digits):
