@@ -2,20 +2,20 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
 from vihje.config import Settings
-from vihje.document import Document
+from vihje.document import Document, batches
 from vihje.errors import choose
 from vihje.formats import as_documents
 from vihje.steps import FIELDS, NEEDS, STEPS
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES, language_code
 
-BATCH_DOCUMENTS, BATCH_CHARACTERS = 256, 100_000
+BATCH = 256, 100_000  # documents or characters
 
 
 class Analyzer:
@@ -72,7 +72,7 @@ class Analyzer:
         jobs = self.settings.jobs or os.cpu_count() or 1
         with ThreadPoolExecutor(jobs) as pool:
             running: deque[Future[list[Document]]] = deque()
-            for batch in _batches(as_documents(items)):
+            for batch in batches(as_documents(items), *BATCH):
                 running.append(pool.submit(self.batch, batch))
                 if len(running) > jobs:
                     yield from running.popleft().result()
@@ -98,15 +98,3 @@ class Analyzer:
 def _unknown_language(document: Document, layer: str, known: Iterable[str]) -> str:
     message = f"The text is in '{document.language}', but {layer} knows {', '.join(known)}."
     return f"{document.error} {message}" if document.error else message
-
-
-def _batches(documents: Iterable[Document]) -> Iterator[Sequence[Document]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text)
-        if len(batch) >= BATCH_DOCUMENTS or size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -1,6 +1,6 @@
 """The one record that serves as input, output and gold data."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -149,6 +149,19 @@ class Step(Protocol):
 
     def __call__(self, documents: Sequence[Document]) -> Sequence[list[Any]]:
         """The findings of each document, which never depend on the others in the batch."""
+
+
+def batches(documents: Iterable[Document], count: int, characters: int) -> Iterator[list[Document]]:
+    """Lists of documents, each ending when it has so many or so much text."""
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text)
+        if len(batch) >= count or size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _is_records(value: object) -> bool:

@@ -7,7 +7,7 @@ dataclasses. Its type annotations are all that saving and opening need.
 import json
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from itertools import pairwise
 from os import PathLike
@@ -18,6 +18,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
+from vihje.cache import cached
 from vihje.errors import problem
 
 FORMAT = 1
@@ -86,6 +87,12 @@ def load(path: str | PathLike[str], layer: str, methods: Mapping[str, type[Model
         cause = f"the model is damaged ({type(error).__name__}: {error})"
         raise problem(path, cause, "Copy the whole folder again, or train anew.") from error
     return model
+
+
+def kept(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
+    """A model that is made once on a machine and opened from the cache, under a name as there."""
+    folder = cached(name, lambda folder: save(make(), folder, "cache", kind.__name__))
+    return load(folder, "cache", {kind.__name__: kind})
 
 
 def _write(kind: Any, value: Any, stem: Path) -> Any:

@@ -95,6 +95,10 @@ class Sparse:
         bounds = bounds_of(self.sums(keep))
         return replace(self, bounds=bounds, columns=self.columns[keep], values=self.values[keep])
 
+    def first(self, count: int) -> Self:
+        """The first entries of each row."""
+        return self.where(self.ranks < count)
+
     def transposed(self) -> Self:
         from scipy.sparse import csr_array
 
@@ -146,6 +150,12 @@ def ranges(starts: Integers, lengths: Integers) -> Integers:
     at: Integers = np.repeat(starts - bounds[:-1], lengths)
     at += np.arange(bounds[-1], dtype=at.dtype)
     return at
+
+
+def distinct(numbers: Integers) -> Integers:
+    """As `np.unique` for numbers from zero up, and many times as quick."""
+    ordered = np.sort(numbers)
+    return ordered[np.diff(ordered, prepend=-1) > 0]
 
 
 def find(table: Integers, keys: Integers) -> Integers:

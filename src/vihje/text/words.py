@@ -45,6 +45,10 @@ class Words:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
+    def __getitem__(self, texts: slice) -> Self:
+        bounds = self.bounds[texts.start : texts.stop + 1]
+        return type(self)(self.words[bounds[0] : bounds[-1]], bounds - bounds[0], self.language)
+
     @cached_property
     def texts(self) -> Integers:
         """The text of each word."""

@@ -1,0 +1,46 @@
+"""Fit the packaged ranker that indexes by labels alone: python recipes/label_ranker.py DATA_FOLDER
+
+It learns from the model-written, model-labelled texts in `indexed/`, and from Finna's titles so
+that it knows short texts too. It keeps no word and no concept of either.
+"""
+
+import sys
+from itertools import islice
+from pathlib import Path
+
+import vihje
+from vihje import store
+from vihje.document import Document, Subject
+from vihje.learning.ranker import Ranker
+from vihje.learning.sparse import Sparse
+from vihje.subjects import features
+from vihje.subjects.labels import Labels
+from vihje.subjects.sources import LABEL_RANKER
+from vihje.text.tokens import WORD
+from vihje.text.words import Words
+from vihje.vocabulary import read_vocabulary
+
+
+def written():
+    for path in sorted(Path(__file__).with_name("indexed").glob("*.tsv")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            text, labels = line.split("\t")
+            yield Document(text, subjects=[Subject(label=label) for label in labels.split("; ")])
+
+
+def examples(documents, vocabulary, labels, grams):
+    """The features of each candidate, and whether it is right."""
+    words = Words.of((WORD.findall(document.text) for document in documents), "fi")
+    gold = [[row for s in d.subjects for row in vocabulary.resolve(s)] for d in documents]
+    table = labels.describe(words, features.count(words, grams))
+    return table.features, Sparse.from_lists(gold, len(vocabulary)).at(table.cells)
+
+
+if __name__ == "__main__":
+    data = Path(sys.argv[1], "subjects")
+    yso = read_vocabulary(data / "yso-fi.tsv")
+    titles = list(islice(vihje.read(data / "finna-train-1.tsv.gz"), 0, 300_000, 120))
+    found, right = examples([*written(), *titles], yso, Labels.of(yso, "fi", True), True)
+    ranker = Ranker.fit(found, right, hidden=0)
+    trained_on = ["model-written texts", "Finna titles"]
+    store.save(ranker, LABEL_RANKER, "subjects", "label-ranker", trained_on=trained_on)

@@ -1,0 +1,39 @@
+"""Candidates and their features. A cell is one number for a text of the batch and a concept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from vihje.learning.sparse import Floats, Integers, Sparse, find
+
+
+@dataclass(frozen=True)
+class Table:
+    cells: Integers  # sorted
+    features: Floats  # a row for each
+
+    @classmethod
+    def of(cls, cells: Integers, columns: Sequence[Floats]) -> Self:
+        blocks = [column[:, None] if column.ndim == 1 else column for column in columns]
+        return cls(cells, np.concatenate(blocks, axis=1, dtype=np.float32))
+
+    def at(self, cells: Integers) -> Floats:
+        """The rows of the given cells, or zeros."""
+        return np.pad(self.features, [(0, 1), (0, 0)])[find(self.cells, cells)]
+
+
+def ranked(cells: Integers, scores: Floats, shape: tuple[int, int]) -> Sparse:
+    """Each text's concepts, the best first. Scores are from 0 to 1, and cells in order."""
+    texts, concepts = np.divmod(cells, shape[1])
+    order = np.argsort(2.0 * texts - scores, kind="stable")
+    return Sparse.of(texts, concepts[order], scores[order], shape)
+
+
+def standing(source: Sparse, cells: Integers) -> Floats:
+    """Each cell's score in a ranking, its share of the text's best score, and its rank."""
+    best = source.values[source.bounds[source.rows]]
+    columns = [np.sqrt(source.values), source.values / (best + 1e-9), (1 + source.ranks) ** -0.5]
+    order = np.argsort(source.cells)
+    return Table.of(source.cells[order], [column[order] for column in columns]).at(cells)

@@ -1,0 +1,46 @@
+"""Indexed documents as numbers, a row for each."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from vihje.learning.sparse import Integers, Sparse, distinct
+from vihje.subjects import features
+from vihje.subjects.labels import Labels
+from vihje.text.words import Fit, Words
+
+
+@dataclass(frozen=True)
+class Examples:
+    counts: Sparse  # each document's features
+    subjects: Sparse  # its concepts
+    matched: Sparse  # the concepts whose labels it holds: 1 for its own, and 0 for the others
+    names: bytes  # its identifier, a line each
+
+    @classmethod
+    def of(cls, words: Words, subjects: Sparse, names: Sequence[str], labels: Labels) -> Self:
+        matches = labels.phrases.find(words)
+        cells = distinct(labels.cells(words, matches)[matches.fit <= Fit.STEM])
+        shape = len(words), len(labels)
+        matched = Sparse.of(*np.divmod(cells, len(labels)), subjects.at(cells), shape)
+        lines = "".join(name.replace("\n", " ") + "\n" for name in names).encode(errors="replace")
+        return cls(features.count(words, labels.grams), subjects, matched, lines)
+
+    @classmethod
+    def stacked(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            Sparse.stacked([part.counts for part in parts]),
+            Sparse.stacked([part.subjects for part in parts]),
+            Sparse.stacked([part.matched for part in parts]),
+            b"".join(part.names for part in parts),
+        )
+
+    def __len__(self) -> int:
+        return len(self.subjects)
+
+    def packed_names(self, rows: Integers) -> Integers:
+        lines = self.names.split(b"\n")
+        return np.frombuffer(zlib.compress(b"\n".join(lines[row] for row in rows), 1), np.uint8)

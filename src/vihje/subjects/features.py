@@ -1,0 +1,65 @@
+"""Texts as sparse vectors of lemmas, compound parts, word pairs and letter sequences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from vihje.learning.sparse import Floats, Integers, Sparse, bounds_of, find
+from vihje.text.morphology import analyse
+from vihje.text.phrases import MIX
+from vihje.text.words import Fit, Words, hashed
+
+GRAM = 4
+WEIGHTS = np.array([1.0, 0.5, 0.7, 0.7], np.float32)  # by Fit; a letter sequence counts as a stem
+
+
+def count(words: Words, grams: bool) -> Sparse:
+    """How much of each feature each text has. The columns are 31-bit hashes.
+
+    Letter sequences help a small corpus to generalise. A large one gains more from word pairs.
+    """
+    keys, counts = words.readings
+    texts = np.repeat(words.texts, counts)
+    if grams:
+        more, counts = words.keys(_grams)
+        more_texts = np.repeat(words.texts, counts)
+    else:
+        lemmas = keys[bounds_of(counts)[:-1]]
+        pairs = np.flatnonzero(words.texts[1:] == words.texts[:-1])
+        more = (lemmas[pairs] * MIX + lemmas[pairs + 1]) | np.uint64(Fit.HEAD)
+        more_texts = words.texts[pairs]
+    keys, texts = np.concatenate([keys, more]).view(np.int64), np.concatenate([texts, more_texts])
+    cells = np.sort(texts << 33 | keys >> 31 & 0x1FFFFFFFC | keys & 3)
+    weights, cells = WEIGHTS[cells & 3], cells >> 2
+    first = np.flatnonzero(np.diff(cells, prepend=-1))
+    amounts = np.add.reduceat(weights, first)
+    amounts = np.where(amounts > 1, 1 + np.log(amounts), amounts)
+    cells = cells[first]
+    return Sparse.of(cells >> 31, cells & 0x7FFFFFFF, amounts, (len(words), 1 << 31))
+
+
+@dataclass(frozen=True)
+class Space:
+    """The features worth keeping, and how telling each is."""
+
+    keys: Integers
+    weights: Floats
+
+    @classmethod
+    def fit(cls, counts: Sparse, fewest: int = 1) -> Self:
+        keys, texts = np.unique(counts.columns, return_counts=True)
+        keys, texts = keys[texts >= fewest], texts[texts >= fewest]
+        return cls(keys, (np.log((len(counts) + 1) / texts) ** 0.75).astype(np.float16))
+
+    def vectors(self, counts: Sparse) -> Sparse:
+        columns = find(self.keys, counts.columns)
+        known = Sparse(counts.bounds, columns, counts.values, len(self.keys)).where(columns >= 0)
+        return known.weighted(known.values * self.weights[known.columns]).normalised()
+
+
+def _grams(word: str, language: str) -> Sequence[int]:
+    marked = f"<{analyse(word, language).lemma[:30]}>"
+    starts = range(len(marked) - GRAM + 1)
+    return [hashed(f"#{marked[at : at + GRAM]}") & ~3 | Fit.STEM for at in starts]

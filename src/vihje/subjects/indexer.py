@@ -1,0 +1,68 @@
+"""The step: sends each document to the model for its language."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from vihje.document import Document, Evidence, Subject
+from vihje.subjects.evidence import explain
+from vihje.subjects.fusion import Fusion
+from vihje.subjects.passages import own_words
+from vihje.text.words import Words
+from vihje.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A language's vocabulary, and its model, which may take a while to make."""
+
+    vocabulary: Vocabulary
+    model: Callable[[], Fusion]
+
+
+@dataclass(frozen=True)
+class Indexer:
+    choices: Mapping[str, Choice]
+    limit: int
+    threshold: float
+    label_language: str | None
+    explain: bool
+
+    @property
+    def languages(self) -> Collection[str]:
+        return self.choices.keys()
+
+    def __call__(self, documents: Sequence[Document]) -> list[list[Subject]]:
+        found: dict[int, list[Subject]] = {}
+        for language, choice in self.choices.items():
+            if own := [at for at, d in enumerate(documents) if d.language == language]:
+                subjects = self._suggest(choice.model(), [documents[at] for at in own])
+                found.update(zip(own, subjects, strict=True))
+        return [found[at] for at in range(len(documents))]
+
+    def resolve(self, subject: Subject) -> list[str]:
+        """The URIs in force for a gold subject, which may be a label or a replaced concept."""
+        for choice in self.choices.values():
+            if rows := choice.vocabulary.resolve(subject):
+                return [choice.vocabulary.uris[row] for row in rows]
+        return [subject.uri] if subject.uri else []
+
+    def _suggest(self, model: Fusion, documents: list[Document]) -> list[list[Subject]]:
+        texts = (own_words(document.titled_text, model.language) for document in documents)
+        best = model.rank(Words.of(texts, model.language), self.limit)
+        scores = best.values.astype(float).round(4)
+        kept = scores >= self.threshold
+        rows, chances = best.columns[kept].tolist(), scores[kept].tolist()
+        bounds = pairwise(best.where(kept).bounds.tolist())
+        language = self.label_language or model.language
+        suggested = []
+        for document, (start, end) in zip(documents, bounds, strict=True):
+            reasons: Sequence[Evidence | None] = [None] * (end - start)
+            if self.explain:
+                reasons = explain(model.sources, document, rows[start:end], model.language)
+            concepts = map(model.vocabulary.__getitem__, rows[start:end])
+            suggested.append([
+                Subject(concept.uri, concept.label(language), score, concept.notation, reason)
+                for concept, score, reason in zip(concepts, chances[start:end], reasons, strict=True)
+            ])  # fmt: skip
+        return suggested

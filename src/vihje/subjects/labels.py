@@ -1,0 +1,167 @@
+"""The lexical source: which concepts' labels a text holds or resembles, and how."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from vihje.learning.sparse import Floats, Integers, Sparse, distinct, ranges
+from vihje.subjects import features
+from vihje.subjects.candidates import Table, standing
+from vihje.subjects.features import Space
+from vihje.text.frequency import rarity
+from vihje.text.languages import LANGUAGES
+from vihje.text.morphology import analyse
+from vihje.text.phrases import Matches, Phrases
+from vihje.text.tokens import WORD
+from vihje.text.words import Fit, Words
+from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
+
+QUALIFIER = re.compile(r"\s*\([^()]*\)|, .*")  # as in "kuusi (puu)" and "Langat, teollisuus"
+RESEMBLING = 10
+COMMON = 300  # a feature of more concepts than this is slow to look up, and tells little
+
+
+@dataclass(frozen=True)
+class Labels:
+    grams: bool  # whether texts are counted with letter sequences
+    phrases: Phrases
+    concepts: Integers  # of each phrase
+    traits: Floats  # of each phrase, as `_traits` gives them
+    space: Space
+    vectors: Sparse  # for each feature, the concepts whose labels have it
+    neighbours: Sparse  # for each concept: the broader, the narrower and the related
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, language: str, grams: bool) -> Self:
+        """A replaced concept's labels lead to what replaces it."""
+        labelled = [
+            (row, label, preferred and not concept.deprecated)
+            for concept in vocabulary
+            for row in vocabulary.current[concept.uri]
+            for label, preferred in _labels(concept, language)
+        ]
+        bare = [QUALIFIER.sub("", label) or label for _, label, _ in labelled]
+        traits = [
+            _traits(*entry[1:], own, language) for entry, own in zip(labelled, bare, strict=True)
+        ]
+        texts: list[list[str]] = [[] for _ in range(len(vocabulary))]
+        for row, label, _ in labelled:
+            texts[row] += WORD.findall(label)
+        counts = features.count(Words.of(texts, language), grams)
+        space = Space.fit(counts)
+        vectors = space.vectors(counts).transposed()
+        vectors = vectors.where(vectors.lengths[vectors.rows] <= COMMON)
+        related = [
+            sorted({
+                row
+                for uri in (*concept.broader, *concept.narrower, *concept.related)
+                for row in vocabulary.current.get(uri, ())
+            })
+            for concept in vocabulary
+        ]  # fmt: skip
+        return cls(
+            grams,
+            Phrases.of(bare, language),
+            np.array([row for row, _, _ in labelled], np.int32),
+            np.array(traits, np.float16),
+            space,
+            vectors.compact(),
+            Sparse.from_lists(related, len(vocabulary)).compact(),
+        )
+
+    def __len__(self) -> int:
+        """The number of concepts."""
+        return len(self.neighbours)
+
+    def cells(self, words: Words, matches: Matches) -> Integers:
+        cells: Integers = words.texts[matches.start] * len(self) + self.concepts[matches.phrase]
+        return cells
+
+    def find(self, words: Words) -> tuple[Integers, Matches]:
+        """Label matches and their cells of text and concept, by cell and then by place."""
+        matches = self.phrases.find(words)
+        cells = self.cells(words, matches)
+        order = np.lexsort((matches.fit, matches.start, cells))
+        order = order[
+            (np.diff(cells[order], prepend=-1) | np.diff(matches.start[order], prepend=-1)) != 0
+        ]
+        return cells[order], Matches(*(column[order] for column in matches))
+
+    def describe(self, words: Words, counts: Sparse) -> Table:
+        """What the labels alone can say of each concept that is matched or resembled."""
+        matched = self._matched(words)
+        resembling = self.space.vectors(counts).best(self.vectors, 4 * RESEMBLING)
+        cells = distinct(np.concatenate([matched.cells, resembling.first(RESEMBLING).cells]))
+        texts, concepts = np.divmod(cells, len(self))
+        near = resembling.first(2 * RESEMBLING).best(self.neighbours, 40)
+        columns = [
+            matched.at(cells),
+            standing(resembling, cells),
+            near.at(cells) / np.sqrt(1 + self.neighbours.lengths[concepts]),
+            np.log1p(np.diff(words.bounds))[texts],
+        ]
+        return Table.of(cells, columns)
+
+    def _matched(self, words: Words) -> Table:
+        cells, (phrase, start, end, fit) = self.find(words)
+        first = np.flatnonzero(np.diff(cells, prepend=-1))
+        last = np.append(first, len(cells))[1:] - 1
+        texts = words.texts[start]
+        place, length = start - words.bounds[texts], np.diff(words.bounds)[texts]
+        whole = fit <= Fit.STEM
+        # A match says less where other concepts match the same words, or a longer label does.
+        rivals = np.bincount(start[whole], minlength=len(words.words))[start]
+        longest = np.zeros(len(words.words), np.int64)
+        spans = (end - start)[whole]
+        np.maximum.at(longest, ranges(start[whole], spans), np.repeat(spans, spans))
+        inside = longest[start] > end - start
+        capital = np.array([words.words[at][0].isupper() for at in start.tolist()], np.bool_)
+        strength = np.array([1, 0.6, 0.4, 0.3])[fit] * np.where(inside, 0.4, 1)
+        each = [*(fit == kind for kind in Fit), strength, strength / np.sqrt(1 + place / 10)]
+        sums = np.add.reduceat(np.column_stack(each), first)
+        shares = np.add.reduceat(np.column_stack([inside, capital, np.log1p(rivals)]), first)
+        closest = np.lexsort((start - end, fit, cells))[first]
+        traits = self.traits[phrase[closest]].reshape(-1, 9)
+        weight = np.log1p(sums[:, -1]) * traits[:, 0]
+        top = np.full(len(words), 1e-6)
+        np.maximum.at(top, texts[first], weight)
+        columns = [
+            np.ones(len(first)),
+            np.log1p(sums),
+            shares / (last - first + 1)[:, None],
+            np.log1p(place[first]),
+            place[first] / length[first],
+            (place[last] - place[first]) / length[first],
+            traits,
+            weight,
+            weight / top[texts[first]],
+        ]
+        return Table.of(cells[first], columns)
+
+
+def _labels(concept: Concept, language: str) -> Iterator[tuple[str, bool]]:
+    """The labels to look for, and whether each is the preferred one."""
+    yield concept.label(language), True
+    for others in concept.alternative, concept.hidden:
+        for label in (*others.get(language, ()), *others.get(UNTAGGED, ())):
+            yield label, False
+
+
+def _traits(label: str, preferred: bool, bare: str, language: str) -> list[float]:
+    words = WORD.findall(bare) or [""]
+    analyses = [analyse(word, language) for word in words]
+    rarities, head = [rarity(found.lemma, language) for found in analyses], analyses[-1]
+    return [
+        min(sum(rarities), 1),
+        min(len(words), 4) - 1,
+        np.log1p(len(bare)),
+        preferred,
+        label != bare,
+        bare[:1].isupper(),
+        bool(head.splits),
+        head.lemma != words[-1].lower().replace("-", ""),  # a plural, mostly
+        head.lemma in LANGUAGES[language].stop_words,
+    ]
