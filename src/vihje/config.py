@@ -24,6 +24,7 @@ class Settings:
     id_column: str | None = None
     date_column: str | None = None
     subjects: tuple[str, ...] = field(default=(), metadata=FILE)
+    topics: tuple[str, ...] = field(default=(), metadata=FILE)
     names: str = field(default="accurate", metadata=FILE)
     name_list: tuple[str, ...] = field(default=(), metadata=FILE)
     register: str | None = field(default=None, metadata=FILE)

@@ -4,6 +4,7 @@ A layer is imported only when it is wanted, because some take a while to import.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from vihje.config import Settings
 from vihje.document import Step
@@ -27,6 +28,20 @@ def _keywords(settings: Settings) -> Step:
     return keywords.load(settings.limit, settings.threshold)
 
 
+def subjects_for_topics(settings: Settings) -> Callable[[], Step]:
+    """Makes the subjects step on demand, for methods that describe a text by its subjects."""
+    return partial(_subjects, Settings(subjects=settings.subjects, limit=30))
+
+
+def _topics(settings: Settings) -> Step:
+    from vihje import topics
+
+    subjects = subjects_for_topics(settings)
+    return topics.load(
+        settings.topics, settings.limit, settings.threshold, settings.device, subjects
+    )
+
+
 def _names(settings: Settings) -> Step:
     from vihje import names
 
@@ -48,6 +63,7 @@ def _sentiment(settings: Settings) -> Step:
 STEPS: dict[str, Callable[[Settings], Step]] = {
     "subjects": _subjects,
     "keywords": _keywords,
+    "topics": _topics,
     "names": _names,
     "organisations": _organisations,
     "sentiment": _sentiment,

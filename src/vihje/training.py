@@ -13,11 +13,11 @@ from os import PathLike
 from typing import Any
 
 from vihje import store
-from vihje.config import parse
+from vihje.config import Settings, parse
 from vihje.errors import VihjeError, choose
 from vihje.formats import Columns
 from vihje.formats.corpus import Corpus
-from vihje.steps import STEPS
+from vihje.steps import STEPS, subjects_for_topics
 
 
 def methods(layer: str) -> Mapping[str, Any]:
@@ -45,6 +45,8 @@ def train(
     settings = parse(kind.Options, options or {})
     resources = {name: value for name, value in resources.items() if value is not None}
     _check(resources, kind.train, f"Training {layer} by {method}")
+    if "subjects" in resources:
+        resources["subjects"] = subjects_for_topics(Settings.gather(subjects=resources["subjects"]))
     store.check_target(out)
     corpus = Corpus.of(data, layer, columns)
     model = kind.train(corpus, settings, **resources)

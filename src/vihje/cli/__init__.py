@@ -1,6 +1,8 @@
 """The command line. Each command imports its work when it runs, so that `--help` is quick."""
 
+import gc
 import logging
+import os
 import sys
 from typing import Any
 
@@ -38,6 +40,9 @@ def main() -> None:
       vihje train subjects indexed.tsv --vocab yso.ttl --out models/yso
       vihje eval subjects held-out.tsv --subjects models/yso
     """
+    # Batches already run on every core, and records hold no cycles for the collector to find.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
     messages = logging.getLogger("vihje")
     messages.handlers = [logging.StreamHandler(sys.stderr)]
     messages.setLevel(logging.INFO)

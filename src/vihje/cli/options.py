@@ -50,6 +50,7 @@ models = _together(
     click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
     _several("--subjects", type=PATH, help="A model or a vocabulary. Repeat for each language."),
     click.option("--label-language", metavar="CODE", help="Show labels in this language."),
+    click.option("--topics", metavar="MODEL|FILE|a,b,c", help="[default: news topics]"),
     click.option("--names", help="accurate, fast, rules or a model.  [default: accurate]"),
     _several("--name-list", type=PATH, help="Names and their types, which overrule the tagger."),
     click.option("--register", type=PATH, help="A business register, or a model made of one."),
@@ -67,6 +68,8 @@ training = _together(
     click.option("--vocab", type=PATH, help="subjects: the vocabulary, as SKOS, TSV or CSV."),
     click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
     click.option("--background", type=PATH, help="subjects: a general model, as one more source."),
+    click.option("--topics", metavar="FILE|a,b,c", help="topics: the labels."),
+    _several("--subjects", type=PATH, help="topics: subjects, for a method that uses them."),
     _several("--teacher", metavar="MODEL", help="names: a tagger to learn from."),
     _several("--unlabelled", type=PATH, help="names: text for the teacher to label."),
 )  # fmt: skip

@@ -12,7 +12,7 @@ import numpy as np
 from vihje.learning.sparse import Floats
 
 RATE, DECAY, BATCH = 0.004, 0.05, 512
-STEPS = (600, 12_000)  # few examples are seen many times, and a great many only once or twice
+STEPS = (600, 6000)  # few examples are seen many times, and a great many only once or twice
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,19 @@ class Ranker:
 
     def tuned(self, features: Floats, right: Floats, steps: int, rate: float = RATE) -> Self:
         """A copy, trained further by AdamW at a falling rate."""
+        from threadpoolctl import threadpool_limits
+
         random = np.random.default_rng(1)
         tuned = replace(self, weights=self.weights.copy())
         weights, momentum, variance = tuned.weights, 0 * self.weights, 0 * self.weights
-        for step in range(1, steps + 1):
-            rows = random.integers(len(right), size=BATCH)
-            gradient = tuned._gradient(features[rows], right[rows])
-            momentum += 0.1 * (gradient - momentum)
-            variance += 0.01 * (gradient**2 - variance)
-            direction = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-7)
-            weights -= rate * (1 - step / steps) * (direction + DECAY * weights)
+        with threadpool_limits(1, "blas"):  # threads only slow such small products down
+            for step in range(1, steps + 1):
+                rows = random.integers(len(right), size=BATCH)
+                gradient = tuned._gradient(features[rows], right[rows])
+                momentum += 0.1 * (gradient - momentum)
+                variance += 0.01 * (gradient**2 - variance)
+                direction = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-7)
+                weights -= rate * (1 - step / steps) * (direction + DECAY * weights)
         return tuned
 
     def __call__(self, features: Floats) -> Floats:

@@ -23,7 +23,7 @@ def count(words: Words, grams: bool) -> Sparse:
     keys, counts = words.readings
     texts = np.repeat(words.texts, counts)
     if grams:
-        more, counts = words.keys(_grams)
+        more, counts = words.lower.keys(_grams)
         more_texts = np.repeat(words.texts, counts)
     else:
         lemmas = keys[bounds_of(counts)[:-1]]

@@ -55,9 +55,13 @@ class Words:
         return np.repeat(np.arange(len(self)), np.diff(self.bounds))
 
     @cached_property
+    def lower(self) -> Self:
+        return type(self)([*map(str.lower, self.words)], self.bounds, self.language)
+
+    @cached_property
     def readings(self) -> tuple[Integers, Integers]:
         """The ways to read each word. Its first two keys are its lemma's and its own stem's."""
-        return self.keys(_readings)
+        return self.lower.keys(_readings)
 
     def keys(self, of: Reader) -> tuple[Integers, Integers]:
         """The 64-bit keys that `of` gives for the words, and how many each word has."""
