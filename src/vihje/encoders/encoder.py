@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -12,7 +11,7 @@ from vihje.encoders.adapter import Adapter
 from vihje.encoders.base import Base
 from vihje.encoders.conversion import converted
 from vihje.encoders.pieces import Pieces, Window, windows
-from vihje.encoders.runtime import equally_long, session, workers
+from vihje.encoders.runtime import run_batched, session, workers
 from vihje.encoders.weights import Floats, Ids
 from vihje.errors import choose, needs_extra
 
@@ -32,15 +31,13 @@ class Encoder:
 
     def __init__(self, model: str | Adapter, device: str = "cpu") -> None:
         name, adapter = (model, None) if isinstance(model, str) else (model.base, model)
-        self._budget = choose("device", device, BATCH_PIECES)
-        self._map: Callable[..., Any] = map
+        self._device, self._budget = device, choose("device", device, BATCH_PIECES)
         if device == "cpu":
             folder = converted(name, adapter)
             loading = workers().submit(_int8_network, folder)  # while the tokenizer is read
             tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             longest = json.loads((folder / "facts.json").read_bytes())["longest"]
             self._network = loading.result()
-            self._map = lambda work, batches: workers().map(work, batches)
         else:
             with needs_extra("train"):
                 from vihje.encoders.network import on_gpu
@@ -53,15 +50,10 @@ class Encoder:
         self, sequences: Sequence[Ids], keep: Callable[[Floats], Floats] = np.asarray
     ) -> list[Floats]:
         """The vectors of sequences that `pieces.framed` has marked, or what to `keep` of them."""
-
-        def work(batch: list[int]) -> dict[int, Floats]:
-            vectors = self._network(np.stack([sequences[place] for place in batch]))
-            return dict(zip(batch, map(keep, vectors), strict=True))
-
-        found: dict[int, Floats] = {}
-        for part in self._map(work, equally_long(sequences, self._budget)):
-            found |= part
-        return [found[place] for place in range(len(sequences))]
+        mapper = workers().map if self._device == "cpu" else map
+        return run_batched(
+            lambda ids: map(keep, self._network(ids)), sequences, self._budget, mapper
+        )
 
     def read(self, sequences: Sequence[Ids], window: int, margin: int) -> list[Floats]:
         """A vector for each piece of sequences of any length, seen with `margin` pieces around."""

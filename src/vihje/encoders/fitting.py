@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from vihje.encoders.tuning import Schedule
 from vihje.progress import track
 
 log = logging.getLogger(__name__)
@@ -45,22 +46,22 @@ def fit(
 
 
 def shuffled(
-    items: Sequence[Item], lengths: Sequence[int], size: int, epochs: int, seed: int
+    items: Sequence[Item], lengths: Sequence[int], loads: Sequence[int], schedule: Schedule
 ) -> list[list[Item]]:
-    """Batches in random order, each of items of like length, so that little is padding."""
-    random, batches = np.random.default_rng(seed), []
-    for _ in range(epochs):
-        order, stride = random.permutation(len(items)).tolist(), size * SORTED_BATCHES
-        runs = (
-            sorted(order[at : at + stride], key=lengths.__getitem__)
-            for at in range(0, len(order), stride)
-        )
-        epoch = [
-            [items[i] for i in run[at : at + size]]
-            for run in runs
-            for at in range(0, len(run), size)
+    """Every epoch's batches, each of items of like length, so that little is padding.
+
+    An item's load is how many targets it has. Batches have equal loads, for each is one step.
+    """
+    random, batches = np.random.default_rng(schedule.seed), []
+    runs = np.arange(len(items)) // (schedule.batch_size * SORTED_BATCHES)
+    load = schedule.batch_size * max(np.mean(loads), 1)
+    for _ in range(schedule.epochs):
+        order = np.lexsort((random.random(len(items)), lengths, random.permutation(runs)))
+        numbers = (np.cumsum(np.take(loads, order)) - 1) // load
+        epoch = np.split(order, np.flatnonzero(np.diff(numbers + runs)) + 1)
+        batches += [
+            [items[at] for at in epoch[number]] for number in random.permutation(len(epoch))
         ]
-        batches += [epoch[at] for at in random.permutation(len(epoch))]
     return batches
 
 

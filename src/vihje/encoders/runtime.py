@@ -2,11 +2,14 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from vihje.encoders.weights import Floats
 
@@ -34,8 +37,25 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=workers.cache_clear)  # threads do not survive a fork
 
 
-def equally_long(sequences: Sequence[Sized], budget: int) -> Iterator[list[int]]:
-    """The places of sequences, in batches of one length and of about `budget` items.
+def run_batched(
+    network: Callable[[NDArray[Any]], Iterable[Floats]],
+    sequences: Sequence[NDArray[Any]],
+    budget: int,
+    mapper: Callable[..., Any],
+) -> list[Floats]:
+    """The network's result for each sequence, from batches of about `budget` items."""
+
+    def work(batch: list[int]) -> dict[int, Floats]:
+        return dict(zip(batch, network(np.stack([sequences[at] for at in batch])), strict=True))
+
+    found: dict[int, Floats] = {}
+    for part in mapper(work, _equally_long(sequences, budget)):
+        found |= part
+    return [found[at] for at in range(len(sequences))]
+
+
+def _equally_long(sequences: Sequence[Sized], budget: int) -> Iterator[list[int]]:
+    """The places of sequences, in batches of one length.
 
     Padding would alter the last bits of a sum, and rounding to int8 would then magnify them.
     """

@@ -58,7 +58,7 @@ def train_adapter(base: Base, examples: Sequence[Example], tuning: Tuning) -> Ad
         return cross_entropy(scores, padded([example.targets for example in batch]))
 
     lengths = [len(example.ids) for example in examples]
-    batches = shuffled(examples, lengths, tuning.batch_size, tuning.epochs, tuning.seed)
+    batches = shuffled(examples, lengths, [len(example.targets) for example in examples], tuning)
     groups: list[dict[str, object]] = [
         {"params": [*(free | factors).values()]},
         {"params": [*head.values()], "lr": max(HEAD_RATE, tuning.learning_rate)},

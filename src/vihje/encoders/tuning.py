@@ -20,25 +20,32 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Schedule:
+    """The settings that every network's training has."""
+
+    epochs: int = 5
+    batch_size: int = 16
+    rate: float | None = None
+    dropout: float = 0.1
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            least = 0 if name in ("rank", "seed") else 1
+            if name not in ("rate", "dropout") and type(value) is int and value < least:
+                raise VihjeError(f"'{name}' is {value}, but must be {least} or more.")
+        if not (0 <= self.dropout < 1 and (self.rate is None or 0 < self.rate < 1)):
+            raise VihjeError("'dropout' and 'rate' must be between 0 and 1.")
+
+
+@dataclass(frozen=True)
+class Tuning(Schedule):
     """The settings that every adapter has. A layer's `Options` inherit them."""
 
     base: str = "sentence-transformers/LaBSE"
     depth: int | None = None  # the number of layers to keep; all by default
     rank: int = 32  # of the changes; 0 tunes every weight but the embedding table
-    epochs: int = 5
-    batch_size: int = 16
-    rate: float | None = None  # by default, one that suits the rank
-    dropout: float = 0.1
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        for name, least in ("depth", 1), ("rank", 0), ("epochs", 1), ("batch_size", 1), ("seed", 0):
-            if (value := getattr(self, name)) is not None and value < least:
-                raise VihjeError(f"'{name}' is {value}, but must be {least} or more.")
-        if not (0 <= self.dropout < 1 and 0 < self.learning_rate < 1):
-            raise VihjeError("'dropout' and 'rate' must be between 0 and 1.")
 
     @property
     def learning_rate(self) -> float:
-        return (8e-4 if self.rank else 4e-5) if self.rate is None else self.rate
+        return self.rate or (8e-4 if self.rank else 4e-5)
