@@ -49,12 +49,10 @@ def is_model(path: str | PathLike[str]) -> bool:
 
 
 def check_target(path: str | PathLike[str]) -> None:
-    """Refuse to mix a model with other files, or to write where we may not."""
+    """Refuse to mix a model with other files."""
     folder = Path(path)
-    if folder.exists() and not (
-        folder.is_dir()
-        and (is_model(folder) or all(item.match("arrays-*") for item in folder.iterdir()))
-    ):
+    ours = set(folder.glob("arrays-*"))  # a killed first save leaves only these
+    if folder.is_file() or (set(folder.glob("*")) - ours and not (ours and is_model(folder))):
         raise problem(path, "this exists and is not a model", "Choose another place for it.")
 
 
@@ -120,7 +118,7 @@ def _read(kind: Any, value: Any, stem: Path) -> Any:
         return None
     if isinstance(kind, UnionType):
         kind = get_args(kind)[0]
-    if (get_origin(kind) or kind) is np.ndarray:
+    if (get_origin(kind) or kind) in (np.ndarray, NDArray):
         return _map(f"{stem}.npy")
     if kind == Sequence[str]:
         return Strings(_map(f"{stem}.npy"), _map(f"{stem}.bounds.npy"))

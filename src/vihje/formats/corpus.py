@@ -9,6 +9,11 @@ from typing import Any, Self
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
 from vihje.formats import Columns, as_documents, read
+from vihje.formats.ratings import read_ratings
+from vihje.formats.tagged import read_tagged
+
+# A layer's own gold formats. Each reader gives None for a file that is not in its format.
+READERS = {"names": read_tagged, "organisations": read_ratings, "sentiment": read_ratings}
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,8 @@ class Corpus:
         yield from self.documents
         for path in self.paths:
             document = None
-            for document in read(path, columns=self.columns):
+            special = READERS[self.layer](path) if self.layer in READERS else None
+            for document in special or read(path, columns=self.columns):
                 if document.error and not document.text:
                     raise VihjeError(document.error)
                 yield document

@@ -24,7 +24,7 @@ class Kernel:
         if Kernel.allowance > 0:
             self.function(*(a.data if isinstance(a, np.ndarray) else a for a in arguments))
         else:
-            self.compiled(*arguments)
+            self.compiled(*map(_unsigned, arguments))
 
     @cached_property
     def compiled(self) -> Callable[..., None]:
@@ -32,3 +32,9 @@ class Kernel:
 
         compiled: Callable[..., None] = numba.njit(cache=True, nogil=True)(self.function)
         return compiled
+
+
+def _unsigned(argument: Any) -> Any:
+    """Arrays of 32-bit integers hold places, and unsigned ones need no check for wrapping round."""
+    is_places = isinstance(argument, np.ndarray) and argument.dtype == np.int32
+    return argument.view(np.uint32) if is_places else argument

@@ -11,9 +11,10 @@ from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import read_bytes
 from vihje.subjects.fusion import Fusion
 from vihje.subjects.indexer import Choice, Indexer
-from vihje.text.identify import clear_language
+from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES, language_code
 from vihje.vocabulary import Vocabulary, read_vocabulary
+from vihje.vocabulary.concepts import UNTAGGED
 
 METHODS = {"fusion": Fusion}
 
@@ -67,7 +68,7 @@ def _languages(vocabulary: Vocabulary, path: str) -> list[str]:
     tagged = list(filter(None, vocabulary.languages))
     if not tagged and len(vocabulary) >= 50:
         rows = range(0, len(vocabulary), len(vocabulary) // 50)
-        found = clear_language(" ".join(vocabulary[row].label("") for row in rows))
+        found = identify(" ".join(vocabulary[row].label(UNTAGGED) for row in rows), [UNTAGGED])
         tagged = [found] if found in LANGUAGES else []
     known = [code for code in LANGUAGES if code in tagged or not tagged]
     if not known:

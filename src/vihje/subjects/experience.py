@@ -13,14 +13,15 @@ from vihje.subjects.examples import Examples
 from vihje.subjects.features import Space
 
 NEIGHBOURS = 30
-COMMON = 1000  # a feature of more documents than this is slow to look up, and tells little
-SLIGHT = 0.1  # a weight that is not worth its room
+COMMON = 300  # a feature of more documents than this is slow to look up, and tells little
+MOST_WEIGHTS = 6_000_000  # the smaller ones beyond these are not worth their room
 
 
 @dataclass(frozen=True)
 class Experience:
     space: Space
     weights: Sparse  # features by concepts: the linear models
+    bias: float
     postings: Sparse  # features by documents
     subjects: Sparse  # documents by concepts
     company: Sparse  # concepts by concepts: how often the one goes with the other
@@ -39,8 +40,12 @@ class Experience:
         postings = vectors.transposed()
         support = postings.best(subjects, breadth)
         postings = postings.where(np.repeat(postings.lengths <= COMMON, postings.lengths)).compact()
-        weights = linear.fit(vectors, subjects, support, epochs, rate)
-        weights = weights.where(np.abs(weights.values) >= SLIGHT)
+        # The more documents, the rarer each concept is among them, and the less repetition helps.
+        bias = float(np.interp(np.log10(len(rows)), [3.3, 4.2], [-5, -7]))
+        epochs = max(1, min(epochs, 300_000 // len(rows)))
+        weights = linear.fit(vectors, subjects, support, bias, epochs, rate)
+        sizes = np.abs(weights.values)
+        weights = weights.where(sizes >= np.sort(sizes)[-MOST_WEIGHTS:][:1])
 
         uses = np.bincount(subjects.columns, minlength=subjects.width)
         together = subjects.transposed().best(subjects, 20)
@@ -57,7 +62,7 @@ class Experience:
             np.log1p(matches * 1000 / len(subjects)),
             (right + 0.5) / (uses + 1),
         ]
-        compacted = weights.compact(), postings, subjects.compact(), company.compact()
+        compacted = weights.compact(), bias, postings, subjects.compact(), company.compact()
         return cls(
             space,
             *compacted,

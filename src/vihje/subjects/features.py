@@ -18,7 +18,7 @@ WEIGHTS = np.array([1.0, 0.5, 0.7, 0.7], np.float32)  # by Fit; a letter sequenc
 def count(words: Words, grams: bool) -> Sparse:
     """How much of each feature each text has. The columns are 31-bit hashes.
 
-    Letter sequences help a small corpus to generalise. A large one gains more from word pairs.
+    Stems and letter sequences help a small corpus to generalise. A large one gains more from word pairs.
     """
     keys, counts = words.readings
     texts = np.repeat(words.texts, counts)
@@ -30,6 +30,8 @@ def count(words: Words, grams: bool) -> Sparse:
         pairs = np.flatnonzero(words.texts[1:] == words.texts[:-1])
         more = (lemmas[pairs] * MIX + lemmas[pairs + 1]) | np.uint64(Fit.HEAD)
         more_texts = words.texts[pairs]
+        unstemmed = keys & np.uint64(3) != Fit.STEM
+        keys, texts = keys[unstemmed], texts[unstemmed]
     keys, texts = np.concatenate([keys, more]).view(np.int64), np.concatenate([texts, more_texts])
     cells = np.sort(texts << 33 | keys >> 31 & 0x1FFFFFFFC | keys & 3)
     weights, cells = WEIGHTS[cells & 3], cells >> 2

@@ -10,9 +10,10 @@ from vihje import store
 from vihje.errors import VihjeError, problem
 from vihje.formats.corpus import Corpus
 from vihje.learning.ranker import Ranker
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Sparse, distinct
 from vihje.progress import track
 from vihje.subjects import passages
+from vihje.subjects.candidates import ranked
 from vihje.subjects.experience import Experience
 from vihje.subjects.intake import Intake
 from vihje.subjects.labels import Labels
@@ -29,16 +30,15 @@ class Fusion:
     vocabulary: Vocabulary
     language: str
     sources: Sources
-    ranker: Ranker | None = None  # with none, the labels alone decide
-    trust: float = 0.0  # in the ranker, as against the labels alone
-    longest: int = 400  # words in a text that is scored whole
-    usual: int = 200  # and in each passage of a longer one
+    ranker: Ranker | None = None  # none without documents to hold out
+    trust: float = 0.0  # in the ranker, as against the sources' own scores
+    usual: int = 150  # words in the texts that it knows
 
     @dataclass(frozen=True)
     class Options:
         breadth: int = field(default=100, metadata={"search": (30, 300)})
         epochs: int = field(default=2, metadata={"search": (1, 5)})
-        rate: float = field(default=7.0, metadata={"search": (3.0, 14.0)})
+        rate: float = field(default=8.0, metadata={"search": (3.0, 14.0)})
 
         def __post_init__(self) -> None:
             for name, value in vars(self).items():
@@ -81,14 +81,21 @@ class Fusion:
             return model
         ranker = Ranker.fit(np.concatenate(found), np.concatenate(right), 48 if hits > 2000 else 0)
         lengths = np.concatenate([np.diff(words.bounds) for _, words in folds])
-        usual, longest = (max(int(n), 20) for n in np.quantile(lengths, [0.75, 0.995]))
-        return replace(model, ranker=ranker, trust=hits / (hits + 50), longest=longest, usual=usual)
+        usual = max(int(np.quantile(lengths, 0.75)), 20)
+        return replace(model, ranker=ranker, trust=hits / (hits + 50), usual=usual)
 
     def rank(self, words: Words, limit: int) -> Sparse:
         """The best concepts for each text, with their probabilities."""
-        parts, shares = passages.split(words, self.longest, self.usual)
+        parts, shares = passages.split(words, self.usual)
         scores = [self._score(parts[at : at + BLOCK]) for at in range(0, len(parts), BLOCK)]
-        return passages.pool(shares, Sparse.stacked(scores), limit)
+        if len(parts) == len(words):
+            return shares.best(Sparse.stacked(scores), limit)
+        pooled = shares.best(Sparse.stacked(scores), limit + 100)
+        # No one passage shows how often a label recurs, so a long text is also matched whole.
+        whole = self.sources.by_labels(words.where(shares.lengths > 1))
+        cells = distinct(np.concatenate([pooled.cells, whole.cells]))
+        chances = 1 - (1 - pooled.at(cells)) * (1 - whole.at(cells))
+        return ranked(cells, chances, (len(words), len(self.vocabulary))).first(limit)
 
     def _score(self, words: Words) -> Sparse:
         table = self.sources.candidates(words)

@@ -15,11 +15,12 @@ from vihje.learning.kernel import Kernel
 from vihje.learning.sparse import Floats, Integers, Sparse
 from vihje.progress import track
 
-BIAS = -5.5
 BLOCK = 20_000
 
 
-def fit(vectors: Sparse, subjects: Sparse, support: Sparse, epochs: int, rate: float) -> Sparse:
+def fit(
+    vectors: Sparse, subjects: Sparse, support: Sparse, bias: float, epochs: int, rate: float
+) -> Sparse:
     """Weights for the entries of `support`. Concepts are independent, so threads share them out."""
     threads = min(os.cpu_count() or 1, 8)
     shares = [support.columns % threads == thread for thread in range(threads)]
@@ -32,7 +33,7 @@ def fit(vectors: Sparse, subjects: Sparse, support: Sparse, epochs: int, rate: f
         table, width = tables[thread], subjects.width
         _descend(
             *(rows.bounds, rows.columns, rows.values, gold.bounds, gold.columns),
-            *(table.bounds, table.columns, table.values, seen[thread], rate),
+            *(table.bounds, table.columns, table.values, seen[thread], bias, rate),
             *(
                 np.zeros(width, np.float32),
                 np.zeros(width, np.uint8),
@@ -60,7 +61,7 @@ def fit(vectors: Sparse, subjects: Sparse, support: Sparse, epochs: int, rate: f
 @Kernel
 def _descend(
     bounds: Integers, features: Integers, amounts: Floats, gold_bounds: Integers, gold: Integers,
-    table_bounds: Integers, concepts: Integers, weights: Floats, seen: Floats, rate: float,
+    table_bounds: Integers, concepts: Integers, weights: Floats, seen: Floats, bias: float, rate: float,
     scores: Floats, marks: Integers, touched: Integers,
 ) -> None:  # fmt: skip
     """One pass of stochastic descent. A feature's steps shrink as it is seen more, as in AdaGrad."""
@@ -75,7 +76,7 @@ def _descend(
                 marks[concept] = 1
                 scores[concept] += amount * weights[j]
         for i in range(count):
-            scores[touched[i]] = 1 / (1 + math.exp(min(-BIAS - scores[touched[i]], 30.0)))
+            scores[touched[i]] = 1 / (1 + math.exp(min(-bias - scores[touched[i]], 30.0)))
         for i in range(gold_bounds[row], gold_bounds[row + 1]):
             scores[gold[i]] -= marks[gold[i]]
         for i in range(bounds[row], bounds[row + 1]):

@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 
-from vihje.learning.sparse import Sparse, bounds_of, ranges
+from vihje.learning.sparse import Sparse, ranges
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
 from vihje.text.tokens import WORD
@@ -18,7 +18,7 @@ LONG = 5000  # characters from which a text may have references and parts in oth
 _HEADINGS = "|".join(sorted(word for known in LANGUAGES.values() for word in known.references))
 _REFERENCES = re.compile(rf"^[\d.#* \t]{{0,8}}(?:{_HEADINGS})[:* \t\r]*$", re.I | re.M)
 _BLOCK = re.compile(r".{1,600}\S{0,100}+(?:-\r?\n\S{1,100}+)?", re.S)
-OPENING, POWER, FADE = 60, 2.0, 2.0
+OPENING = 100  # words by which a passage's claim to be the opening has faded to a quarter
 
 
 def own_words(text: str, language: str) -> list[str]:
@@ -31,21 +31,17 @@ def own_words(text: str, language: str) -> list[str]:
     return WORD.findall(text)
 
 
-def split(words: Words, longest: int, usual: int) -> tuple[Words, Sparse]:
-    """The passages, and for each text the share of each passage in its score."""
+def split(words: Words, usual: int) -> tuple[Words, Sparse]:
+    """The passages, and for each text the share of each passage in its score.
+
+    Half goes to the opening, where the title and abstract are, and half evenly to all.
+    """
     lengths = np.diff(words.bounds)
-    counts = np.where(lengths > longest, -(-lengths // usual), 1)
+    counts = np.where(lengths > 4 * usual, -(-lengths // usual), 1)
     texts = np.repeat(np.arange(len(words)), counts)
     places = ranges(np.zeros_like(counts), counts) * lengths[texts] // counts[texts]
-    passages = Words(
-        words.words, np.append(words.bounds[texts] + places, len(words.words)), words.language
-    )
-    weights = (1 + places / OPENING) ** -FADE
-    shares = Sparse(bounds_of(counts), np.arange(len(texts), dtype=np.int32), weights, len(texts))
-    return passages, shares.weighted(weights / shares.sums(weights)[texts])
-
-
-def pool(shares: Sparse, scores: Sparse, count: int) -> Sparse:
-    """A power mean, in which a concept need not fill every passage to score well."""
-    pooled = shares.best(scores.weighted(scores.values**POWER), count)
-    return pooled.weighted(pooled.values ** (1 / POWER))
+    bounds = np.append(words.bounds[texts] + places, len(words.words))
+    fading = (1 + places / OPENING) ** -2.0
+    shares = (fading / np.bincount(texts, fading)[texts] + 1 / counts[texts]) / 2
+    table = Sparse.of(texts, np.arange(len(texts)), shares, (len(words), len(texts)))
+    return Words(words.words, bounds, words.language), table

@@ -9,7 +9,7 @@ import numpy as np
 from vihje import store
 from vihje.learning.ranker import Ranker, sigmoid
 from vihje.learning.sparse import Sparse, distinct
-from vihje.subjects import features, linear
+from vihje.subjects import features
 from vihje.subjects.candidates import Table, ranked, standing
 from vihje.subjects.experience import Experience
 from vihje.subjects.labels import Labels
@@ -43,17 +43,19 @@ class Sources:
         ranker = store.load(LABEL_RANKER, "subjects", {"label-ranker": Ranker})
         return cls(labels, ranker, background=background)
 
+    def by_labels(self, words: Words) -> Sparse:
+        """Concepts by their labels alone."""
+        return self._lexical(words, features.count(words, self.labels.grams))[1]
+
     def candidates(self, words: Words) -> Table:
-        """The concepts worth ranking. Their first feature is the label ranker's probability."""
+        """The concepts worth ranking. Their first feature is a probability that needs no ranker."""
         counts = features.count(words, self.labels.grams)
-        described = self.labels.describe(words, counts)
-        chances = self.label_ranker(described.features)
+        described, lexical = self._lexical(words, counts)
         if not self.experience:
-            return Table.of(described.cells, [chances])
-        lexical = ranked(described.cells, chances, (len(words), len(self.labels)))
+            return Table.of(described.cells, [lexical.at(described.cells)])
         learned, votes = self.experience.rankings(counts)
         likely = learned.first(10)
-        likely = likely.weighted(sigmoid(likely.values + linear.BIAS))
+        likely = likely.weighted(sigmoid(likely.values + self.experience.bias))
         sources = [  # each with how many of its best become candidates
             (lexical, 20),
             (learned, 30),
@@ -66,10 +68,15 @@ class Sources:
         cells = distinct(np.concatenate([source.first(n).cells for source, n in sources]))
         texts, concepts = np.divmod(cells, len(self.labels))
         columns = [
-            lexical.at(cells),
+            1 - (1 - lexical.at(cells)) / (1 + votes.at(cells)),
             *(standing(source, cells) for source, _ in sources),
             described.at(cells),
             self.experience.records[concepts],
             np.log1p(counts.lengths)[texts],
         ]
         return Table.of(cells, columns)
+
+    def _lexical(self, words: Words, counts: Sparse) -> tuple[Table, Sparse]:
+        described = self.labels.describe(words, counts)
+        chances = self.label_ranker(described.features)
+        return described, ranked(described.cells, chances, (len(words), len(self.labels)))

@@ -23,24 +23,20 @@ def _model() -> Any:
 
 
 def identify(text: str, expected: Collection[str] = LANGUAGES) -> str:
-    """The likeliest of the expected languages, unless the text is clearly in another."""
-    guesses, is_clear = _guess(text)
-    if is_clear:
-        return guesses[0]
-    return next(code for code in (*guesses, *LANGUAGES, *expected) if code in expected)
+    """The likeliest of the expected languages, unless the text is clearly in another.
 
-
-def clear_language(text: str) -> str | None:
-    guesses, is_clear = _guess(text)
-    return guesses[0] if is_clear else None
-
-
-def _guess(text: str) -> tuple[list[str], bool]:
-    """A long text is sampled from end to end, so an abstract in another language cannot decide."""
+    A long text is sampled from end to end, so an abstract in another language cannot decide.
+    """
     if len(text) > SAMPLES * SAMPLE_LENGTH:
         step = len(text) // SAMPLES
         text = " ".join(text[i * step : i * step + SAMPLE_LENGTH] for i in range(SAMPLES))
     words = plain(" ".join(text.lower().split())).encode(errors="ignore").decode()
-    labels, chances = _model().predict(words, k=5)
-    needed = 0.9 if len(words) < 30 else 0.8 if len(words) < 200 else 0.6
-    return [label.removeprefix("__label__") for label in labels], max(chances, default=0) >= needed
+    labels, scores = _model().predict(words, k=5)
+    chances = {label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)}
+    likely = next(code for code in (*chances, *LANGUAGES, *expected) if code in expected)
+    for code, chance in chances.items():
+        # Titles and names fool the model, so the shorter the text, the surer it must be.
+        clear = 0.85 if len(words) < 30 or (code not in LANGUAGES and len(words) < 200) else 0.5
+        if chance >= clear and chance > 10 * chances.get(likely, 0):
+            return code
+    return likely

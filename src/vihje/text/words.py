@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -48,6 +48,11 @@ class Words:
     def __getitem__(self, texts: slice) -> Self:
         bounds = self.bounds[texts.start : texts.stop + 1]
         return type(self)(self.words[bounds[0] : bounds[-1]], bounds - bounds[0], self.language)
+
+    def where(self, kept: Iterable[bool]) -> Self:
+        """With the other texts emptied."""
+        spans = zip(pairwise(self.bounds.tolist()), kept, strict=True)
+        return self.of((self.words[a:b] if keep else [] for (a, b), keep in spans), self.language)
 
     @cached_property
     def texts(self) -> Integers:

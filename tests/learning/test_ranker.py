@@ -1,0 +1,17 @@
+import numpy as np
+
+from vihje.learning.ranker import Ranker, sigmoid
+
+
+def test_learns_the_true_probabilities_of_an_interaction():
+    random = np.random.default_rng(0)
+    features = random.normal(size=(30_000, 3)).astype(np.float32)
+    chances = sigmoid(2 * features[:, 0] * features[:, 1] - 1)
+    right = random.random(len(chances)) < chances
+    assert np.abs(Ranker.fit(features, right)(features) - chances).mean() < 0.03
+    assert np.abs(Ranker.fit(features, right, hidden=0)(features) - chances).mean() > 0.1
+
+
+def test_one_example_is_enough_to_give_a_probability():
+    features = np.ones((1, 4), np.float32)
+    assert 0.5 < Ranker.fit(features, np.ones(1))(features)[0] <= 1

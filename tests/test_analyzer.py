@@ -1,0 +1,61 @@
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
+
+import pandas as pd
+import pytest
+
+import vihje
+from vihje import Analyzer, VihjeError
+
+
+@pytest.fixture(scope="module")
+def analyzer(examples):
+    return Analyzer(only="subjects,keywords", subjects=examples / "vocabulary.ttl")
+
+
+def test_blank_texts_give_records_with_empty_layers(analyzer):
+    first, *blank = analyzer.stream(["Raamatukogu kasvab", "", " \n"])
+    assert (first.language, first.subjects[0].label) == ("et", "raamatukogud")
+    assert [(d.subjects, d.keywords, d.error) for d in blank] == [([], [], None)] * 2
+
+
+def test_a_language_that_a_layer_does_not_know_is_an_error_of_that_document(analyzer):
+    german = analyzer("Die Stadtbibliothek öffnet nach der Renovierung am Montag wieder.")
+    assert (german.language, german.subjects) == ("de", [])
+    assert "subjects knows fi, et, sv, en" in german.error
+
+
+def test_layers_asked_for_are_computed_afresh_and_others_are_kept():
+    record = {"text": "Kissa kehrää.", "keywords": [{"text": "koira"}], "topics": [{"label": "a"}]}
+    document = Analyzer(only="keywords")(record)
+    assert (document.keywords[0].text, document.topics[0].label) == ("kissa", "a")
+
+
+def test_threads_give_what_one_by_one_gives(analyzer, examples):
+    texts = [d.text[:size] for d in vihje.read(examples / "articles") for size in (40, 400, 4000)]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(analyzer, texts)) == [analyzer(text) for text in texts]
+
+
+def test_an_endless_stream_comes_out_in_order(analyzer):
+    records = ({"id": number, "text": "Kirjasto on auki."} for number in count(1))
+    assert [d.id for d in islice(analyzer.stream(records), 600)] == list(range(1, 601))
+
+
+def test_a_pandas_column_goes_in_and_a_table_comes_out(analyzer):
+    column = pd.Series(["Kirjasto on auki.", None], index=["a", "b"])
+    table = vihje.table(analyzer.stream(column), "subjects")
+    assert (table["id"][0], table["label"][0]) == ("a", "kirjastot")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"only": "subject"}, "Did you mean 'subjects'"),
+        ({"only": "subjects"}, "--subjects"),
+        ({"only": "keywords", "language": "de"}, "Choose from: fi, et, sv, en"),
+    ],
+)
+def test_bad_settings_fail_at_once(settings, message):
+    with pytest.raises(VihjeError, match=message):
+        Analyzer(**settings)

@@ -1,0 +1,42 @@
+import pytest
+
+from vihje import VihjeError
+from vihje.config import Settings
+
+
+def gather(tmp_path, toml, **given):
+    (tmp_path / "vihje.toml").write_text(toml, encoding="utf-8", newline="")
+    return Settings.gather(tmp_path / "vihje.toml", **given)
+
+
+def test_a_config_as_notepad_saves_it(tmp_path):
+    settings = gather(tmp_path, '\ufeffLabel-Language = "sv"\r\n\r\nlimit = "5"\r\n')
+    assert (settings.label_language, settings.limit) == ("sv", 5)
+
+
+def test_what_is_given_overrides_the_file(tmp_path):
+    settings = gather(tmp_path, "limit = 5\nthreshold = 0.5", limit=None, threshold=0)
+    assert (settings.limit, settings.threshold) == (5, 0)
+
+
+def test_paths_are_relative_to_the_file(tmp_path):
+    (tmp_path / "fi").mkdir()
+    (tmp_path / "et").mkdir()
+    settings = gather(tmp_path, 'names = "fast"\n[subjects]\nfi = "fi"\net = "et"')
+    assert settings.subjects == (str(tmp_path / "fi"), str(tmp_path / "et"))
+    assert settings.names == "fast"
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ("limt = 5", "vihje.toml: Unknown setting 'limt'. Did you mean 'limit'"),
+        ("limit = 2.5", "'limit' cannot be 2.5: it must be a whole number"),
+        ("limit = 0", "must be 1 or more"),
+        ("threshold = 50", "from 0 to 1"),
+        ('limit = 5\nsubjects = "C:\\models"', "vihje.toml: .*line 2.*single quotes"),
+    ],
+)
+def test_a_bad_config_says_what_to_mend(tmp_path, toml, message):
+    with pytest.raises(VihjeError, match=message):
+        gather(tmp_path, toml)

@@ -1,0 +1,32 @@
+import pytest
+
+from vihje.text.identify import identify
+from vihje.text.languages import language_code
+
+TEXTS = {
+    "fi": "Kaupunginkirjasto avaa ovensa maanantaina remontin jälkeen. ",
+    "et": "Linnaraamatukogu avab pärast remonti esmaspäeval uksed. ",
+    "sv": "Stadsbiblioteket öppnar igen på måndag efter renoveringen. ",
+    "en": "The city library opens again on Monday after the repairs. ",
+    "de": "Die Stadtbibliothek öffnet nach der Renovierung am Montag wieder. ",
+}
+
+
+@pytest.mark.parametrize("language", TEXTS)
+def test_a_clear_text_is_known_whatever_was_expected(language):
+    assert identify(TEXTS[language], ["fi"]) == language
+    assert identify(TEXTS[language].upper()) == language
+
+
+@pytest.mark.parametrize("text", ["Bolt", "12345", "\ud800"])
+def test_an_unclear_text_is_in_an_expected_language(text):
+    assert identify(text, ["et"]) == "et"
+
+
+def test_an_abstract_in_another_language_does_not_decide():
+    assert identify(TEXTS["en"] * 20 + TEXTS["fi"] * 200) == "fi"
+
+
+@pytest.mark.parametrize("name", ["FI", "fi-FI", "fi_FI", "fin", "Finnish", " suomi "])
+def test_names_of_a_language(name):
+    assert language_code(name) == "fi"
