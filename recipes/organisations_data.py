@@ -13,10 +13,10 @@ from random import Random
 from sentiment_data import written
 
 from vihje import Document
-from vihje.organisations.lexicon import AGENCIES
 from vihje.organisations.reading import Entry, several
 from vihje.organisations.variants import profile
 from vihje.text.base_form import base_form
+from vihje.text.languages.organisations import AGENCIES
 from vihje.text.tokens import WORD
 
 TABLES = Path(__file__).with_name("organisations")

@@ -9,7 +9,12 @@ from typing import NamedTuple
 from vihje.organisations.aliases import Alias, Aliases
 from vihje.organisations.passage import Passage
 from vihje.organisations.register import Register
-from vihje.organisations.spelling import (
+from vihje.organisations.variants import Profile, Variant, profile
+from vihje.text.base_form import word_class
+from vihje.text.languages.legal_forms import LegalForm
+from vihje.text.morphology import lemma
+from vihje.text.phrases import Phrases, Words
+from vihje.text.spelling import (
     WRITTEN,
     folded,
     is_acronym,
@@ -17,11 +22,6 @@ from vihje.organisations.spelling import (
     is_lower,
     reading_keys,
 )
-from vihje.organisations.variants import Profile, Variant, profile
-from vihje.text.base_form import word_class
-from vihje.text.languages.legal_forms import LegalForm
-from vihje.text.morphology import lemma
-from vihje.text.phrases import Phrases, Words
 
 BREAK = re.compile(r"[.,;:!?()/|–—]|\n\s*\n")
 

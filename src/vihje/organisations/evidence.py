@@ -6,12 +6,12 @@ from math import log
 from typing import NamedTuple
 
 from vihje.organisations.candidates import Match
-from vihje.organisations.lexicon import BELONGINGS, COUNTRIES, DESCRIPTIONS, HOME
 from vihje.organisations.passage import QUOTES, Passage
-from vihje.organisations.spelling import GUESSED, folded, is_acronym, is_common, is_lower
 from vihje.organisations.variants import Kind, Variant
 from vihje.text.frequency import rarity
+from vihje.text.languages.organisations import BELONGINGS, COUNTRIES, DESCRIPTIONS, HOME
 from vihje.text.morphology import lemma
+from vihje.text.spelling import GUESSED, folded, is_acronym, is_common, is_lower
 
 NEAR, FAR = 3, 40  # how many words back a country still tells whose a company, or an agency, is
 _COUNTRY = {word: country for country, words in COUNTRIES.items() for word in words}

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from vihje.document import Link, Organisation, Span
-from vihje.organisations.lexicon import HOME, TRADES
 from vihje.organisations.passage import QUOTES, Passage
-from vihje.organisations.spelling import folded, is_acronym, is_common, is_lower, readings
 from vihje.organisations.variants import LONGEST_PART, initials
 from vihje.text.languages.legal_forms import LegalForm
+from vihje.text.languages.organisations import HOME, TRADES
+from vihje.text.spelling import folded, is_acronym, is_common, is_lower, readings
 
 DEFINITION = re.compile(rf"[{QUOTES}]?\s*\((?:edaspidi|lühendatult|jäljempänä|myöhemmin)?\W{{0,2}}")
 

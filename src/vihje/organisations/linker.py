@@ -12,11 +12,11 @@ from vihje.learning.ranker import Ranker
 from vihje.organisations.candidates import Finder, Match
 from vihje.organisations.evidence import evidence
 from vihje.organisations.grouping import Mention, grouped
-from vihje.organisations.lexicon import INFLECTIONS
 from vihje.organisations.passage import Passage, Tagged
-from vihje.organisations.spelling import is_common, is_lower
 from vihje.organisations.variants import Kind, Variant
 from vihje.text.base_form import base_form
+from vihje.text.languages.organisations import INFLECTIONS
+from vihje.text.spelling import is_common, is_lower
 
 SCORER = Path(__file__).with_name("scorer")
 SURE, PLAUSIBLE = 0.6, 0.02  # the least probability of a link, and of a runner-up

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vihje.document import Document, Name, Span
-from vihje.organisations.lexicon import AGENCIES
-from vihje.organisations.spelling import is_lower, legal_form
 from vihje.text.languages import LANGUAGES
 from vihje.text.languages.legal_forms import LegalForm
+from vihje.text.languages.organisations import AGENCIES
 from vihje.text.morphology import lemma
+from vihje.text.spelling import is_lower, legal_form
 from vihje.text.tokens import WORD
 
 QUOTES = "\"'„“”«»"

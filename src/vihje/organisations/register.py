@@ -19,9 +19,9 @@ from vihje.formats.corpus import Corpus
 from vihje.formats.decoding import open_bytes
 from vihje.learning.sparse import Floats, Integers, bounds_of, ranges
 from vihje.organisations.reading import Entry, read_register
-from vihje.organisations.spelling import written_keys
 from vihje.organisations.variants import Kind, Variant, profile, variants
 from vihje.text.phrases import Phrases
+from vihje.text.spelling import written_keys
 
 log = logging.getLogger(__name__)
 KEPT = 6  # of those that share a variant, so that a shared word costs no more than any other

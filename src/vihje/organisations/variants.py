@@ -6,13 +6,13 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from vihje.organisations.lexicon import AGENCIES, BRANCH, HOME, TAILS, TRADES
 from vihje.organisations.reading import Entry
-from vihje.organisations.spelling import folded
 from vihje.text.dictionary import dictionary
 from vihje.text.languages import LANGUAGES
 from vihje.text.languages.legal_forms import LEGAL_FORMS, LegalForm
+from vihje.text.languages.organisations import AGENCIES, BRANCH, HOME, TAILS, TRADES
 from vihje.text.morphology import split_compound
+from vihje.text.spelling import folded
 from vihje.text.tokens import WORD
 
 LONGEST_PART = 3  # words, of the beginning or the end of a name

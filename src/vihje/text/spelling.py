@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from vihje.organisations.lexicon import DESCRIPTIONS, INFLECTIONS
 from vihje.text.dictionary import dictionary
 from vihje.text.languages.endings import ENDINGS
 from vihje.text.languages.legal_forms import ALSO_WORDS, LEGAL_FORMS, LegalForm
+from vihje.text.languages.organisations import DESCRIPTIONS, INFLECTIONS
 from vihje.text.morphology import LONGEST_WORD, lemma
 from vihje.text.tokens import plain
 from vihje.text.words import keyed

@@ -1,4 +1,4 @@
-"""What linking knows of Finnish and Estonian, beside legal forms. All of it is in lower case."""
+"""What Finnish and Estonian do with the names of organisations. All of it is in lower case."""
 
 from vihje.text.languages.endings import Rule
 from vihje.text.languages.language import listed
