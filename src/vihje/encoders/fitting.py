@@ -54,9 +54,9 @@ def shuffled(
     """
     random, batches = np.random.default_rng(schedule.seed), []
     runs = np.arange(len(items)) // (schedule.batch_size * SORTED_BATCHES)
-    load = schedule.batch_size * max(np.mean(loads), 1)
+    load = schedule.batch_size * max(sum(loads) / len(loads), 1)
     for _ in range(schedule.epochs):
-        order = np.lexsort((random.random(len(items)), lengths, random.permutation(runs)))
+        order = np.lexsort((random.random(len(items)), np.array(lengths), random.permutation(runs)))
         numbers = (np.cumsum(np.take(loads, order)) - 1) // load
         epoch = np.split(order, np.flatnonzero(np.diff(numbers + runs)) + 1)
         batches += [

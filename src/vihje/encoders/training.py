@@ -11,12 +11,16 @@ from vihje.encoders.base import Base
 from vihje.encoders.fitting import DEVICE, cross_entropy, fit, padded, shuffled
 from vihje.encoders.network import as_tensors, forward, word_table
 from vihje.encoders.tuning import Example, Tuning
-from vihje.encoders.weights import Weights
+from vihje.encoders.weights import Floats, Weights
+from vihje.errors import VihjeError
 
 HEAD_RATE = 1e-3  # it starts from nothing
 
 
-def train_adapter(base: Base, examples: Sequence[Example], tuning: Tuning) -> Adapter:
+def train_adapter(
+    base: Base, examples: Sequence[Example], tuning: Tuning, start: Adapter | None = None
+) -> Adapter:
+    """From nothing, or on from an adapter of the same depth, rank and classes."""
     torch.manual_seed(tuning.seed)
     depth = min(tuning.depth or base.depth, base.depth)
     original = as_tensors([base.start(), *map(base.layer, range(depth))], DEVICE)
@@ -41,7 +45,14 @@ def train_adapter(base: Base, examples: Sequence[Example], tuning: Tuning) -> Ad
         rows, columns = original[name].shape
         factors[f"{name}.up"] = torch.zeros(rows, tuning.rank, device=DEVICE)
         factors[f"{name}.down"] = torch.randn(tuning.rank, columns, device=DEVICE) / columns**0.5
-    for tensor in (head | free | factors).values():
+    trained = head | free | factors
+    if start:
+        start.check(base)
+        if start.changes.shapes != {name: list(tensor.shape) for name, tensor in trained.items()}:
+            raise VihjeError("Training goes on from a model only with its own depth and rank.")
+        for name, change in start.changes.unpack().items():
+            trained[name].copy_(torch.tensor(change, device=DEVICE) + original.get(name, 0))
+    for tensor in trained.values():
         tensor.requires_grad_()
 
     def loss(batch: list[Example]) -> Tensor:
@@ -69,7 +80,7 @@ def train_adapter(base: Base, examples: Sequence[Example], tuning: Tuning) -> Ad
     return Adapter(base.name, base.fingerprint(depth), depth, Weights.pack(arrays))
 
 
-def _shares(example: Example) -> np.ndarray:
+def _shares(example: Example) -> Floats:
     shares = np.zeros(len(example.ids), np.float32)
     shares[example.pooled] = 1
     return shares / max(shares.sum(), 1)

@@ -1,9 +1,22 @@
 """What to teach an encoder, and how. This much needs no PyTorch."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from vihje.encoders.weights import Floats, Ids
 from vihje.errors import VihjeError
+
+Words = Sequence[str]
+Reader = Callable[[Sequence[Words]], list[Floats]]  # gives each text's rows, as a lesson has them
+
+
+class Lesson(NamedTuple):
+    words: Words
+    targets: NDArray[np.floating]  # a row for each word, with the chance of each class
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,11 @@ Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]
 
 
+def softmax(scores: Floats) -> Floats:
+    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
 def quantize(matrix: Floats, levels: int = 127) -> tuple[NDArray[np.int8], Floats]:
     """Whole numbers up to ±`levels`, and the scale that restores each row."""
     scales = (np.abs(matrix).max(axis=1) / levels).clip(min=1e-20)
