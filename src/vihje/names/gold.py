@@ -1,0 +1,49 @@
+"""Documents to learn names from."""
+
+from collections import Counter
+from dataclasses import replace
+
+from vihje.document import Document
+from vihje.errors import choose, problem
+from vihje.formats.corpus import Corpus
+from vihje.text.identify import identify
+from vihje.text.languages import LANGUAGES, language_code
+
+TYPES = ["PER", "ORG", "LOC", "PRO", "EVENT", "DATE"]
+RARE_LANGUAGE = 0.05  # a share of the text below which the language was probably misidentified
+
+
+def gold_documents(corpus: Corpus, language: str | None) -> list[Document]:
+    """The annotated documents, each with its language."""
+    source = ", ".join(map(str, corpus.paths)) or "The given data"
+    if language:
+        choose("language", language_code(language), LANGUAGES)
+    documents = []
+    for number, document in enumerate(corpus, 1):
+        for name in document.names or []:
+            there = document.text[name.start : name.end]
+            if name.start < 0 or not there.strip() or name.text not in ("", there):
+                cause = (
+                    f"the text at {name.start}-{name.end} is {there!r:.40}, not {name.text!r:.40}"
+                )
+                remedy = "Count offsets in characters, from 0."
+                raise problem(source, cause, remedy, f"document {document.id or number}")
+        if document.names is not None and document.text.strip():
+            code = language_code(language or document.language or identify(document.text))
+            documents.append(replace(document, language=code))
+    if not any(document.names for document in documents):
+        remedy = "Give IOB2, CoNLL-U, brat, EstNER's JSON, or records that have 'names'."
+        raise problem(source, "no names are marked", remedy)
+    return documents
+
+
+def types_of(documents: list[Document]) -> list[str]:
+    found = {name.type for document in documents for name in document.names or []}
+    return [kind for kind in TYPES if kind in found] + sorted(found - {*TYPES})
+
+
+def languages_of(documents: list[Document]) -> list[str]:
+    sizes: Counter[str] = Counter()
+    for document in documents:
+        sizes[str(document.language)] += len(document.text)
+    return sorted(code for code, size in sizes.items() if size >= RARE_LANGUAGE * sizes.total())

@@ -1,0 +1,44 @@
+"""The step: any tagger's names, corrected by the user's lists and given their base forms."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from threading import Lock
+
+from vihje.document import Document, Name
+from vihje.names.lists import NOT_A_NAME, NameList, without_overlaps
+from vihje.names.tagger import Finder
+from vihje.text.base_form import base_form
+from vihje.text.languages import LANGUAGES
+from vihje.text.tokens import WORD
+
+
+class Names:
+    def __init__(
+        self, finder: Callable[[], Finder], languages: Collection[str], listed: Mapping[str, str]
+    ) -> None:
+        """The tagger waits for its first text, since records may bring their own names."""
+        self.languages = languages
+        self._finder, self._opening = cache(finder), Lock()
+        self._list = NameList(listed) if listed else None
+
+    def __call__(self, documents: Sequence[Document]) -> list[list[Name]]:
+        with self._opening:
+            find = self._finder()
+        return list(map(self._finished, documents, find(documents)))
+
+    def _finished(self, document: Document, names: list[Name]) -> list[Name]:
+        language = str(document.language)
+        if language not in LANGUAGES:  # a user's tagger may know more languages than we do
+            return names
+        if self._list:
+            listed = [replace(name, score=1.0) for name in self._list.find(document)]
+            names = [name for name in without_overlaps(listed + names) if name.type != NOT_A_NAME]
+        seen = set(WORD.findall(document.text)) if names else ()
+        return [replace(name, base=name.base or _base(name, language, seen)) for name in names]
+
+
+def _base(name: Name, language: str, seen: Collection[str]) -> str:
+    """A date stays as it is written: `5. toukokuuta` has no better form."""
+    words = name.text.split()
+    return " ".join(words) if name.type == "DATE" else base_form(words, language, seen)

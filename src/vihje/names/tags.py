@@ -1,0 +1,114 @@
+"""A text as tokens, and its names as IOB2 tags on them.
+
+Tag 0 is outside any name. For the type numbered t, tag 2t+1 begins a name and 2t+2 goes on with it.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from vihje.document import Name
+from vihje.encoders.weights import Floats, Ids
+from vihje.text.tokens import sentences, tokens
+
+SURELY_OUTSIDE = 0.98
+SAME_NAME, BENEFIT_OF_DOUBT = 6, 0.02  # letters that two forms share; a chance that no type lacks
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A heading or a list item gets a full stop of no width, or it would run into the next line."""
+
+    words: list[str]
+    spans: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        spans: list[tuple[int, int]] = []
+        # Languages differ in their abbreviations, but those have a full stop already.
+        for start, end in sentences(text, "fi") if "\n" in text else [(0, len(text))]:
+            if spans and text[spans[-1][0]] not in ".!?…" and "\n" in text[spans[-1][1] : start]:
+                spans.append((start, start))
+            spans += tokens(text, start, end)
+        return cls([text[start:end] or "." for start, end in spans], spans)
+
+    def tags(self, names: Sequence[Name], types: Sequence[str]) -> Ids:
+        """Names grow to whole tokens, and of two that overlap the outer one counts."""
+        tags = np.zeros(len(self.spans), np.int32)
+        for name in sorted(names, key=lambda name: (name.start, -name.end)):
+            first = bisect_right(self.spans, name.start, key=lambda span: span[1])
+            last = bisect_left(self.spans, name.end, key=lambda span: span[0])
+            if first < last and not tags[first]:
+                tags[first:last] = 2 * types.index(name.type) + 2
+                tags[first] -= 1
+        return tags
+
+
+class Tagged(NamedTuple):
+    first: int
+    last: int  # the token after the name
+    type: int
+    chance: float
+
+
+def agreed(words: Sequence[str], chances: Floats) -> Floats:
+    """A capitalised word leans toward the type that it has elsewhere in its document."""
+    forms = defaultdict(list)
+    for at, word in enumerate(words):
+        if word[0].isupper() and len(word) > 1:
+            forms[word[:SAME_NAME]].append(at)
+    leaning = chances.copy()
+    for places in forms.values():
+        if len(places) > 1:
+            usual = chances[places].mean(axis=0)
+            usual[1:] = (usual[1::2] + usual[2::2]).repeat(2)  # whether it begins a name is local
+            leaning[places] *= usual + BENEFIT_OF_DOUBT
+    return np.asarray(leaning / leaning.sum(axis=1, keepdims=True))
+
+
+def decode(chances: Floats) -> Iterator[Tagged]:
+    """The likeliest valid tags, as names. A name is as sure as the least sure of its decisions."""
+    doubtful = chances[:, 0] < SURELY_OUTSIDE
+    # Most tokens are plainly outside. One of them after each stretch is enough to end it.
+    places = np.flatnonzero(doubtful | np.roll(doubtful, 1))
+    kept = chances[places]
+    tags = _viterbi(np.log(kept.clip(min=1e-9)))
+    tags = [tag if doubt else 0 for tag, doubt in zip(tags, doubtful[places], strict=True)] + [0]
+    rows = [*kept.tolist(), [0.0] * chances.shape[1]]
+    for first, tag in enumerate(tags):
+        if tag % 2:
+            last = first + 1
+            while tags[last] == tag + 1:
+                last += 1
+            chance = min(
+                1 - rows[last][tag + 1], *(rows[at][tags[at]] for at in range(first, last))
+            )
+            yield Tagged(int(places[first]), int(places[last - 1]) + 1, tag // 2, chance)
+
+
+def _viterbi(scores: Floats) -> list[int]:
+    moves = _moves(scores.shape[1])
+    best, before = np.where(np.arange(len(moves)), -np.inf, 0), []
+    for row in scores:
+        paths = moves + best
+        before.append(paths.argmax(axis=1))
+        best = paths.max(axis=1) + row
+    tags = [int(best.argmax())]
+    for choices in reversed(before):
+        tags.append(int(choices[tags[-1]]))
+    return tags[-2::-1]
+
+
+@cache
+def _moves(count: int) -> Floats:
+    """For each tag, the cost of each tag before it: a name can go on only from itself."""
+    moves = np.zeros((count, count), np.float32)
+    for inside in range(2, count, 2):
+        moves[inside] = -np.inf
+        moves[inside, inside - 1 : inside + 1] = 0
+    return moves
