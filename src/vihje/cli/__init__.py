@@ -11,6 +11,7 @@ from click.shell_completion import get_completion_class
 
 from vihje.cli.analyze import analyze
 from vihje.cli.compare import compare
+from vihje.cli.convert import convert
 from vihje.cli.evaluate import evaluate
 from vihje.cli.train import train
 from vihje.errors import VihjeError
@@ -62,5 +63,5 @@ def completion(shell: str) -> None:
     click.echo(completer(main, {}, "vihje", "_VIHJE_COMPLETE").source())
 
 
-for command in (analyze, train, evaluate, compare):
+for command in (analyze, train, evaluate, compare, convert):
     main.add_command(command)

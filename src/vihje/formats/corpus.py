@@ -1,12 +1,13 @@
 """Training or gold data, which can be read more than once."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from vihje.document import Document
+from vihje.document import Document, Topic
 from vihje.errors import VihjeError, problem
 from vihje.formats import Columns, as_documents, read
 from vihje.formats.ratings import read_ratings
@@ -40,13 +41,23 @@ class Corpus:
         return cls(layer, documents=documents)
 
     def __iter__(self) -> Iterator[Document]:
-        yield from self.documents
+        yield from map(_with_topics, self.documents) if self.layer == "topics" else self.documents
         for path in self.paths:
             document = None
             special = READERS[self.layer](path) if self.layer in READERS else None
             for document in special or read(path, columns=self.columns):
                 if document.error and not document.text:
                     raise VihjeError(document.error)
-                yield document
+                yield _with_topics(document) if self.layer == "topics" else document
             if document is None:
                 raise problem(path, "there are no documents in it", "Give data that has some.")
+
+
+def _with_topics(document: Document) -> Document:
+    """In a table or a plain record, gold topics are labels in a column, with `;` or `|` between."""
+    columns = {str(key).strip().lower(): value for key, value in document.metadata.items()}
+    given = columns.get("topics") or columns.get("topic") or columns.get("label")
+    if document.topics is not None or not given:
+        return document
+    labels = map(str, given) if isinstance(given, list) else re.split("[;|]", str(given))
+    return replace(document, topics=[Topic(label.strip()) for label in labels if label.strip()])

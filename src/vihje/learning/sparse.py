@@ -161,9 +161,13 @@ def distinct(numbers: Integers) -> Integers:
 def find(table: Integers, keys: Integers) -> Integers:
     """The place of each key in a sorted table, or -1."""
     if not len(table):
-        return np.full(len(keys), -1)
-    at = np.minimum(np.searchsorted(table, keys), len(table) - 1)
-    return np.where(table[at] == keys, at, -1).astype(np.int32)
+        return np.full(len(keys), -1, np.int32)
+    places = np.empty(len(keys), np.int32)
+    for start in range(0, len(keys), 1 << 18):
+        order = start + np.argsort(keys[start : start + (1 << 18)])  # in order they share the cache
+        at = np.minimum(np.searchsorted(table, ordered := keys[order]), len(table) - 1)
+        places[order] = np.where(table[at] == ordered, at, -1)
+    return places
 
 
 @Kernel

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Self
 
 import numpy as np
 
 from vihje.learning.sparse import Floats, Integers, Sparse, bounds_of, find
+from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import analyse
 from vihje.text.phrases import MIX
-from vihje.text.words import Fit, Words, hashed
+from vihje.text.words import Fit, Words, hashed, keyed
 
 GRAM = 4
 WEIGHTS = np.array([1.0, 0.5, 0.7, 0.7], np.float32)  # by Fit; a letter sequence counts as a stem
@@ -21,18 +23,20 @@ def count(words: Words, grams: bool) -> Sparse:
     Stems and letter sequences help a small corpus to generalise. A large one gains more from word pairs.
     """
     keys, counts = words.readings
-    texts = np.repeat(words.texts, counts)
+    lemmas = keys[bounds_of(counts)[:-1]]
+    telling = find(_stop_words(words.language), lemmas) < 0
+    kept, texts = np.repeat(telling, counts), np.repeat(words.texts, counts)
     if grams:
         more, counts = words.lower.keys(_grams)
         more_texts = np.repeat(words.texts, counts)
     else:
-        lemmas = keys[bounds_of(counts)[:-1]]
-        pairs = np.flatnonzero(words.texts[1:] == words.texts[:-1])
+        kept &= keys & np.uint64(3) != Fit.STEM
+        lemmas, owners = lemmas[telling], words.texts[telling]
+        pairs = np.flatnonzero(owners[1:] == owners[:-1])
         more = (lemmas[pairs] * MIX + lemmas[pairs + 1]) | np.uint64(Fit.HEAD)
-        more_texts = words.texts[pairs]
-        unstemmed = keys & np.uint64(3) != Fit.STEM
-        keys, texts = keys[unstemmed], texts[unstemmed]
-    keys, texts = np.concatenate([keys, more]).view(np.int64), np.concatenate([texts, more_texts])
+        more_texts = owners[pairs]
+    keys = np.concatenate([keys[kept], more]).view(np.int64)
+    texts = np.concatenate([texts[kept], more_texts])
     cells = np.sort(texts << 33 | keys >> 31 & 0x1FFFFFFFC | keys & 3)
     weights, cells = WEIGHTS[cells & 3], cells >> 2
     first = np.flatnonzero(np.diff(cells, prepend=-1))
@@ -61,7 +65,21 @@ class Space:
         return known.weighted(known.values * self.weights[known.columns]).normalised()
 
 
+@cache
+def _stop_words(language: str) -> Integers:
+    return np.sort(
+        np.array(keyed(dict.fromkeys(LANGUAGES[language].stop_words, Fit.LEMMA)), np.uint64)
+    )
+
+
 def _grams(word: str, language: str) -> Sequence[int]:
-    marked = f"<{analyse(word, language).lemma[:30]}>"
-    starts = range(len(marked) - GRAM + 1)
-    return [hashed(f"#{marked[at : at + GRAM]}") & ~3 | Fit.STEM for at in starts]
+    lemma = analyse(word, language).lemma
+    if lemma in LANGUAGES[language].stop_words:
+        return []
+    marked = f"<{lemma[:30]}>"
+    return [_gram(marked[at : at + GRAM]) for at in range(len(marked) - GRAM + 1)]
+
+
+@lru_cache(1 << 17)
+def _gram(letters: str) -> int:
+    return hashed(f"#{letters}") & ~3 | Fit.STEM

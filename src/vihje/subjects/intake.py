@@ -1,5 +1,6 @@
 """Reads a training corpus once, keeping numbers for all of it and the words of a sample."""
 
+import heapq
 import logging
 from collections import Counter
 from collections.abc import Iterator
@@ -28,7 +29,7 @@ FOLDS = 5
 
 
 class Probe(NamedTuple):
-    """A document of the sample. The lowest hashes are a fair one, and keep copies together."""
+    """A document of the sample. The highest hashes are a fair one, and keep copies together."""
 
     hash: int
     row: int
@@ -54,7 +55,7 @@ class Intake:
         """All the examples, and the rows and words of each fold to hold out in turn."""
         parts: list[Examples] = []
         sample: list[Probe] = []
-        count, ceiling = 0, 1 << 64
+        count = size = floor = 0
         for batch in batches(self._documents, 5000, 500_000):
             if not (usable := list(self._usable(batch))):
                 continue
@@ -62,14 +63,13 @@ class Intake:
             subjects = Sparse.from_lists(concepts, len(self.labels))
             parts.append(Examples.of(Words.of(texts, self.language), subjects, names, self.labels))
             for row, words in enumerate(texts, count):
-                if (key := hashed(" ".join(words).lower())) < ceiling:
-                    sample.append(Probe(key, row, words))
+                if (key := hashed(" ".join(words).lower())) > floor:
+                    heapq.heappush(sample, Probe(key, row, words))
+                    size += len(words)
             count += len(texts)
-            sample.sort()
-            sizes = np.cumsum([len(probe.words) for probe in sample])
-            room = min(SAMPLE[0], int(np.searchsorted(sizes, SAMPLE[1])) + 1)
-            if room < len(sample):
-                ceiling, sample = sample[room].hash, sample[:room]
+            while len(sample) > SAMPLE[0] or (size > SAMPLE[1] and len(sample) > 1):
+                dropped = heapq.heappop(sample)
+                floor, size = dropped.hash, size - len(dropped.words)
         self._report(count)
         return Examples.stacked(parts), list(self._folds(sample, count))
 

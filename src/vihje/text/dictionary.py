@@ -32,6 +32,10 @@ class Dictionary:
         lemma = self._lemmas[number]
         return form if lemma == number else self._forms.restore_key(lemma)
 
+    def is_lemma(self, form: str) -> bool:
+        number = self._forms.get(form)
+        return number is not None and self._lemmas[number] == number
+
     def beginnings(self, word: str) -> list[str]:
         """The forms that the word begins with, the shortest first."""
         forms: list[str] = self._forms.prefixes(word)

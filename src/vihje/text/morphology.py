@@ -22,13 +22,14 @@ class Analysis(NamedTuple):
     splits: list[tuple[str, str]]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)  # about the new words of a batch, which several readers ask for
 def analyse(word: str, language: str) -> Analysis:
     word = plain(word).lower()[: LONGEST_WORD + 1]
     base = _lemma(word, language).lower()
     splits = split_compound(base, language)
     word, base = word.partition(":")[0].replace("-", ""), base.replace("-", "")
-    return Analysis(base, stem(word, language), stem(base, language), splits)
+    stemmed = _stemmer(language).stemWord
+    return Analysis(base, stemmed(word), stemmed(base), splits)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -62,7 +63,7 @@ def split_compound(base: str, language: str) -> list[tuple[str, str]]:
         return []
     splits = []
     for first in known.beginnings(base[:-SHORTEST_PART]):
-        if len(first) >= SHORTEST_PART and known.get(head := base[len(first) :]) == head:
+        if len(first) >= SHORTEST_PART and known.is_lemma(head := base[len(first) :]):
             modifier = known.get(first) or first
             if len(modifier) >= SHORTEST_PART:
                 splits.append((modifier.lower(), head))

@@ -27,6 +27,9 @@ class Fit(IntEnum):
     MODIFIER = 3  # an earlier part
 
 
+LEMMA, STEM, HEAD, MODIFIER = map(int, Fit)  # plain numbers are quicker
+
+
 @dataclass(frozen=True)
 class Words:
     """The words of a batch of texts, one after another."""
@@ -85,11 +88,11 @@ def keyed(fits: Mapping[str, int]) -> list[int]:
 
 
 def _readings(word: str, language: str) -> list[int]:
-    found = analyse(word, language)
-    fits = {found.lemma: Fit.LEMMA, f"{found.stem}*": Fit.STEM, f"{found.lemma_stem}*": Fit.STEM}
-    for modifier, head in found.splits:
-        fits.setdefault(head, Fit.HEAD)
-        fits.setdefault(modifier, Fit.MODIFIER)
+    lemma, stem, lemma_stem, splits = analyse(word, language)
+    fits = {lemma: LEMMA, stem + "*": STEM, lemma_stem + "*": STEM}
+    for modifier, head in splits:
+        fits.setdefault(head, HEAD)
+        fits.setdefault(modifier, MODIFIER)
     return keyed(fits)
 
 
