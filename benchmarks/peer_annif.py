@@ -57,3 +57,9 @@ class Annif:
         search = self.once(project, "hyperopt", "--trials", 40, project, gold)
         weights = re.findall(r"^sources=(.+)", search.output, re.MULTILINE)[-1]
         self.define(project, vocabulary, backend="ensemble", sources=weights)
+
+    def scores(self, project: str, gold: Path) -> dict[str, float]:
+        metrics = ["-m", "F1@5", "-m", "NDCG"]
+        printed = self.once(f"{project}-on-{gold.stem}", "eval", "-l", 20, *metrics, project, gold)
+        found = dict(re.findall(r"^(F1@5|NDCG):\s+(\S+)", printed.output, re.MULTILINE))
+        return {"f1_at_5": float(found["F1@5"]), "ndcg": float(found["NDCG"])}

@@ -12,10 +12,11 @@ class Run:
     output: str
     seconds: float
     megabytes: float
+    cpu_seconds: float | None = None
 
 
 def run(*command: object, cwd: Path | None = None) -> Run:
-    """Standard output, wall time and peak resident memory (as Linux reports it)."""
+    """Standard output, wall time, peak resident memory (as Linux reports it) and CPU time."""
     start = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), cwd=cwd, stdout=subprocess.PIPE, text=True)
     with process.stdout:
@@ -24,7 +25,9 @@ def run(*command: object, cwd: Path | None = None) -> Run:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Run(output, time.perf_counter() - start, usage.ru_maxrss / 1000)
+    return Run(
+        output, time.perf_counter() - start, usage.ru_maxrss / 1000, usage.ru_utime + usage.ru_stime
+    )
 
 
 def megabytes_on_disk(folder: Path) -> float:

@@ -116,5 +116,4 @@ class Fusion:
         if not any(rows):
             remedy = "Give a model that was trained with the same vocabulary."
             raise problem(path, "this model has no concept of the vocabulary", remedy)
-        concepts = Sparse.from_lists(rows, len(ours)).compact()
-        return Background(model.sources.labels.grams, model.sources.experience, concepts)
+        return Background.of(model.sources.experience, model.sources.labels.grams, rows, len(ours))

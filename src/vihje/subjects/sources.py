@@ -8,7 +8,7 @@ import numpy as np
 
 from vihje import store
 from vihje.learning.ranker import Ranker, sigmoid
-from vihje.learning.sparse import Sparse, distinct
+from vihje.learning.sparse import Floats, Sparse, distinct
 from vihje.subjects import features
 from vihje.subjects.candidates import Table, ranked, standing
 from vihje.subjects.experience import Experience
@@ -25,6 +25,14 @@ class Background:
     grams: bool
     experience: Experience
     concepts: Sparse  # its concepts by ours
+    records: Floats  # its experience's, for each of ours
+
+    @classmethod
+    def of(cls, experience: Experience, grams: bool, rows: list[list[int]], size: int) -> Self:
+        concepts = Sparse.from_lists(rows, size)
+        records = np.zeros((size, experience.records.shape[1]), np.float16)
+        records[concepts.columns] = experience.records[concepts.rows]
+        return cls(grams, experience, concepts.compact(), records)
 
     def rankings(self, words: Words) -> list[Sparse]:
         rankings = self.experience.rankings(features.count(words, self.grams))
@@ -74,6 +82,8 @@ class Sources:
             self.experience.records[concepts],
             np.log1p(counts.lengths)[texts],
         ]
+        if self.background:
+            columns.append(self.background.records[concepts])
         return Table.of(cells, columns)
 
     def _lexical(self, words: Words, counts: Sparse) -> tuple[Table, Sparse]:
