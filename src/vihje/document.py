@@ -114,7 +114,7 @@ class Document:
             keys = ", ".join(map(str, record)) or "none"
             raise VihjeError(f"The record has no 'text'. Its keys are: {keys}.")
         known: dict[str, Any] = {"text": _parse(str | None, record["text"], "text") or ""}
-        metadata = {}
+        metadata: dict[str, Any] = {}
         for key, value in record.items():
             if key == "metadata" and isinstance(value, Mapping):
                 metadata.update(value)
@@ -129,7 +129,7 @@ class Document:
         return cls(**known, metadata=metadata)
 
     def to_record(self) -> dict[str, Any]:
-        record = {"id": self.id, "language": self.language} | _plain(self)
+        record: dict[str, Any] = {"id": self.id, "language": self.language} | _plain(self)
         return record | {"metadata": self.metadata}
 
     @property

@@ -66,7 +66,7 @@ class Sparse:
     @property
     def ranks(self) -> Integers:
         """The place of each entry in its row."""
-        return np.arange(len(self.columns)) - np.repeat(self.bounds[:-1], self.lengths)
+        return ranges(np.zeros_like(self.lengths), self.lengths)
 
     def sums(self, values: Floats) -> Floats:
         """The sum in each row of values that go with the entries."""

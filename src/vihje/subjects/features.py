@@ -20,7 +20,7 @@ WEIGHTS = np.array([1.0, 0.5, 0.7, 0.7], np.float32)  # by Fit; a letter sequenc
 def count(words: Words, grams: bool) -> Sparse:
     """How much of each feature each text has. The columns are 31-bit hashes.
 
-    Stems and letter sequences help a small corpus to generalise. A large one gains more from word pairs.
+    Stems and letter sequences help a small corpus. A large one gains more from word pairs.
     """
     keys, counts = words.readings
     lemmas = keys[bounds_of(counts)[:-1]]

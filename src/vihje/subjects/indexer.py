@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, repeat
 
-from vihje.document import Document, Evidence, Subject
+from vihje.document import Document, Subject
 from vihje.subjects.evidence import explain
 from vihje.subjects.fusion import Fusion
 from vihje.subjects.passages import own_words
@@ -52,17 +52,20 @@ class Indexer:
         best = model.rank(Words.of(texts, model.language), self.limit)
         scores = best.values.astype(float).round(4)
         kept = scores >= self.threshold
-        rows, chances = best.columns[kept].tolist(), scores[kept].tolist()
-        bounds = pairwise(best.where(kept).bounds.tolist())
+        rows, scores = best.columns[kept].tolist(), scores[kept].tolist()
+        spans = pairwise(best.where(kept).bounds.tolist())
+        return [
+            self._subjects(model, document, rows[start:end], scores[start:end])
+            for document, (start, end) in zip(documents, spans, strict=True)
+        ]
+
+    def _subjects(
+        self, model: Fusion, document: Document, rows: list[int], scores: list[float]
+    ) -> list[Subject]:
         language = self.label_language or model.language
-        suggested = []
-        for document, (start, end) in zip(documents, bounds, strict=True):
-            reasons: Sequence[Evidence | None] = [None] * (end - start)
-            if self.explain:
-                reasons = explain(model.sources, document, rows[start:end], model.language)
-            concepts = map(model.vocabulary.__getitem__, rows[start:end])
-            suggested.append([
-                Subject(concept.uri, concept.label(language), score, concept.notation, reason)
-                for concept, score, reason in zip(concepts, chances[start:end], reasons, strict=True)
-            ])  # fmt: skip
-        return suggested
+        concepts = map(model.vocabulary.__getitem__, rows)
+        reasons = explain(model, document, rows) if self.explain else repeat(None)
+        return [
+            Subject(concept.uri, concept.label(language), score, concept.notation, reason)
+            for concept, score, reason in zip(concepts, scores, reasons, strict=False)
+        ]

@@ -61,10 +61,10 @@ def fit(
 @Kernel
 def _descend(
     bounds: Integers, features: Integers, amounts: Floats, gold_bounds: Integers, gold: Integers,
-    table_bounds: Integers, concepts: Integers, weights: Floats, seen: Floats, bias: float, rate: float,
-    scores: Floats, marks: Integers, touched: Integers,
+    table_bounds: Integers, concepts: Integers, weights: Floats, seen: Floats,
+    bias: float, rate: float, scores: Floats, marks: Integers, touched: Integers,
 ) -> None:  # fmt: skip
-    """One pass of stochastic descent. A feature's steps shrink as it is seen more, as in AdaGrad."""
+    """One pass of stochastic descent, with steps that shrink by feature as in AdaGrad."""
     for row in range(len(bounds) - 1):
         count = 0
         for i in range(bounds[row], bounds[row + 1]):

@@ -32,7 +32,9 @@ def identify(text: str, expected: Collection[str] = LANGUAGES) -> str:
         text = " ".join(text[i * step : i * step + SAMPLE_LENGTH] for i in range(SAMPLES))
     words = plain(" ".join(text.lower().split())).encode(errors="ignore").decode()
     labels, scores = _model().predict(words, k=5)
-    chances = {label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)}
+    chances: dict[str, float] = {
+        label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)
+    }
     likely = next(code for code in (*chances, *LANGUAGES, *expected) if code in expected)
     for code, chance in chances.items():
         # Titles and names fool the model, so the shorter the text, the surer it must be.

@@ -1,8 +1,11 @@
 """Language data, one file a language."""
 
 from vihje.text.languages import en, et, fi, sv
+from vihje.text.languages.language import Language
 
-LANGUAGES = {module.LANGUAGE.code: module.LANGUAGE for module in (fi, et, sv, en)}
+LANGUAGES: dict[str, Language] = {
+    module.LANGUAGE.code: module.LANGUAGE for module in (fi, et, sv, en)
+}
 _CODES = {
     alias: code for code, known in LANGUAGES.items() for alias in (known.name, *known.aliases)
 }
