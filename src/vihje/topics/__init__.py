@@ -1,0 +1,38 @@
+"""Topics: which of the user's categories a document is in, with no examples needed."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from vihje import store
+from vihje.document import Step
+from vihje.text.languages import LANGUAGES
+from vihje.topics.classifier import Adapted, ZeroShot
+from vihje.topics.labels import Label, news_topics, read_labels
+from vihje.topics.ranking import Topics
+from vihje.topics.similarity import Similarity
+from vihje.topics.spaces import CUSTOM_SPACES
+
+__all__ = ["CUSTOM_SPACES", "METHODS", "load"]
+
+METHODS: dict[str, type[ZeroShot | Similarity]] = {
+    "adapted": Adapted,
+    "zero-shot": ZeroShot,
+    "similarity": Similarity,
+}
+
+
+def load(
+    source: Sequence[str], limit: int, threshold: float, device: str, subjects: Callable[[], Step]
+) -> Step:
+    """`source` is labels, or one model, file or `a,b,c`. If it is empty, the news topics apply."""
+    model: ZeroShot | Similarity
+    names: dict[str, list[str]] = {}
+    if len(source) == 1 and os.path.isdir(source[0]):  # noqa: PTH112 (as in labels.py)
+        model = store.load(source[0], "topics", METHODS)
+    elif source:
+        model = ZeroShot.of(read_labels(source), device)
+    else:
+        names = news_topics()
+        model = ZeroShot.of([*map(Label, names["fi"])], device)
+    names = {language: names.get(language, [*model.names]) for language in LANGUAGES}
+    return Topics(model.scorer(device, subjects), names, limit, threshold)

@@ -1,0 +1,20 @@
+"""Operations on rows of vectors."""
+
+import numpy as np
+
+from vihje.encoders.weights import Floats
+
+
+def lengths(vectors: Floats) -> Floats:
+    """As a column, and never quite zero."""
+    return np.asarray(np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9))
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / lengths(vectors)
+
+
+def softmax(logits: Floats) -> Floats:
+    """SciPy's takes longer to import than a hundred documents take to classify."""
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

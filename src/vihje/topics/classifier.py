@@ -1,0 +1,97 @@
+"""The default method, from labels alone or adapted to a collection."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from vihje.document import Document, Step, batches
+from vihje.encoders.weights import Floats
+from vihje.progress import track
+from vihje.topics import collection
+from vihje.topics.algebra import softmax
+from vihje.topics.labels import Label, Source, read_labels
+from vihje.topics.ranking import Scorer
+from vihje.topics.space import Space
+from vihje.topics.terms import hashed, tfidf
+
+SHARPNESS = 10  # turns products of vectors into calibrated logits
+
+
+@dataclass(frozen=True)
+class ZeroShot:
+    """A linear classifier, whose labels compete with each other and with "none of these"."""
+
+    names: Sequence[str]
+    weights: Floats
+    biases: Floats
+    term_weights: Floats | None = None
+
+    @dataclass(frozen=True)
+    class Options:
+        pass
+
+    @classmethod
+    def of(cls, labels: Sequence[Label], device: str = "cpu") -> Self:
+        weights = SHARPNESS * Space(device).of_labels(labels)
+        return cls([label.name for label in labels], weights, np.zeros(len(labels), np.float32))
+
+    @classmethod
+    def train(
+        cls,
+        corpus: Iterable[Document],
+        options: Options,
+        *,
+        topics: Source,
+        language: str | None = None,
+        subjects: Callable[[], Step] | None = None,  # taken so that all methods can be compared
+        vocab: str | None = None,
+    ) -> Self:
+        return cls.of(read_labels(topics))
+
+    def scorer(self, device: str, subjects: Callable[[], Step]) -> Scorer:
+        space = Space(device)
+
+        def score(documents: Sequence[Document]) -> Floats:
+            vectors = space.of_documents(documents)
+            logits = vectors @ self.weights.T + self.biases
+            if self.term_weights is not None:
+                logits += _terms(documents) @ self.term_weights.T
+            return softmax(np.column_stack([logits, SHARPNESS * space.rival(vectors)]))[:, :-1]
+
+        return score
+
+
+@dataclass(frozen=True)
+class Adapted(ZeroShot):
+    @dataclass(frozen=True)
+    class Options(ZeroShot.Options):
+        examples: bool = True  # whether to learn from the labels that documents bring
+
+    @classmethod
+    def train(  # type: ignore[override]
+        cls,
+        corpus: Iterable[Document],
+        options: Options,
+        *,
+        topics: Source,
+        language: str | None = None,
+        subjects: Callable[[], Step] | None = None,
+        vocab: str | None = None,
+    ) -> Self:
+        from vihje.topics.adaptation import adapt
+
+        start, space = cls.of(read_labels(topics)), Space()
+        documents = collection.sample(corpus, language)
+        parts = track([*batches(documents, 256, 100_000)], "Batches")
+        vectors = np.vstack([space.of_documents(part) for part in parts])
+        answers = np.zeros((len(documents), len(start.names)), np.float32)
+        if options.examples:
+            answers = collection.answers(documents, start.names)
+        rivals = SHARPNESS * space.rival(vectors)
+        return cls(start.names, *adapt(start.weights, vectors, _terms(documents), rivals, answers))
+
+
+def _terms(documents: Sequence[Document]) -> Floats:
+    return hashed([tfidf(d.titled_text, d.language or "fi") for d in documents])

@@ -1,0 +1,115 @@
+"""The user's categories, from a list or a file, and the packaged news topics."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from vihje.errors import VihjeError, problem
+from vihje.formats.decoding import read_lines, suffix
+from vihje.formats.tables import TABLES, plain, read_tables
+from vihje.text.identify import identify
+from vihje.text.languages import LANGUAGES
+
+Source = str | os.PathLike[str] | Sequence[str]
+NAME_COLUMNS = ("label", "topic", "category", "name", "aihe", "luokka", "teema", "nimi")
+DESCRIPTION_COLUMNS = ("description", "definition", "kuvaus", "kirjeldus", "beskrivning")
+MOST_LABELS, LONGEST_NAME = 20_000, 200
+TEMPLATES = {
+    "fi": "Uutisia aiheesta {}",
+    "et": "Uudised teemal {}",
+    "sv": "Nyheter om {}",
+    "en": "News about {}",
+}
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    description: str = ""
+
+    @property
+    def words(self) -> str:
+        """The name as running text has it, since `TALOUS` means nothing to a cased encoder."""
+        words = " ".join(unicodedata.normalize("NFC", self.name).replace("_", " ").split())
+        return words if words.isupper() and len(words) <= 3 else words.lower()
+
+
+def key(name: str) -> str:
+    """Names that differ only in case, spacing or composition are the same label."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def read_labels(source: Source) -> list[Label]:
+    """Each label once, in an order that does not depend on the given one."""
+    items = [os.fspath(source)] if isinstance(source, str | os.PathLike) else source
+    given = _file_or_list(items[0]) if len(items) == 1 else map(Label, items)
+    labels: dict[str, Label] = {}
+    for label in given:
+        first = labels.setdefault(key(label.name), Label(label.name.strip()))
+        described = {*first.description.split("\n"), label.description.strip()} - {""}
+        labels[key(label.name)] = Label(first.name, "\n".join(sorted(described)))
+        if len(labels) > MOST_LABELS or len(first.name) > LONGEST_NAME:
+            cause = f"there may be {MOST_LABELS:,} labels, of up to {LONGEST_NAME} characters each"
+            raise problem(f"{items[0]:.200}", cause, "Put any description after a tab.")
+    labels.pop("", None)
+    if not labels:
+        raise VihjeError(f"There are no labels in {items[0] if items else ''!r}. Give one or more.")
+    return [labels[name] for name in sorted(labels)]
+
+
+def news_topics() -> dict[str, list[str]]:
+    """The same topics by their names in each language."""
+    rows = (line.strip().split("\t") for line in read_lines(Path(__file__).with_name("news.tsv")))
+    return {language: names for language, *names in zip(*rows, strict=True)}
+
+
+def language_of(labels: Iterable[Label]) -> str:
+    found = identify(" ".join(f"{label.words} {label.description}" for label in labels))
+    return found if found in LANGUAGES else "en"
+
+
+def _file_or_list(given: str) -> Iterable[Label]:
+    if os.path.isfile(given):  # noqa: PTH113 (Path fails on a list too long for a file's name)
+        return _table(given) if suffix(given) in TABLES else _lines(given)
+    if "," not in given or suffix(given) in (*TABLES, ".txt"):
+        remedy = f"Check the path, or list labels with commas. One alone is written '{given},'."
+        raise problem(given, "there is no such model or file of labels", remedy)
+    return map(Label, given.split(","))
+
+
+def _lines(path: str) -> Iterable[Label]:
+    """A label on each line, and any description after a tab; or one line with commas."""
+    lines = [line.strip() for line in read_lines(path) if line.strip() and line[0] != "#"]
+    if lines and lines[0].startswith(("{", "[")):
+        raise problem(path, "this is not a list of labels", "Give one label on each line.")
+    if len(lines) == 1 and "\t" not in lines[0]:
+        return map(Label, re.split("[,;]", lines[0]))
+    rows = [line.partition("\t")[::2] for line in lines]
+    has_header = rows and plain(rows[0][0]) in NAME_COLUMNS and _is_description(rows[0][1])
+    return [Label(*row) for row in (rows[1:] if has_header else rows)]
+
+
+def _table(path: str) -> Iterator[Label]:
+    for table in read_tables(path, lambda name: name in NAME_COLUMNS or _is_description(name)):
+        if not table.header:
+            yield from (_bare(cells) for _, cells in table.rows)
+            continue
+        columns = {plain(name): name for name in table.header}
+        name = next((columns[known] for known in NAME_COLUMNS if known in columns), None)
+        if not name:
+            raise table.misfit("no column is called 'label'", "Rename the column of labels.")
+        for line, cells in table.rows:
+            record = table.record(line, cells)
+            yield Label(record[name], " ".join(v for k, v in record.items() if _is_description(k)))
+
+
+def _bare(cells: Sequence[str]) -> Label:
+    name, *rest = filter(str.strip, cells)
+    return Label(name, " ".join(rest))
+
+
+def _is_description(column: str) -> bool:
+    return plain(column) in DESCRIPTION_COLUMNS

@@ -1,0 +1,42 @@
+"""Linear maps that are fitted with no labels and applied to documents and labels alike."""
+
+import numpy as np
+
+from vihje.encoders.weights import Floats
+from vihje.topics.algebra import unit
+
+LARGEST = 300
+
+
+def truncated_svd(documents: Floats, labels: Floats, size: int | None) -> Floats:
+    """The documents' first singular vectors as columns. With no size given, one is chosen."""
+    axes = _axes(documents)
+    size = size or agreeable_size(documents @ axes[:, :LARGEST], labels @ axes[:, :LARGEST])
+    return np.ascontiguousarray(axes[:, :size])
+
+
+def agreeable_size(documents: Floats, labels: Floats) -> int:
+    """The size whose verdicts agree best with the votes of all sizes, which err in their own ways.
+
+    Both are given along the singular vectors. Sizes are spaced evenly on a logarithmic scale.
+    """
+    sizes = np.unique(np.geomspace(min(2, labels.shape[1]), labels.shape[1], 40).round()).astype(
+        int
+    )
+    verdicts = np.array([(documents[:, :k] @ unit(labels[:, :k]).T).argmax(axis=1) for k in sizes])
+    agreement = [(verdicts == verdict).mean() for verdict in verdicts]
+    return int(sizes[np.argmax(agreement)])
+
+
+def ridge(source: Floats, target: Floats) -> Floats:
+    """The map that takes the same words from one space to another."""
+    source, target = unit(source), unit(target)
+    kernel = source @ source.T + np.eye(len(source), dtype=np.float32)
+    return np.asarray(source.T @ np.linalg.solve(kernel, target), np.float32)
+
+
+def _axes(documents: Floats) -> Floats:
+    """By the smaller of the two Gram matrices, which is many times quicker than a full SVD."""
+    if documents.shape[1] <= len(documents):
+        return np.asarray(np.linalg.eigh(documents.T @ documents)[1][:, ::-1])
+    return unit(np.linalg.eigh(documents @ documents.T)[1][:, ::-1].T @ documents).T
