@@ -8,6 +8,8 @@ import sys
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 import vihje
 from vihje import store
 from vihje.document import Document, Subject
@@ -18,7 +20,7 @@ from vihje.subjects.labels import Labels
 from vihje.subjects.sources import LABEL_RANKER
 from vihje.text.tokens import WORD
 from vihje.text.words import Words
-from vihje.vocabulary import read_vocabulary
+from vihje.vocabulary import Vocabulary, read_vocabulary
 
 
 def written():
@@ -28,19 +30,22 @@ def written():
             yield Document(text, subjects=[Subject(label=label) for label in labels.split("; ")])
 
 
-def examples(documents, vocabulary, labels, grams):
+def examples(documents, vocabulary):
     """The features of each candidate, and whether it is right."""
     words = Words.of((WORD.findall(document.text) for document in documents), "fi")
     gold = [[row for s in d.subjects for row in vocabulary.resolve(s)] for d in documents]
-    table = labels.describe(words, features.count(words, grams))
+    table = Labels.of(vocabulary, "fi", grams=True).describe(words, features.count(words, True))
     return table.features, Sparse.from_lists(gold, len(vocabulary)).at(table.cells)
 
 
 if __name__ == "__main__":
     data = Path(sys.argv[1], "subjects")
-    yso = read_vocabulary(data / "yso-fi.tsv")
+    yso, texts = read_vocabulary(data / "yso-fi.tsv"), list(written())
     titles = list(islice(vihje.read(data / "finna-train-1.tsv.gz"), 0, 300_000, 120))
-    found, right = examples([*written(), *titles], yso, Labels.of(yso, "fi", True), True)
-    ranker = Ranker.fit(found, right, hidden=0)
+    # In a small vocabulary, even the label that resembles a text most may be far from it.
+    used = sorted({row for d in texts for subject in d.subjects for row in yso.resolve(subject)})
+    small = [Vocabulary.of(yso[row] for row in used[start::12]) for start in range(12)]
+    parts = [examples(texts + titles, yso), *(examples(texts, vocabulary) for vocabulary in small)]
+    ranker = Ranker.fit(*map(np.concatenate, zip(*parts, strict=True)), hidden=0)
     trained_on = ["model-written texts", "Finna titles"]
     store.save(ranker, LABEL_RANKER, "subjects", "label-ranker", trained_on=trained_on)

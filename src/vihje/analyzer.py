@@ -96,5 +96,5 @@ class Analyzer:
 
 
 def _unknown_language(document: Document, layer: str, known: Iterable[str]) -> str:
-    message = f"The text is in '{document.language}', but {layer} knows {', '.join(known)}."
+    message = f"The text is in '{document.language}', but {layer} knows {', '.join(sorted(known))}."
     return f"{document.error} {message}" if document.error else message

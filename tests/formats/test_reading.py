@@ -87,8 +87,8 @@ def test_a_file_that_is_cut_short_gives_its_rows_and_then_says_so(save):
 
 
 def test_a_late_fault_of_encoding_is_placed(save):
-    *_, bad = read(save("a.tsv", b"Kirja\t<http://x/a>\n" * 5000 + b"S\xe4\xe4\t<http://x/a>\n"))
-    assert "line 5001: the text is not in UTF-8" in bad.error
+    *_, bad = read(save("a.tsv", b"Kirja\t<http://x/a>\n" * 15_000 + b"S\xe4\xe4\t<http://x/a>\n"))
+    assert "line 15001: the text is not in UTF-8" in bad.error
 
 
 def test_input_past_the_limit_is_refused(save, monkeypatch):

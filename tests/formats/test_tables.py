@@ -85,7 +85,6 @@ def test_a_repeated_column_name_loses_neither_column(save):
         (CLEAN, {"id": "key"}, "'key'; the columns are 'id', 'text'"),
         ("", {}, "the file is empty"),
         ('id,text\n1,"Kissa\n2,Koira\n', {}, "line 2: a quote opens a cell"),
-        ("text\nkissa\nkehrää\n".encode("cp1252"), {}, "line 3: the text is not in UTF-8"),
     ],
 )
 def test_a_table_that_does_not_fit_is_one_line_of_error(save, content, columns, message):

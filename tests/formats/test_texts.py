@@ -50,7 +50,6 @@ def test_one_broken_pdf_among_a_thousand_files_is_named(save, tmp_path):
         ("empty.pdf", b"", "the PDF is broken"),
         ("old.docx", b"\xd0\xcf\x11\xe0", "Save it again as docx"),
         ("cut.docx", docx("<p>"), "Save it again as docx"),
-        ("windows.txt", "Sää".encode("cp1252"), "not in UTF-8"),
     ],
     ids=range(5),
 )
@@ -73,3 +72,17 @@ def test_markdown_keeps_its_text_and_gives_title_and_date(save):
     text = "---\ndate: '5.3.2024'\n---\n\n# Sauna\n\nLöyly on *hyvä*.\n"
     [document] = read(save("a.md", text))
     assert (document.text, document.metadata) == (text, {"title": "Sauna", "date": "2024-03-05"})
+
+
+@pytest.mark.parametrize("name", ["saved.txt", "saved.tsv"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Hyvä sää maksaa 5 €.", "cp1252"),
+        ("Žürii sõi šokolaadi ja läks koju.", "cp1257"),
+        ("Žürii sõi šokolaadi.", "utf-16"),
+    ],
+)
+def test_encodings_that_windows_saves(tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    assert [document.text for document in read(tmp_path / name)] == [text]

@@ -73,7 +73,7 @@ def test_each_document_goes_to_the_model_of_its_language(model, examples, write,
     ]
     finnish, estonian, english = Analyzer(config).stream(texts)
     assert (finnish.subjects[0].label, estonian.subjects[0].label) == ("kirjastot", "raamatukogud")
-    assert english.error == "The text is in 'en', but subjects knows fi, et."
+    assert english.error == "The text is in 'en', but subjects knows et, fi."
 
 
 def test_a_vocabulary_is_compiled_again_when_it_changes(write, suggest):

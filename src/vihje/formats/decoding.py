@@ -1,4 +1,4 @@
-"""Files as bytes, text or lines: gzipped or not, and in UTF-8 with or without a byte order mark."""
+"""Files as bytes, text or lines: gzipped or not, in the encodings that people save."""
 
 import gzip
 import io
@@ -19,6 +19,8 @@ class StandardInput(str):
 
 STDIN = StandardInput("standard input")
 LIMIT = 500_000_000  # bytes that are held at once: a line, or a file that cannot be streamed
+HEAD = 200_000  # bytes that tell the encoding
+ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1257"
 File = str | PathLike[str]
 
 
@@ -57,7 +59,8 @@ def read_bytes(path: File) -> bytes:
 def read_lines(path: File) -> Iterator[str]:
     """The lines of a file, streamed, each with the line end that it has."""
     with open_bytes(path) as stream:
-        text = io.TextIOWrapper(stream, "utf-8-sig", newline="")
+        buffered = io.BufferedReader(cast(io.RawIOBase, stream), HEAD)
+        text = io.TextIOWrapper(buffered, _encoding(path, buffered.peek()), newline="")
         number = 1
         try:
             while line := text.readline(LIMIT + 1):
@@ -66,18 +69,19 @@ def read_lines(path: File) -> Iterator[str]:
                 yield line
                 number += 1
         except UnicodeDecodeError as error:
-            raise _not_utf8(path, error, number) from error
+            raise _mixed(path, error, number) from error
         finally:
             if not stream.closed:
-                text.detach()  # standard input is not ours to close
+                text.detach().detach()  # standard input is not ours to close
 
 
 def read_text(path: File) -> str:
     """The whole text, with its line ends as they are."""
+    data = read_bytes(path)
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return data.decode(_encoding(path, data))
     except UnicodeDecodeError as error:
-        raise _not_utf8(path, error) from error
+        raise _mixed(path, error) from error
 
 
 def too_large(path: File, place: str = "") -> VihjeError:
@@ -85,11 +89,17 @@ def too_large(path: File, place: str = "") -> VihjeError:
     return problem(path, cause, "Split it, or give it as JSONL or CSV, which are streamed.", place)
 
 
-def _not_utf8(path: File, error: UnicodeDecodeError, line: int = 1) -> VihjeError:
-    """No code page is guessed: the same byte is š in an Estonian file and ð in a Finnish one."""
-    if b"\0\0\0" in error.object or error.object.startswith(b"%PDF"):
+def _encoding(path: File, head: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(head, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]
+    if not found:
         remedy = "Give its text as .txt, or name it with its own suffix, such as .pdf or .docx."
-        return problem(path, "this is not plain text", remedy)
+        raise problem(path, "this is not plain text", remedy)
+    return found
+
+
+def _mixed(path: File, error: UnicodeDecodeError, line: int = 1) -> VihjeError:
     line += error.object.count(b"\n", 0, error.start)
     remedy = "Save the file with the encoding UTF-8 (in Excel, as 'CSV UTF-8' or xlsx)."
-    return problem(path, "the text is not in UTF-8", remedy, f"line {line}")
+    return problem(path, "the text is not in UTF-8 like the rest", remedy, f"line {line}")

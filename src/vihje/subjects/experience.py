@@ -14,7 +14,6 @@ from vihje.subjects.features import Space
 
 NEIGHBOURS = 30
 COMMON = 300  # a feature of more documents than this is slow to look up, and tells little
-MOST_WEIGHTS = 6_000_000  # the smaller ones beyond these are not worth their room
 
 
 @dataclass(frozen=True)
@@ -29,44 +28,24 @@ class Experience:
     names: Integers  # the documents' identifiers, compressed
 
     @classmethod
-    def fit(
-        cls, examples: Examples, rows: Integers, breadth: int, epochs: int, rate: float
-    ) -> Self:
+    def fit(cls, examples: Examples, rows: Integers, options: linear.Options) -> Self:
         """Learn from the given rows of the examples."""
-        subjects, matched = examples.subjects.take(rows), examples.matched.take(rows)
-        counts = examples.counts.take(rows)
+        subjects, counts = examples.subjects.take(rows), examples.counts.take(rows)
         space = Space.fit(counts, fewest=1 if len(rows) < 500 else 2)
         vectors = space.vectors(counts)
+        del counts  # a million documents' worth
         postings = vectors.transposed()
-        support = postings.best(subjects, breadth)
+        support = postings.best(subjects, options.breadth)
         postings = postings.where(np.repeat(postings.lengths <= COMMON, postings.lengths)).compact()
-        # The more documents, the rarer each concept is among them, and the less repetition helps.
-        bias = float(np.interp(np.log10(len(rows)), [3.3, 4.2], [-5, -7]))
-        epochs = max(1, min(epochs, 300_000 // len(rows)))
-        weights = linear.fit(vectors, subjects, support, bias, epochs, rate)
-        sizes = np.abs(weights.values)
-        weights = weights.where(sizes >= np.sort(sizes)[-MOST_WEIGHTS:][:1])
-
-        uses = np.bincount(subjects.columns, minlength=subjects.width)
-        together = subjects.transposed().best(subjects, 20)
-        together = together.where(together.columns != together.rows)
-        company = together.weighted(together.values / (uses[together.rows] + 2))
-
-        matches = np.bincount(matched.columns, minlength=subjects.width)
-        right = np.bincount(matched.columns, matched.values, minlength=subjects.width)
-        usual = (right.sum() + 1) / (matches.sum() + 10)
-        records = [
-            np.log1p(uses * 1000 / len(subjects)),
-            uses == 0,
-            np.log((right + 0.5) / (matches + 0.5 / usual)),
-            np.log1p(matches * 1000 / len(subjects)),
-            (right + 0.5) / (uses + 1),
-        ]
-        compacted = weights.compact(), bias, postings, subjects.compact(), company.compact()
+        weights, bias = linear.fit(vectors, subjects, support, options)
         return cls(
             space,
-            *compacted,
-            np.column_stack(records).astype(np.float16),
+            weights.compact(),
+            bias,
+            postings,
+            subjects.compact(),
+            _company(subjects).compact(),
+            _records(subjects, examples.matched.take(rows)).astype(np.float16),
             examples.packed_names(rows),
         )
 
@@ -83,3 +62,26 @@ class Experience:
     @cached_property
     def document_names(self) -> list[str]:
         return zlib.decompress(self.names.data).decode().split("\n")
+
+
+def _company(subjects: Sparse) -> Sparse:
+    documents = subjects.transposed()
+    together = documents.best(subjects, 20)
+    together = together.where(together.columns != together.rows)
+    return together.weighted(together.values / (documents.lengths[together.rows] + 2))
+
+
+def _records(subjects: Sparse, matched: Sparse) -> Floats:
+    uses = np.bincount(subjects.columns, minlength=subjects.width)
+    matches = np.bincount(matched.columns, minlength=subjects.width)
+    right = np.bincount(matched.columns, matched.values, minlength=subjects.width)
+    usual = (right.sum() + 1) / (matches.sum() + 10)
+    return np.column_stack(
+        [
+            np.log1p(uses * 1000 / len(subjects)),
+            uses == 0,
+            np.log((right + 0.5) / (matches + 0.5 / usual)),  # a match's precision, smoothed
+            np.log1p(matches * 1000 / len(subjects)),
+            (right + 0.5) / (uses + 1),  # and its recall
+        ]
+    )

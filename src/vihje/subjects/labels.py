@@ -7,20 +7,22 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse, distinct, ranges
+from vihje.learning.sparse import Floats, Integers, Sparse, distinct
 from vihje.subjects import features
 from vihje.subjects.candidates import Table, standing
 from vihje.subjects.features import Space
+from vihje.subjects.matches import LONG, summarise
 from vihje.text.frequency import rarity
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import analyse
 from vihje.text.phrases import Matches, Phrases
 from vihje.text.tokens import WORD
-from vihje.text.words import Fit, Words
+from vihje.text.words import Words
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
 
 QUALIFIER = re.compile(r"\s*\([^()]*\)|, .*")  # as in "kuusi (puu)" and "Langat, teollisuus"
-RESEMBLING = 10
+TRAITS = 9
+RESEMBLING = 10  # candidates whose labels only resemble the text
 COMMON = 300  # a feature of more concepts than this is slow to look up, and tells little
 
 
@@ -66,7 +68,7 @@ class Labels:
             grams,
             Phrases.of(bare, language),
             np.array([row for row, _, _ in labelled], np.int32),
-            np.array(traits, np.float16),
+            np.array(traits, np.float16).reshape(-1, TRAITS),
             space,
             vectors.compact(),
             Sparse.from_lists(related, len(vocabulary)).compact(),
@@ -84,15 +86,15 @@ class Labels:
         """Label matches and their cells of text and concept, by cell and then by place."""
         matches = self.phrases.find(words)
         cells = self.cells(words, matches)
-        order = np.lexsort((matches.fit, matches.start, cells))
-        order = order[
-            (np.diff(cells[order], prepend=-1) | np.diff(matches.start[order], prepend=-1)) != 0
-        ]
+        places = cells * len(words.words) + matches.start
+        order = np.lexsort((matches.fit, places))
+        # Of a concept's labels that match at one place, the closest is kept.
+        order = order[np.diff(places[order], prepend=-1) != 0]
         return cells[order], Matches(*(column[order] for column in matches))
 
     def describe(self, words: Words, counts: Sparse) -> Table:
         """What the labels alone can say of each concept that is matched or resembled."""
-        matched = self._matched(words)
+        matched = summarise(words, *self.find(words), self.traits)
         resembling = self.space.vectors(counts).best(self.vectors, 4 * RESEMBLING)
         cells = distinct(np.concatenate([matched.cells, resembling.first(RESEMBLING).cells]))
         texts, concepts = np.divmod(cells, len(self))
@@ -101,50 +103,15 @@ class Labels:
             matched.at(cells),
             standing(resembling, cells),
             near.at(cells) / np.sqrt(1 + self.neighbours.lengths[concepts]),
-            np.log1p(np.diff(words.bounds))[texts],
+            np.log1p(np.minimum(np.diff(words.bounds), LONG))[texts],
         ]
         return Table.of(cells, columns)
-
-    def _matched(self, words: Words) -> Table:
-        cells, (phrase, start, end, fit) = self.find(words)
-        first = np.flatnonzero(np.diff(cells, prepend=-1))
-        last = np.append(first, len(cells))[1:] - 1
-        texts = words.texts[start]
-        place, length = start - words.bounds[texts], np.diff(words.bounds)[texts]
-        whole = fit <= Fit.STEM
-        # A match says less where other concepts match the same words, or a longer label does.
-        rivals = np.bincount(start[whole], minlength=len(words.words))[start]
-        longest = np.zeros(len(words.words), np.int64)
-        spans = (end - start)[whole]
-        np.maximum.at(longest, ranges(start[whole], spans), np.repeat(spans, spans))
-        inside = longest[start] > end - start
-        capital = np.array([words.words[at][0].isupper() for at in start.tolist()], np.bool_)
-        strength = np.array([1, 0.6, 0.4, 0.3])[fit] * np.where(inside, 0.4, 1)
-        each = [*(fit == kind for kind in Fit), strength, strength / np.sqrt(1 + place / 10)]
-        sums = np.add.reduceat(np.column_stack(each), first)
-        shares = np.add.reduceat(np.column_stack([inside, capital, np.log1p(rivals)]), first)
-        closest = np.lexsort((start - end, fit, cells))[first]
-        traits = self.traits[phrase[closest]].reshape(-1, 9)
-        weight = np.log1p(sums[:, -1]) * traits[:, 0]
-        top = np.full(len(words), 1e-6)
-        np.maximum.at(top, texts[first], weight)
-        columns = [
-            np.ones(len(first)),
-            np.log1p(sums),
-            shares / (last - first + 1)[:, None],
-            np.log1p(place[first]),
-            place[first] / length[first],
-            (place[last] - place[first]) / length[first],
-            traits,
-            weight,
-            weight / top[texts[first]],
-        ]
-        return Table.of(cells[first], columns)
 
 
 def _labels(concept: Concept, language: str) -> Iterator[tuple[str, bool]]:
     """The labels to look for, and whether each is the preferred one."""
-    yield concept.label(language), True
+    if concept.preferred:
+        yield concept.label(language), True
     for others in concept.alternative, concept.hidden:
         for label in (*others.get(language, ()), *others.get(UNTAGGED, ())):
             yield label, False

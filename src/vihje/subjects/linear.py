@@ -8,20 +8,39 @@ mistaken for one of its own serves as a negative example.
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from vihje.errors import VihjeError
 from vihje.learning.kernel import Kernel
 from vihje.learning.sparse import Floats, Integers, Sparse
 from vihje.progress import track
 
 BLOCK = 20_000
+MOST_WEIGHTS = 6_000_000  # the smaller ones beyond these are not worth their room
+
+
+@dataclass(frozen=True)
+class Options:
+    breadth: int = field(default=100, metadata={"search": (30, 300)})  # concepts for each feature
+    epochs: int | None = field(default=None, metadata={"search": (1, 5)})
+    rate: float = field(default=8.0, metadata={"search": (3.0, 14.0)})
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None and not 0 < value <= 1000:
+                raise VihjeError(f"'{name}' is {value}, but must be above 0 and at most 1000.")
 
 
 def fit(
-    vectors: Sparse, subjects: Sparse, support: Sparse, bias: float, epochs: int, rate: float
-) -> Sparse:
-    """Weights for the entries of `support`. Concepts are independent, so threads share them out."""
+    vectors: Sparse, subjects: Sparse, support: Sparse, options: Options
+) -> tuple[Sparse, float]:
+    """Weights for the entries of `support`, and the bias that all concepts share."""
+    # The more documents, the rarer each concept is among them, and the less repetition helps.
+    bias = float(np.interp(np.log10(len(vectors)), [3.3, 4.2], [-5, -7]))
+    epochs = options.epochs or (2 if len(vectors) < 200_000 else 1)
+    # Concepts are independent, so any number of threads can share them out to the same result.
     threads = min(os.cpu_count() or 1, 8)
     shares = [support.columns % threads == thread for thread in range(threads)]
     tables = [support.where(share) for share in shares]
@@ -33,7 +52,7 @@ def fit(
         table, width = tables[thread], subjects.width
         _descend(
             *(rows.bounds, rows.columns, rows.values, gold.bounds, gold.columns),
-            *(table.bounds, table.columns, table.values, seen[thread], bias, rate),
+            *(table.bounds, table.columns, table.values, seen[thread], bias, options.rate),
             *(
                 np.zeros(width, np.float32),
                 np.zeros(width, np.uint8),
@@ -55,7 +74,8 @@ def fit(
     weights = np.empty(len(support.columns), np.float32)
     for share, table in zip(shares, tables, strict=True):
         weights[share] = table.values
-    return support.weighted(weights)
+    sizes = np.abs(weights)
+    return support.weighted(weights).where(sizes >= np.sort(sizes)[-MOST_WEIGHTS:][:1]), bias
 
 
 @Kernel
