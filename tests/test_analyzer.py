@@ -59,3 +59,11 @@ def test_a_pandas_column_goes_in_and_a_table_comes_out(analyzer):
 def test_bad_settings_fail_at_once(settings, message):
     with pytest.raises(VihjeError, match=message):
         Analyzer(**settings)
+
+
+def test_a_layer_that_another_needs_is_computed_only_where_it_is_lacking():
+    analyzer = Analyzer(only="organisations", names="rules", language="fi")
+    text = "Puhurinta Oy rakentaa."
+    assert analyzer({"text": text, "names": []}).names == []
+    assert "names" not in analyzer.steps
+    assert [name.text for name in analyzer(text).names] == ["Puhurinta Oy"]

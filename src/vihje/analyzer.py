@@ -1,17 +1,19 @@
 """An `Analyzer` is steps in order. Every way into Vihje calls one."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 from vihje.config import Settings
 from vihje.document import Document, batches
 from vihje.errors import choose
 from vihje.formats import as_documents
-from vihje.steps import FIELDS, NEEDS, STEPS
+from vihje.steps import FIELDS, NEEDED_BY, STEPS
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES, language_code
 
@@ -28,14 +30,10 @@ class Analyzer:
     def __init__(self, config: str | os.PathLike[str] | None = None, **settings: Any) -> None:
         self.settings = Settings.gather(config, **settings)
         only = [name.strip().lower() for names in self.settings.only for name in names.split(",")]
-        self.layers = only or [
-            name for name in STEPS if name != "subjects" or self.settings.subjects
-        ]
-        needed = list(self.layers)
-        for layer in needed:
-            choose("layer", layer, STEPS)
-            needed += [NEEDS[layer]] if layer in NEEDS else []
-        self.steps = {name: make(self.settings) for name, make in STEPS.items() if name in needed}
+        usual = [name for name in STEPS if name != "subjects" or self.settings.subjects]
+        self.layers = only or usual
+        self.steps = {name: choose("layer", name, STEPS)(self.settings) for name in self.layers}
+        self._making = threading.Lock()
         known = [set(step.languages) for step in self.steps.values()]
         self._expected = set.intersection(*known) or set(LANGUAGES)
         self._language = self.settings.language and language_code(self.settings.language)
@@ -49,22 +47,12 @@ class Analyzer:
     def batch(self, items: Iterable[object]) -> list[Document]:
         """Analyze a few documents together, in the calling thread."""
         documents = [self._with_language(document) for document in as_documents(items)]
-        readable = [at for at, document in enumerate(documents) if document.titled_text.strip()]
-        for layer, step in self.steps.items():
-            field = FIELDS.get(layer, layer)
-            due = {at for at, document in enumerate(documents) if self._is_due(layer, document)}
-            known = [
-                at for at in readable if at in due and documents[at].language in step.languages
+        for layer in STEPS:
+            due = [self._is_due(layer, document) for document in documents]
+            done = self._run(layer, list(compress(documents, due)))
+            documents = [
+                next(done) if is_due else d for d, is_due in zip(documents, due, strict=True)
             ]
-            findings = step([documents[at] for at in known]) if known else []
-            found = dict(zip(known, findings, strict=True))
-            for at in due:
-                document = documents[at]
-                kept = getattr(document, field) if field != layer else None
-                changes: dict[str, Any] = {field: found.get(at, kept or [])}
-                if at not in found and document.titled_text.strip():
-                    changes["error"] = _unknown_language(document, layer, step.languages)
-                documents[at] = replace(document, **changes)
         return documents
 
     def stream(self, items: Iterable[object]) -> Iterator[Document]:
@@ -82,9 +70,24 @@ class Analyzer:
     def _is_due(self, layer: str, document: Document) -> bool:
         """A layer that was not asked for is computed only where another needs and lacks it."""
         return layer in self.layers or (
-            getattr(document, layer) is None
-            and any(self._is_due(user, document) for user in self.steps if NEEDS.get(user) == layer)
+            layer in NEEDED_BY
+            and getattr(document, layer) is None
+            and self._is_due(NEEDED_BY[layer], document)
         )
+
+    def _run(self, layer: str, documents: list[Document]) -> Iterator[Document]:
+        with self._making:
+            if layer not in self.steps:
+                self.steps[layer] = STEPS[layer](self.settings)
+        step, field = self.steps[layer], FIELDS.get(layer, layer)
+        fit = [d for d in documents if d.language in step.languages and d.titled_text.strip()]
+        found = dict(zip(map(id, fit), step(fit) if fit else [], strict=True))
+        for document in documents:
+            kept = getattr(document, field) if field != layer else None
+            changes: dict[str, Any] = {field: found.get(id(document), kept or [])}
+            if id(document) not in found and document.titled_text.strip():
+                changes["error"] = _unknown_language(document, layer, step.languages)
+            yield replace(document, **changes)
 
     def _with_language(self, document: Document) -> Document:
         text = document.titled_text

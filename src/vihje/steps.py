@@ -68,5 +68,5 @@ STEPS: dict[str, Callable[[Settings], Step]] = {
     "organisations": _organisations,
     "sentiment": _sentiment,
 }
-NEEDS = {"organisations": "names", "sentiment": "organisations"}  # whose findings a layer reads
+NEEDED_BY = {"names": "organisations", "organisations": "sentiment"}  # who reads the findings
 FIELDS = {"sentiment": "organisations"}  # where a layer writes, if not under its own name

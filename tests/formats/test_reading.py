@@ -102,3 +102,10 @@ def test_plain_files_need_no_heavy_library(save):
     code = f"import sys, vihje; list(vihje.read(*{paths})); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"numpy", "pandas", "rich", "lxml", "pypdfium2", "python_calamine"}.isdisjoint(loaded)
+
+
+def test_a_file_whose_first_accent_comes_late_is_read_as_utf8(save):
+    *_, last = read(
+        save("a.tsv", ("Kirja\t<http://x/a>\n" * 15_000 + "Sää\t<http://x/a>").encode())
+    )
+    assert last.text == "Sää"

@@ -51,7 +51,7 @@ def test_one_broken_pdf_among_a_thousand_files_is_named(save, tmp_path):
         ("old.docx", b"\xd0\xcf\x11\xe0", "Save it again as docx"),
         ("cut.docx", docx("<p>"), "Save it again as docx"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_an_unreadable_document_says_why(save, name, content, message):
     [document] = read(save(name, content))

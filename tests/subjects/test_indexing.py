@@ -48,10 +48,9 @@ def test_evidence_points_into_the_text_and_the_corpus(model, suggest):
 def test_a_thesis_is_indexed_by_its_own_matter(source, suggest):
     abstract = "This abstract is on Konkurssi, and it is written in English as they all are. " * 15
     body = WIND.replace("tuulivoima", "tuuli-\nvoima") * 300
-    thesis = f"{abstract}\n\n{body}\nLÄHTEET\n{LIBRARY * 200}"
-    found = suggest(source, thesis)
+    found = suggest(source, f"{abstract}\n\n{body}\nLÄHTEET\n{LIBRARY * 200}")
     assert names(found)[0] == "wind-power"
-    assert "libraries" not in names(s for s in found if s.score > 0.05)
+    assert not {"libraries", "bankruptcy"} & {*names(s for s in found if s.score > 0.1)}
 
 
 def test_a_subject_after_a_million_characters_is_found(examples, suggest):

@@ -20,7 +20,7 @@ class StandardInput(str):
 STDIN = StandardInput("standard input")
 LIMIT = 500_000_000  # bytes that are held at once: a line, or a file that cannot be streamed
 HEAD = 200_000  # bytes that tell the encoding
-ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1257"
+ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1257"
 File = str | PathLike[str]
 
 
@@ -96,7 +96,7 @@ def _encoding(path: File, head: bytes) -> str:
     if not found:
         remedy = "Give its text as .txt, or name it with its own suffix, such as .pdf or .docx."
         raise problem(path, "this is not plain text", remedy)
-    return found
+    return "utf-8" if found == "ascii" else found  # other letters may still follow
 
 
 def _mixed(path: File, error: UnicodeDecodeError, line: int = 1) -> VihjeError:
