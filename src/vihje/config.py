@@ -90,8 +90,9 @@ def _convert(kind: Any, value: Any) -> Any:
 def _read(path: Path) -> dict[str, Any]:
     from vihje.formats.decoding import read_text
 
+    text = read_text(path)
     try:
-        values = {_name(key): value for key, value in tomllib.loads(read_text(path)).items()}
+        values = {_name(key): value for key, value in tomllib.loads(text).items()}
         settings = parse(Settings, values)
     except tomllib.TOMLDecodeError as error:
         remedy = "Mend the TOML there; a path with backslashes goes in 'single quotes'."

@@ -5,6 +5,7 @@ dataclasses. Its type annotations are all that saving and opening need.
 """
 
 import json
+import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -49,11 +50,14 @@ def is_model(path: str | PathLike[str]) -> bool:
 
 
 def check_target(path: str | PathLike[str]) -> None:
-    """Refuse to mix a model with other files."""
+    """Refuse, before any long training, a place that has other files or cannot be written."""
     folder = Path(path)
     ours = set(folder.glob("arrays-*"))  # a killed first save leaves only these
     if folder.is_file() or (set(folder.glob("*")) - ours and not (ours and is_model(folder))):
         raise problem(path, "this exists and is not a model", "Choose another place for it.")
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise problem(path, "no folder can be written here", "Choose another place for the model.")
 
 
 def save(model: Any, path: str | PathLike[str], layer: str, method: str, **facts: Any) -> None:

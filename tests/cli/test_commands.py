@@ -59,6 +59,7 @@ def test_one_broken_file_is_named_and_the_rest_go_on(vihje, tmp_path):
         ("train subjects a.tsv --out m --vocab v.tsv --set epoch=1", "Did you mean 'epochs'"),
         ("train subjects a.tsv --out m --vocab v.tsv --method best", "Choose from: fusion"),
         ("train subjects a.tsv --out a.tsv --vocab v.tsv", "is not a model"),
+        ("train subjects a.tsv --out a.tsv/m --vocab v.tsv", "no folder can be written"),
         ("train subjects empty.tsv --out m --vocab v.tsv", "empty.tsv"),
         ("train keywords a.tsv --out m", "needs no training"),
     ],

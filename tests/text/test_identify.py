@@ -23,6 +23,11 @@ def test_an_unclear_text_is_in_an_expected_language(text):
     assert identify(text, ["et"]) == "et"
 
 
+@pytest.mark.parametrize(("text", "language"), [("kissa", "fi"), ("Bolt kasvab", "et")])
+def test_the_dictionaries_decide_on_a_word_or_two(text, language):
+    assert identify(text) == language
+
+
 def test_an_abstract_in_another_language_does_not_decide():
     assert identify(TEXTS["en"] * 20 + TEXTS["fi"] * 200) == "fi"
 

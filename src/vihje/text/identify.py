@@ -6,8 +6,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from vihje.text.dictionary import dictionary
 from vihje.text.languages import LANGUAGES
-from vihje.text.tokens import plain
+from vihje.text.tokens import WORD, plain
 
 SAMPLES, SAMPLE_LENGTH = 5, 60
 
@@ -26,6 +27,7 @@ def identify(text: str, expected: Collection[str] = LANGUAGES) -> str:
     """The likeliest of the expected languages, unless the text is clearly in another.
 
     A long text is sampled from end to end, so an abstract in another language cannot decide.
+    Where the model is unsure, the dictionaries are asked.
     """
     if len(text) > SAMPLES * SAMPLE_LENGTH:
         step = len(text) // SAMPLES
@@ -35,10 +37,17 @@ def identify(text: str, expected: Collection[str] = LANGUAGES) -> str:
     chances: dict[str, float] = {
         label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)
     }
-    likely = next(code for code in (*chances, *LANGUAGES, *expected) if code in expected)
+    likely = max((chances.get(code, 0) for code in expected), default=0)
     for code, chance in chances.items():
         # Titles and names fool the model, so the shorter the text, the surer it must be.
         clear = 0.85 if len(words) < 30 or (code not in LANGUAGES and len(words) < 200) else 0.5
-        if chance >= clear and chance > 10 * chances.get(likely, 0):
+        if chance >= clear and (code in expected or chance > 10 * likely):
             return code
-    return likely
+    if len(expected) == 1:
+        return next(iter(expected))
+
+    def support(code: str) -> float:
+        known = dictionary(code)
+        return sum(word in known for word in WORD.findall(words)) + chances.get(code, 0)
+
+    return max((code for code in LANGUAGES if code in expected), key=support)
