@@ -18,12 +18,13 @@ from random import Random
 
 import numpy as np
 import torch
+from sentiment_data import gold, unlabelled
 
 from vihje import store
 from vihje.document import Document
 from vihje.encoders.fitting import DEVICE
 from vihje.encoders.tuning import Lesson
-from vihje.encoders.weights import softmax
+from vihje.encoders.weights import Weights, softmax
 from vihje.sentiment import METHODS, PACKAGED
 from vihje.sentiment.adapted import Adapted
 from vihje.sentiment.article import Article
@@ -40,6 +41,9 @@ STUDENT = Adapted.Options(anew=True, epochs=5, batch_size=96, rate=1e-3, dropout
 TEACHER_COPIES = {"written": 4, "real": 3, "news": 2, "headlines": 1, "finance": 2}
 STUDENT_COPIES = {"written": 18, "real": 5, "news": 3, "headlines": 2, "finance": 3}
 STUDENT_COPIES |= {"corpus": 5, "parallel": 4, "library": 1, "law": 1}
+# Taken off the neutral score. Unclear labels are left out of training, and on dev text that keeps
+# them the student calls too much neutral.
+LEAN = 1.0
 SOFTENING = 2  # the teachers are too sure to show their second choice
 # The weight of any word, and what is added for a capital letter and for being in a mention.
 ANY, CAPITAL, MENTION = 0.05, 0.25, 1.0
@@ -50,12 +54,9 @@ class Recipe:
         self.data, self.work = data, work
 
     def prepare(self) -> None:
-        from sentiment_data import gold, unlabelled
-
         self.work.mkdir(parents=True, exist_ok=True)
-        self._write(
-            "gold", {name: [d.to_record() for d in part] for name, part in gold(self.data).items()}
-        )
+        parts = gold(self.data).items()
+        self._write("gold", {name: [d.to_record() for d in part] for name, part in parts})
         self._write("unlabelled", [*unlabelled(self.data)])
 
     def teach(self, name: str) -> None:
@@ -64,7 +65,7 @@ class Recipe:
         self._save(name, Adapted.learn(taught, LANGUAGES, options), options)
 
     def vary(self) -> None:
-        sources, random = self._gold_lessons(), Random(100)
+        sources, random = defaultdict(list, self._gold_lessons()), Random(100)
         for source, text in self._read("unlabelled"):
             sources[source] += _excerpts(Article.of(Document(text, language=source[:2])), random)
         made = varied(sources, STUDENT_COPIES, [0, 0.08, 0.2], random)
@@ -91,6 +92,9 @@ class Recipe:
         student = store.load(self.work / "student", "sentiment", METHODS)
         dev = self._gold("dev")
         student = student.calibrated(dev["fi-real"] + dev["et-real"])
+        changes = student.adapter.changes.unpack()
+        changes["head.bias"][LABELS.index("neutral")] -= LEAN
+        student = replace(student, adapter=replace(student.adapter, changes=Weights.pack(changes)))
         facts = {"settings": asdict(STUDENT), "card": "docs/sentiment.md"}
         store.save(student, PACKAGED, "sentiment", "adapter", **facts)
 
@@ -106,9 +110,9 @@ class Recipe:
     def _save(self, name: str, model: Adapted, options: Adapted.Options) -> None:
         store.save(model, self.work / name, "sentiment", "adapter", settings=asdict(options))
         judge = model.judge(DEVICE)
-        for part, gold in self._gold("dev").items():
-            right = [LABELS[label] for _, labels in gold for label in labels]
-            found = [sentiment.label for sentiment in judge([article for article, _ in gold])]
+        for part, dev in self._gold("dev").items():
+            right = [LABELS[label] for _, labels in dev for label in labels]
+            found = [sentiment.label for sentiment in judge([article for article, _ in dev])]
             hits = Counter(one for one, other in zip(right, found, strict=True) if one == other)
             f1 = [2 * hits[label] / max((right + found).count(label), 1) for label in LABELS]
             log.info("%s, %s: macro-F1 %.3f, negative %.3f", name, part, np.mean(f1), f1[0])
@@ -121,9 +125,7 @@ class Recipe:
         }
 
     def _gold_lessons(self) -> dict[str, list[Lesson]]:
-        return defaultdict(
-            list, {name: [*lessons(gold)] for name, gold in self._gold("train").items()}
-        )
+        return {name: [*lessons(part)] for name, part in self._gold("train").items()}
 
     def _read(self, name: str):
         return json.loads((self.work / f"{name}.json").read_bytes())

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from vihje.document import Organisation, Span
 from vihje.text.dictionary import dictionary
 from vihje.text.languages.legal_forms import LEGAL_FORMS
@@ -21,10 +23,8 @@ def locate(text: str, organisations: Sequence[Organisation], language: str) -> l
     ]
     if all(given):
         return given
-    return [
-        own or found
-        for own, found in zip(given, search(text, organisations, language), strict=True)
-    ]
+    named = search(text, organisations, language)
+    return [own or found for own, found in zip(given, named, strict=True)]
 
 
 def search(text: str, organisations: Sequence[Organisation], language: str) -> list[list[Offsets]]:
@@ -36,13 +36,11 @@ def search(text: str, organisations: Sequence[Organisation], language: str) -> l
     )
     found: list[dict[Offsets, None]] = [{} for _ in organisations]
     longest = 0, 0
-    for start, back, phrase in sorted(
-        zip(matches.start, -matches.end, matches.phrase, strict=True)
-    ):
-        if -back > longest[1]:
-            longest = start, -back
-        if (start, -back) == longest:
-            found[names[phrase][0]][words[start].start(), words[-back - 1].end()] = None
+    for phrase, start, end, _ in np.transpose(matches)[np.lexsort((-matches.end, matches.start))]:
+        if end > longest[1]:
+            longest = start, end
+        if (start, end) == longest:
+            found[names[phrase][0]][words[start].start(), words[end - 1].end()] = None
     # Agencies are written in lower case, but where Kone has a capital, a kone is only a machine.
     return [[at for at in own if not text[slice(*at)].islower()] or [*own] for own in found]
 
