@@ -1,6 +1,7 @@
 """Fit the packaged scorer of links: python recipes/organisations.py DATA_FOLDER
 
-Passages are linked against made-up registers, so no real register shapes the weights.
+Passages are linked against made-up registers, so no real register shapes the weights. It needs
+the extra `classic`.
 """
 
 import sys
@@ -17,6 +18,7 @@ from organisations_data import (
     read_marked,
     read_table,
 )
+from sklearn.linear_model import LogisticRegression
 
 import vihje
 from vihje import store
@@ -32,6 +34,7 @@ TAGGERS = "accurate", "fast"
 NEWS, MARKED = 150, 400  # passages of each language
 # How crowded with look-alikes each register is, and what share of the right answers it lacks.
 REGISTERS = (0.05, 0), (0.3, 0), (0.6, 0), (0.3, 0.5)
+PENALTY = 2
 
 
 def corpora(data):
@@ -49,8 +52,11 @@ def examples(documents, register):
         found = [(row, len(match.words)) for match in matches for row in match.candidates]
         longest = defaultdict(int, sorted(found))
         for (row, length), features in zip(found, evidence(passage, matches), strict=True):
-            if length == longest[row]:  # shorter mentions are for grouping to find
-                yield features, identity(register.names[row]) in right
+            name = identity(register.names[row])
+            # Shorter mentions are for grouping to find, and public bodies are not always marked.
+            unmarked = "wrong" not in document.metadata and name not in right and not name[1]
+            if length == longest[row] and not unmarked:
+                yield features, name in right
 
 
 def fit(tagged):
@@ -63,7 +69,11 @@ def fit(tagged):
     ]
     features, right = (np.array(column, np.float32) for column in zip(*rows, strict=True))
     print(f"{len(right):,} candidates, {right.sum():,.0f} of them right")
-    return Ranker.fit(features, right, hidden=0, epochs=100)
+    # A penalty on the raw weights, or a feature that is seen a few times would outweigh all others.
+    fitted = LogisticRegression(C=PENALTY**-1, solver="newton-cholesky").fit(features, right)
+    weights = np.float32([*fitted.coef_[0], *fitted.intercept_])
+    width = features.shape[1]
+    return Ranker([width, 1], weights, np.zeros(width, np.float32), np.ones(width, np.float32))
 
 
 def main(data):

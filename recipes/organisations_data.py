@@ -30,7 +30,7 @@ ESTONIAN_CODES = {
     r"^SA |Sihtasutus": 90,
     r"\b(AS|OÜ)\b|(?i:aktsiaselts|osaühing|filiaal)": 10,
     r"MTÜ|Mittetulundus|(?i:liit$|erakond|koda$|klubi)": 80,
-    r"(?i:valitsus|lasteaed|gümnaasium|loomaaed)|Kullamaa|Tallinna (Keskk|Muusika)": 75,
+    r"(?i:valitsus|lasteaed|gümnaasium|loomaaed)|Kullamaa|Tallinna (Keskk|Muusika|Nõmme|Kalamaja)": 75,
     "": 70,
 }
 
@@ -54,7 +54,7 @@ def read_foreign_news(data, language, count):
 def read_marked(language, count):
     """The passages of the sentiment recipe, with a registered name made up for each target."""
     return [
-        replace(document, organisations=None, metadata={"right": right, "wrong": ()})
+        replace(document, organisations=None, metadata={"right": right})
         for document in Random(0).sample(list(written(language)), count)
         if (right := [_registered(one, language) for one in document.organisations])
     ]
@@ -86,7 +86,7 @@ def make_register(documents, crowding, left_out, chance):
     listed = {
         name: document.language
         for document in documents
-        for name in (*document.metadata["right"], *document.metadata["wrong"])
+        for name in (*document.metadata["right"], *document.metadata.get("wrong", ()))
     }
     names = {identity(one[0]): one for one in listed.items() if chance.random() >= left_out}
     taken = {identity(name)[0] for name in listed}
@@ -102,12 +102,20 @@ def _look_alikes(document, crowding, chance):
     language, words = document.language, WORD.findall(document.text)
     named = " ".join(name.text for name in document.names if name.type == "ORG").split()
     for name in document.names:
-        if name.type in ("PER", "LOC") and chance.random() < crowding / 2:
-            yield f"{base_form(name.text.split(), language)} {FORMS[language][0]}"
+        base = base_form(name.text.split(), language)
+        if name.type not in ("ORG", "DATE") and chance.random() < crowding / 2:
+            yield f"{base} {FORMS[language][0]}"
+        elif " " in base and not profile(base).form and chance.random() < crowding / 8:
+            more = chance.choice(TRADES + TAILS[language])
+            yield f"{base} {more} {chance.choices(FORMS[language], IN_REGISTER)[0]}"
     for at, word in enumerate(words):
+        if word.isupper() and word.isalpha() and len(word) > 2 and chance.random() < crowding / 20:
+            yield " ".join(f"{letter}qq" for letter in word)  # a public body with these initials
         phrases = [[word]] * (chance.random() < crowding / (20 if word in named else 2))
         phrases += [words[at : at + 2]] * (chance.random() < crowding / 40)
         names = [base_form(phrase, language) for phrase in phrases]
+        if word[0].isupper() and word not in named and chance.random() < crowding / 20:
+            names.append(f"{PREFIXES[language]} {base_form([word], language)}")
         while word[0].isupper() and chance.random() < crowding * 0.7:
             other = chance.choice(chance.choice([TRADES, TAILS[language], words, words]))
             names.append(f"{base_form([word], language)} {other}")

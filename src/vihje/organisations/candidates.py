@@ -135,11 +135,15 @@ def _find(phrases: Phrases, words: Words) -> Iterator[tuple[int, ...]]:
 def _loosest(passage: Passage, match: Match) -> Variant:
     """One word stands for a longer name only if it looks like the name of an organisation."""
     word, kind = match.words[0], passage.type_at(match.start)
+    # `Eesti Nukuteater` is not the end of `Viljandi Nukuteater`.
+    begun = passage.is_continued(match.start) and not match.forms
     if len(match.words) > 1:
-        return Variant.END
+        return Variant.BEGINNING if begun else Variant.END
     if kind in ("PER", "LOC") or (not kind and is_common(word, passage.language)):
         return Variant.COMPOUND
-    return Variant.INITIALS if is_acronym(word) else Variant.END
+    if is_acronym(word):
+        return Variant.INITIALS
+    return Variant.BEGINNING if begun else Variant.END
 
 
 def _reads(text: _Text, start: int, end: int, name: str) -> bool:

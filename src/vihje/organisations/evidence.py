@@ -1,22 +1,29 @@
 """The evidence for and against a link, as numbers for the scorer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from math import log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vihje.organisations.candidates import Match
-from vihje.organisations.passage import QUOTES, Passage
+from vihje.organisations.passage import Passage
 from vihje.organisations.variants import Kind, Variant
 from vihje.text.frequency import rarity
 from vihje.text.languages.organisations import BELONGINGS, COUNTRIES, DESCRIPTIONS, HOME
 from vihje.text.morphology import lemma
-from vihje.text.spelling import GUESSED, folded, is_acronym, is_common, is_lower
+from vihje.text.spelling import GUESSED, is_acronym, is_common, is_lower
 
 NEAR, FAR = 3, 40  # how many words back a country still tells whose a company, or an agency, is
+LONG_NAME = 30  # letters, which are no coincidence even in lower case
+AROUND = 8  # the words on either side that tell whether the talk is of business
 _COUNTRY = {word: country for country, words in COUNTRIES.items() for word in words}
 _VARIANTS = [[variant == other for other in Variant] for variant in Variant]
 _KINDS = [[kind == other for other in Kind] for kind in Kind]
+# A legal form makes any word a name.
+_BESIDE_A_FORM: dict[str, Any] = {"organisation": True, "rarity": 1.0} | dict.fromkeys(
+    ["untagged", "person", "surname", "place", "acronym", "single", "common", "proper"], False
+)
 
 
 class Context(NamedTuple):
@@ -25,19 +32,22 @@ class Context(NamedTuple):
     organisation: bool  # the tagger found one that begins and ends here
     untagged: bool
     person: bool
+    surname: bool  # of someone whom the text names in full
     place: bool
-    other_name: bool
+    other_name: bool  # a product or an event
     inside: bool  # of a longer name, by the tagger
+    overruns: bool  # the tagger's name ends before the match does
     followed: bool  # by another capitalised word
     preceded: bool
     nested: bool  # in a longer match
     introduced: bool  # as by `ehitusfirma`
-    owns: bool  # as before `juhatuse`
-    quoted: bool
+    business: bool
     acronym: bool
     single: bool
     common: bool
-    common_word: bool  # single and common, and not set apart by a capital within a sentence
+    proper: bool  # the dictionary has it as a place or a person
+    # These count only together with what the candidate is.
+    lower_case: bool  # at its end
     rarity: float
 
 
@@ -46,118 +56,119 @@ def evidence(passage: Passage, matches: Sequence[Match]) -> list[list[float]]:
     inner = {
         (start, end)
         for match in matches
-        if any(c.variant < Variant.BEGINNING for c in match.candidates.values())
+        if len(match.words) > 1
+        and any(one.variant < Variant.BEGINNING for one in match.candidates.values())
         for start in range(match.start, match.end)
         for end in range(start + 1, match.end + 1)
         if end - start < match.end - match.start
     }
-    return [row for m in matches for row in _features(passage, m, (m.start, m.end) in inner)]
+    contexts = (_context(passage, match, (match.start, match.end) in inner) for match in matches)
+    return [row for pair in zip(matches, contexts, strict=True) for row in _rows(passage, *pair)]
 
 
 def _context(passage: Passage, match: Match, nested: bool) -> Context:
     start, end, language = match.start, match.end, passage.language
     first, last = passage.tags.get(start), passage.tags.get(end - 1)
-    outer = [
-        at
-        for tag in {first, last}
-        if tag
-        for at in (*range(tag.start, start)[-NEAR:], *range(end, tag.end)[:NEAR])
-        if _distinguishes(passage, at)
-    ]
     kind = first.name.type if first and first is last else None
-    before = passage.words[start - 1] if passage.joined(start) else ""
-    after = passage.words[end] if passage.joined(end) else ""
-    common = all(is_common(word, language) for word in match.words)
-    single, opens = len(match.words) == 1, passage.opens_sentence(start)
+    introduced = passage.joined(start) and _word(passage.words[start - 1], language).describes
+    preceded = passage.is_continued(start) and _distinguishes(passage, start - 1) and not introduced
+    followed = passage.joined(end) and _distinguishes(passage, end)
+    inside = bool(
+        (preceded and first and first.start < start) or (followed and last and last.end > end)
+    )
+    own = [_word(word, language) for word in match.words]
+    around = (*passage.words[max(start - AROUND, 0) : start], *passage.words[end : end + AROUND])
     return Context(
-        organisation=kind == "ORG" and not outer,
+        organisation=kind == "ORG" and not inside,
         untagged=not first,
         person=kind == "PER",
+        surname=len(own) == 1 and passage.is_surname(start),
         place=kind == "LOC",
         other_name=kind not in (None, "ORG", "PER", "LOC"),
-        inside=bool(outer),
-        followed=bool(after)
-        and _distinguishes(passage, end)
-        and passage.type_at(end) not in ("PER", "LOC"),
-        preceded=bool(before)
-        and _distinguishes(passage, start - 1)
-        and (start - 1 in passage.tags or not passage.opens_sentence(start - 1)),
+        inside=inside,
+        overruns=bool(first) and first is not last,
+        followed=followed and passage.type_at(end) not in ("PER", "LOC"),
+        preceded=preceded,
         nested=nested,
-        introduced=_word(before, language).describes,
-        owns=_word(after, language).belongs,
-        quoted=passage.gap(start)[-1:] in [*QUOTES] and passage.gap(end)[:1] in [*QUOTES],
-        acronym=single and is_acronym(match.words[0]),
-        single=single,
-        common=common,
-        common_word=common and single and (opens or is_lower(match.words[0])),
-        rarity=max(_word(word, language).rarity for word in match.words),
+        introduced=introduced,
+        business=any(word.business for word in map(_word, around, repeat(language))),
+        acronym=len(own) == 1 and is_acronym(match.words[0]),
+        single=len(own) == 1,
+        lower_case=match.words[-1].islower(),
+        common=all(word.common for word in own),
+        proper=all(word.proper for word in own),
+        rarity=max(word.rarity for word in own),
     )
 
 
-def _features(passage: Passage, match: Match, nested: bool) -> list[list[float]]:
-    seen = _context(passage, match, nested)
-    lower = is_lower(match.words[-1]) and match.words[-1].isalpha()
-    before = (
-        passage.words[match.start - 1]
-        if match.start in passage.tags and passage.joined(match.start)
-        else ""
-    )
+def _rows(passage: Passage, match: Match, context: Context) -> Iterator[list[float]]:
+    whole = {one.profile.kind for one in match.candidates.values() if one.variant <= Variant.WHOLE}
     near = _country(passage, match.start, NEAR)
-    agencies = any(one.profile.kind == Kind.STATE for one in match.candidates.values())
-    far = _country(passage, match.start, FAR) if agencies else None
-    rows = []
-    for candidate in match.candidates.values():
-        _, variant, crowd, fit, known = candidate
-        company = known.kind in (Kind.LARGE, Kind.SMALL)
+    for _, variant, crowd, fit, known in match.candidates.values():
+        alias, formed = variant == Variant.ALIAS, known.form in match.forms.values()
+        seen = context._replace(**_BESIDE_A_FORM) if formed else context
+        state, small = known.kind == Kind.STATE, known.kind == Kind.SMALL and not alias
+        company = small or (known.kind == Kind.LARGE and not alias)
+        official = alias or known.kind in (Kind.STATE, Kind.PUBLIC)
         partial = variant in (Variant.BEGINNING, Variant.END)
-        formed = known.form in match.forms.values()
-        country = far if known.kind == Kind.STATE else near
+        country = _country(passage, match.start, FAR) if state and not seen.acronym else near
         home = known.language or passage.language
-        foreign = country not in (None, home)
-        rows.append(
-            [
-                *seen,
-                *_VARIANTS[variant],
-                *_KINDS[known.kind],
-                formed,
-                bool(match.forms) and not formed,
-                fit == GUESSED,
-                log(crowd),
-                bool(match.alias) and variant != Variant.ALIAS,
-                home != passage.language and home != country and not formed,
-                foreign and known.kind == Kind.STATE,
-                foreign and known.kind != Kind.STATE,
-                company and lower,
-                company and seen.untagged,
-                company and seen.common,
-                company and seen.common_word,
-                known.kind == Kind.SMALL and variant > Variant.WHOLE,
-                known.kind == Kind.STATE and seen.preceded,
-                partial and seen.single,
-                partial and seen.common,
-                partial and seen.acronym,
-                variant == Variant.INITIALS and known.kind != Kind.STATE,
-                variant == Variant.END
-                and not is_lower(before)
-                and folded(before) not in known.words,
-            ]
-        )
-    return rows
+        foreign = country not in (None, home) and not alias
+        yield [
+            *seen[:-2],
+            *_VARIANTS[variant],
+            *_KINDS[Kind.STATE if alias else known.kind],
+            formed,
+            fit == GUESSED,
+            log(crowd),
+            bool(match.alias) and not alias,
+            variant > Variant.WHOLE and bool(whole - {Kind.SMALL}),
+            variant > Variant.WHOLE and bool(whole) and small,
+            home not in (passage.language, country) and not formed,
+            foreign and state,
+            foreign and near is not None,
+            foreign and not state,
+            state and seen.preceded,
+            company * seen.rarity,
+            (variant > Variant.FORMER and not company) * seen.rarity,
+            company and seen.lower_case,
+            known.kind == Kind.ASSOCIATION and not alias and seen.lower_case,
+            official and not seen.organisation and not seen.inside,
+            (not company) * min(sum(map(len, match.words)) / LONG_NAME, 1),
+            company and seen.untagged,
+            company and seen.business,
+            company and seen.single and seen.common,
+            seen.place and not seen.common,
+            small and seen.acronym,
+            small and variant > Variant.BRAND,
+            partial and seen.single,
+            partial and seen.common,
+            partial and seen.acronym,
+            variant == Variant.INITIALS and state and crowd == 1,
+            alias and seen.common and not (seen.organisation or seen.lower_case),
+        ]
 
 
 class _Word(NamedTuple):
     describes: bool
-    belongs: bool
+    business: bool
+    common: bool
+    proper: bool
     rarity: float
     country: str | None
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 17)
 def _word(word: str, language: str) -> _Word:
-    base = lemma(word.lower(), language).lower()
-    country = _COUNTRY.get(word.lower(), _COUNTRY.get(base))
+    base = lemma(word.lower(), language)
+    lower, common = base.lower(), is_common(word, language)
     return _Word(
-        base.endswith(DESCRIPTIONS), base.endswith(BELONGINGS), rarity(base, language), country
+        describes=lower.endswith(DESCRIPTIONS),
+        business=lower.endswith(DESCRIPTIONS + BELONGINGS),
+        common=common,
+        proper=common and base != lower,
+        rarity=rarity(lower, language),
+        country=_COUNTRY.get(word.lower(), _COUNTRY.get(lower)),
     )
 
 

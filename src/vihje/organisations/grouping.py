@@ -78,10 +78,15 @@ class _Groups:
                 self.defined[acronym] = group
 
     def add_unnoticed(self, at: int) -> None:
-        """A word that the tagger missed, but which can be nothing other than a name in use."""
-        word = self.passage.words[at]
+        """A word that the tagger missed or mistook, but which is a name in use and no other."""
+        word, tag = self.passage.words[at], self.passage.tags.get(at)
         group = self._definer([word])
-        if not group and at not in self.passage.tags and not is_common(word, self.language):
+        alone = not tag or tag.end - tag.start == 1
+        if (
+            not group
+            and alone
+            and not (is_common(word, self.language) or self.passage.is_surname(at))
+        ):
             group = _only(self._keys([word]), self.whole, self.short)
         if group:
             group.spans.append(self.passage.span(at, at + 1))

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from vihje.document import Document, Name, Span
@@ -10,7 +11,7 @@ from vihje.text.languages import LANGUAGES
 from vihje.text.languages.legal_forms import LegalForm
 from vihje.text.languages.organisations import AGENCIES
 from vihje.text.morphology import lemma
-from vihje.text.spelling import is_lower, legal_form
+from vihje.text.spelling import is_lower, legal_form, readings
 from vihje.text.tokens import WORD
 
 QUOTES = "\"'„“”«»"
@@ -38,6 +39,15 @@ class Passage:
             start, end = bisect_right(self.ends, name.start), bisect_left(self.starts, name.end)
             self.tags.update(dict.fromkeys(range(start, end), Tagged(name, start, end)))
 
+    @cached_property
+    def _surnames(self) -> set[str]:
+        people = (tag for tag in self.tags.values() if tag.name.type == "PER")
+        lasts = {self.words[tag.end - 1] for tag in people if tag.end - tag.start > 1}
+        return {form for last in lasts for form in readings(last, self.language)}
+
+    def is_surname(self, at: int) -> bool:
+        return not self._surnames.isdisjoint(readings(self.words[at], self.language))
+
     def type_at(self, at: int) -> str | None:
         return self.tags[at].name.type if at in self.tags else None
 
@@ -51,6 +61,14 @@ class Passage:
         """Whether the word may be of one name with the one before it."""
         gap = self.gap(at)
         return gap == " " or (len(gap) < 20 and bool(JOINED.fullmatch(gap)))
+
+    def is_continued(self, at: int) -> bool:
+        """Whether the word follows one whose capital is that of a name."""
+        return (
+            self.joined(at)
+            and not is_lower(self.words[at - 1])
+            and (at - 1 in self.tags or not self.opens_sentence(at - 1))
+        )
 
     def opens_sentence(self, at: int) -> bool:
         return bool(SENTENCE_START.search(self.gap(at)))

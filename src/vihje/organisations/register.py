@@ -25,7 +25,7 @@ from vihje.text.spelling import written_keys
 
 log = logging.getLogger(__name__)
 KEPT = 6  # of those that share a variant, so that a shared word costs no more than any other
-VERSION = 1  # of what `Register.of` makes, to renew cached registers
+VERSION = 2  # of what `Register.of` makes, to renew cached registers
 
 
 @dataclass(frozen=True)

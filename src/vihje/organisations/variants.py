@@ -11,11 +11,12 @@ from vihje.text.dictionary import dictionary
 from vihje.text.languages import LANGUAGES
 from vihje.text.languages.legal_forms import LEGAL_FORMS, LegalForm
 from vihje.text.languages.organisations import AGENCIES, BRANCH, HOME, TAILS, TRADES
-from vihje.text.morphology import split_compound
+from vihje.text.morphology import LONGEST_WORD, SHORTEST_PART
 from vihje.text.spelling import folded
 from vihje.text.tokens import WORD
 
 LONGEST_PART = 3  # words, of the beginning or the end of a name
+DISTINCTIVE = 9  # letters, which tell `Eesti Töötukassa` from `Eesti Pank` and `Eesti Kontsert`
 ASIDE = re.compile(r"\((end\w*\.?|ent\w*\.?) (.+)\)|\(([A-ZÄÖÕÜ]{3,6})\)$")
 FINNISH_CODE, ESTONIAN_CODE = re.compile(r"\d{6,7}-\d"), re.compile(r"\d{8}")
 
@@ -41,15 +42,15 @@ class Kind(IntEnum):
 
     STATE = 0
     LARGE = 1  # public companies and branches, and whatever a user lists with no legal form
-    LOCAL = 2
-    NONPROFIT = 3
+    PUBLIC = 2  # the bodies of towns and parishes, and foundations
+    ASSOCIATION = 3
     SMALL = 4
 
 
 _KINDS = dict.fromkeys(["OÜ", "TÜ", "UÜ", "Oy", "Ky", "Ay"], Kind.SMALL)
-_KINDS |= dict.fromkeys(["MTÜ", "SA", "ry", "sr"], Kind.NONPROFIT)
-_ESTONIAN_KINDS = {"70": Kind.STATE, "74": Kind.STATE, "75": Kind.LOCAL, "77": Kind.LOCAL}
-_ESTONIAN_KINDS |= {"80": Kind.NONPROFIT, "90": Kind.NONPROFIT}
+_KINDS |= {"MTÜ": Kind.ASSOCIATION, "ry": Kind.ASSOCIATION, "SA": Kind.PUBLIC, "sr": Kind.PUBLIC}
+_ESTONIAN_KINDS = {"70": Kind.STATE, "74": Kind.STATE, "80": Kind.ASSOCIATION}  # by the code
+_ESTONIAN_KINDS |= dict.fromkeys(["75", "77", "90"], Kind.PUBLIC)
 
 
 class Profile(NamedTuple):
@@ -117,7 +118,7 @@ def _without_form(words: list[str]) -> tuple[list[str], LegalForm | None]:
 
 
 def _shortened(known: Profile) -> Iterator[tuple[list[str], Variant]]:
-    words, _, kind, language = known
+    words, form, kind, language = known
     yield words, Variant.WHOLE
     if not words:
         return
@@ -133,13 +134,14 @@ def _shortened(known: Profile) -> Iterator[tuple[list[str], Variant]]:
     if end < len(words):
         yield words[start:end], Variant.TRIMMED
     for length in range(1, min(len(words), LONGEST_PART + 1)):
-        if kind in (Kind.LARGE, Kind.NONPROFIT, Kind.SMALL):
+        if form or kind not in (Kind.STATE, Kind.PUBLIC):
             yield words[:length], Variant.BEGINNING
         if length > 1 or kind != Kind.SMALL:
             yield words[-length:], Variant.END
     if kind != Kind.SMALL and language:
         national = words[0] in HOME[language]
-        yield words[national:], Variant.NATIONAL
+        if national and len(" ".join(words[1:])) >= DISTINCTIVE:
+            yield words[1:], Variant.NATIONAL
         yield from (([word], Variant.COMPOUND) for word in _compounds(words[national:], language))
         if kind == Kind.STATE or national or (kind == Kind.LARGE and len(words) > 2):
             derived = set(initials(words, language)) - LEGAL_FORMS.keys()
@@ -158,7 +160,10 @@ def _compounds(words: list[str], language: str) -> Iterator[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _initials(word: str, language: str) -> str:
-    for _, head in split_compound(word, language):
-        if len(head) > 3:
-            return _initials(word.removesuffix(head), language) + head[0]
+    """The dictionary has few first parts such as `sise`, so a long last part is proof enough."""
+    known = dictionary(language)
+    for cut in range(SHORTEST_PART, min(len(word), LONGEST_WORD) - SHORTEST_PART):
+        first, last = word[:cut], word[cut:]
+        if last in known and (len(last) > 5 or (cut > 3 and first in known)):
+            return _initials(first, language) + _initials(last, language)
     return word[0]

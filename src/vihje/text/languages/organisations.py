@@ -58,7 +58,7 @@ DESCRIPTIONS = tuple(
     sorted(
         listed("""
             firma ettevõte kontsern kett tootja müüja büroo agentuur operaator pank tööstus
-            kirjastus platvorm portaal restoran pakkuja korraldaja arendaja vedaja ehitaja
+            kindlustusselts kirjastus platvorm portaal restoran pakkuja korraldaja arendaja vedaja ehitaja
             yhtiö yritys konserni ketju valmistaja toimisto liike operaattori pankki ryhmä jätti
         """)
     )
@@ -67,8 +67,9 @@ BELONGINGS = tuple(
     sorted(
         listed("""
             juht juhataja juhatus nõukogu omanik direktor esindaja töötaja klient tehas aktsia
-            käive kasum kauplus pankrot haldur
+            käive kasum kahjum kauplus pankrot haldur müük leping võlg toode laen hange tootma
             johtaja hallitus omistaja työntekijä asiakas tehdas osake liikevaihto tulos konkurssi
+            tappio myynti sopimus velka tuote laina urakka myymälä
         """)
     )
 )
