@@ -45,7 +45,10 @@ if __name__ == "__main__":
     # In a small vocabulary, even the label that resembles a text most may be far from it.
     used = sorted({row for d in texts for subject in d.subjects for row in yso.resolve(subject)})
     small = [Vocabulary.of(yso[row] for row in used[start::12]) for start in range(12)]
-    parts = [examples(texts + titles, yso), *(examples(texts, vocabulary) for vocabulary in small)]
+    parts = [
+        examples(3 * texts + titles, yso),
+        *(examples(texts, vocabulary) for vocabulary in small),
+    ]
     ranker = Ranker.fit(*map(np.concatenate, zip(*parts, strict=True)), hidden=0)
     trained_on = ["model-written texts", "Finna titles"]
     store.save(ranker, LABEL_RANKER, "subjects", "label-ranker", trained_on=trained_on)

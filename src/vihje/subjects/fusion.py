@@ -74,10 +74,12 @@ class Fusion:
         if len(parts) == len(words):
             return shares.best(Sparse.stacked(scores), limit)
         pooled = shares.best(Sparse.stacked(scores), limit + 100)
-        # No one passage shows how often a label recurs, so a long text is also matched whole.
-        whole = self.sources.by_labels(words.where(shares.lengths > 1))
-        cells = distinct(np.concatenate([pooled.cells, whole.cells]))
-        chances = 1 - (1 - pooled.at(cells)) * (1 - whole.at(cells))
+        # No short passage shows how a label recurs, so labels are also matched over more text.
+        long = np.where(shares.lengths > 1, np.diff(words.bounds), 0)
+        whole = self.sources.by_labels(words.first(long))
+        opening = self.sources.by_labels(words.first(np.minimum(long, 2 * passages.OPENING)))
+        cells = distinct(np.concatenate([pooled.cells, whole.cells, opening.cells]))
+        chances = 1 - (1 - pooled.at(cells)) * (1 - (whole.at(cells) + opening.at(cells)) / 2)
         return ranked(cells, chances, (len(words), len(self.vocabulary))).first(limit)
 
     def _score(self, words: Words) -> Sparse:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -52,10 +52,10 @@ class Words:
         bounds = self.bounds[texts.start : texts.stop + 1]
         return type(self)(self.words[bounds[0] : bounds[-1]], bounds - bounds[0], self.language)
 
-    def where(self, kept: Iterable[bool]) -> Self:
-        """With the other texts emptied."""
-        spans = zip(pairwise(self.bounds.tolist()), kept, strict=True)
-        return self.of((self.words[a:b] if keep else [] for (a, b), keep in spans), self.language)
+    def first(self, counts: Integers) -> Self:
+        """So many of each text's first words."""
+        spans = zip(self.bounds.tolist(), counts.tolist(), strict=False)
+        return self.of((self.words[start : start + n] for start, n in spans), self.language)
 
     @cached_property
     def texts(self) -> Integers:
