@@ -1,6 +1,6 @@
 """Rebuild the packaged sentiment model.
 
-    python recipes/sentiment.py DATA WORK [STAGE [ARGUMENT]]
+    python recipes/sentiment.py DATA WORK [STAGE [TEACHER]]
 
 Large encoders are tuned on the labelled passages. They then score every word of many variations of
 those and of other text, and the packaged adapter learns from the mean of their scores. That takes
@@ -9,13 +9,13 @@ minutes on an H100 and days on a laptop. Each stage leaves its results in WORK.
 
 import json
 import logging
-import sys
 from collections import Counter, defaultdict
 from dataclasses import asdict, replace
 from itertools import chain
 from pathlib import Path
 from random import Random
 
+import click
 import numpy as np
 import torch
 from sentiment_data import gold, unlabelled
@@ -183,10 +183,15 @@ def _excerpts(article: Article, random: Random):
         at = end
 
 
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.argument("work", type=click.Path(path_type=Path))
+@click.argument("stage", default="all")
+@click.argument("teacher", nargs=-1, type=click.Choice(TEACHERS))
+def main(data: Path, work: Path, stage: str, teacher: tuple[str, ...]) -> None:
+    logging.basicConfig(level=logging.INFO)
+    getattr(Recipe(data, work), stage)(*teacher)
+
+
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
-        sys.exit(__doc__)
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    log.setLevel(logging.DEBUG)
-    stage, *arguments = sys.argv[3:] or ["all"]
-    getattr(Recipe(Path(sys.argv[1]), Path(sys.argv[2])), stage)(*arguments)
+    main()

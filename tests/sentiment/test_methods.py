@@ -26,7 +26,7 @@ def vectors(tmp_path_factory):
             {"base": "encoder", "width": 32, "piece_width": 16, "rate": 0.01, "epochs": 40},
         ),
         ("svm", {}),
-        ("svm", {"features": "encoder", "base": "encoder", "cost": 100}),
+        ("svm", {"features": "encoder", "base": "encoder", "cost": 30}),
         ("bayes", {"context": "lemmas"}),
         ("bayes", {"features": "words", "vectors": "vectors"}),
         ("tree", {"context": "sentences"}),

@@ -10,8 +10,8 @@ import numpy as np
 from vihje import store
 from vihje.encoders import Adapter, Encoder
 from vihje.encoders.base import Base
-from vihje.encoders.pieces import Pieces, windows
-from vihje.encoders.tuning import Example, Lesson, Reader, Tuning, Words
+from vihje.encoders.pieces import Pieces
+from vihje.encoders.tuning import Example, Lesson, Reader, Tuning, Words, windowed
 from vihje.encoders.weights import Floats, Ids
 from vihje.errors import needs_extra
 from vihje.sentiment.tagging import Tagging
@@ -48,7 +48,7 @@ class Adapted(Tagging):
         base = Base(start.adapter.base if start else options.base)
         pieces, size = Pieces(base.tokenizer), min(WINDOW, base.longest - 2)
         examples = [example for lesson in lessons for example in _examples(lesson, pieces, size)]
-        adapter = train_adapter(base, examples, options, start and start.adapter)
+        adapter = train_adapter(base, examples, options, start.adapter if start else None)
         return cls([*dict.fromkeys((start.languages if start else []) + languages)], 1.0, adapter)
 
     def reader(self, device: str) -> Reader:
@@ -64,17 +64,12 @@ class Adapted(Tagging):
 
 
 def _means(rows: Floats, firsts: Ids) -> Floats:
-    sizes = np.diff(firsts, append=len(rows)).astype(np.float32)
-    return np.add.reduceat(rows, firsts) / sizes[:, None]
+    sizes = np.diff(firsts, append=len(rows))
+    return (np.add.reduceat(rows, firsts) / sizes[:, None]).astype(np.float32)
 
 
 def _examples(lesson: Lesson, pieces: Pieces, size: int) -> Iterator[Example]:
     ids, firsts = pieces.of_words(lesson.words)
     sizes = np.diff(firsts, append=len(ids))
     targets = np.repeat(lesson.targets / sizes[:, None], sizes, axis=0)
-    for read, kept in windows(len(ids), size, MARGIN):
-        framed = pieces.framed(ids[read])
-        taught = np.zeros((len(framed), targets.shape[1]), np.float32)
-        taught[1:][kept] = targets[read][kept]
-        if taught.any():
-            yield Example(framed, taught)
+    return windowed(pieces, ids, targets, size, MARGIN)
