@@ -30,7 +30,8 @@ ESTONIAN_CODES = {
     r"^SA |Sihtasutus": 90,
     r"\b(AS|OÜ)\b|(?i:aktsiaselts|osaühing|filiaal)": 10,
     r"MTÜ|Mittetulundus|(?i:liit$|erakond|koda$|klubi)": 80,
-    r"(?i:valitsus|lasteaed|gümnaasium|loomaaed)|Kullamaa|Tallinna (Keskk|Muusika|Nõmme|Kalamaja)": 75,
+    r"(?i:valitsus|lasteaed|gümnaasium|loomaaed)": 75,
+    r"Kullamaa|Tallinna (Keskk|Muusika|Nõmme|Kalamaja)": 75,
     "": 70,
 }
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vihje.organisations.aliases import Alias, Aliases
 from vihje.organisations.passage import Passage
 from vihje.organisations.register import Register
-from vihje.organisations.variants import Profile, Variant, profile
+from vihje.organisations.variants import Kind, Profile, Variant, profile
 from vihje.text.base_form import word_class
 from vihje.text.languages.legal_forms import LegalForm
 from vihje.text.morphology import lemma
@@ -104,6 +104,7 @@ class Finder:
     def _add(self, text: _Text, start: int, end: int, phrase: int, fit: int) -> None:
         match = text.match(start, end)
         loosest = _loosest(text.passage, match)
+        inside = text.place is None and text.passage.is_inside(start, end)
         for row, variant, crowd in self.register.holders_of(phrase):
             if variant > loosest:
                 continue
@@ -111,7 +112,9 @@ class Finder:
                 continue
             name, known = self._entry(row)
             namesake = match.forms and known.form not in (None, *match.forms.values())
-            if namesake and variant != Variant.FORMER:
+            # `Veldora Kinnisvara` is not `AS Veldora`, but an agency may have a department.
+            relative = inside and known.kind not in (Kind.STATE, Kind.PUBLIC)
+            if relative or (namesake and variant != Variant.FORMER):
                 continue
             if end - start == 1 or (
                 _reads(text, start, end, name)

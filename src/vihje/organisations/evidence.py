@@ -10,9 +10,9 @@ from vihje.organisations.candidates import Match
 from vihje.organisations.passage import Passage
 from vihje.organisations.variants import Kind, Variant
 from vihje.text.frequency import rarity
-from vihje.text.languages.organisations import BELONGINGS, COUNTRIES, DESCRIPTIONS, HOME
+from vihje.text.languages.organisations import BELONGINGS, COUNTRIES, DESCRIPTIONS
 from vihje.text.morphology import lemma
-from vihje.text.spelling import GUESSED, is_acronym, is_common, is_lower
+from vihje.text.spelling import GUESSED, is_acronym, is_common
 
 NEAR, FAR = 3, 40  # how many words back a country still tells whose a company, or an agency, is
 LONG_NAME = 30  # letters, which are no coincidence even in lower case
@@ -70,12 +70,7 @@ def _context(passage: Passage, match: Match, nested: bool) -> Context:
     start, end, language = match.start, match.end, passage.language
     first, last = passage.tags.get(start), passage.tags.get(end - 1)
     kind = first.name.type if first and first is last else None
-    introduced = passage.joined(start) and _word(passage.words[start - 1], language).describes
-    preceded = passage.is_continued(start) and _distinguishes(passage, start - 1) and not introduced
-    followed = passage.joined(end) and _distinguishes(passage, end)
-    inside = bool(
-        (preceded and first and first.start < start) or (followed and last and last.end > end)
-    )
+    inside = passage.is_inside(start, end)
     own = [_word(word, language) for word in match.words]
     around = (*passage.words[max(start - AROUND, 0) : start], *passage.words[end : end + AROUND])
     return Context(
@@ -87,10 +82,10 @@ def _context(passage: Passage, match: Match, nested: bool) -> Context:
         other_name=kind not in (None, "ORG", "PER", "LOC"),
         inside=inside,
         overruns=bool(first) and first is not last,
-        followed=followed and passage.type_at(end) not in ("PER", "LOC"),
-        preceded=preceded,
+        followed=passage.is_followed(end) and passage.type_at(end) not in ("PER", "LOC"),
+        preceded=passage.is_preceded(start),
         nested=nested,
-        introduced=introduced,
+        introduced=passage.is_introduced(start),
         business=any(word.business for word in map(_word, around, repeat(language))),
         acronym=len(own) == 1 and is_acronym(match.words[0]),
         single=len(own) == 1,
@@ -103,10 +98,11 @@ def _context(passage: Passage, match: Match, nested: bool) -> Context:
 
 def _rows(passage: Passage, match: Match, context: Context) -> Iterator[list[float]]:
     whole = {one.profile.kind for one in match.candidates.values() if one.variant <= Variant.WHOLE}
+    bounded = not (context.preceded or context.followed)
     near = _country(passage, match.start, NEAR)
     for _, variant, crowd, fit, known in match.candidates.values():
         alias, formed = variant == Variant.ALIAS, known.form in match.forms.values()
-        seen = context._replace(**_BESIDE_A_FORM) if formed else context
+        seen = context._replace(**_BESIDE_A_FORM) if formed and bounded else context
         state, small = known.kind == Kind.STATE, known.kind == Kind.SMALL and not alias
         company = small or (known.kind == Kind.LARGE and not alias)
         official = alias or known.kind in (Kind.STATE, Kind.PUBLIC)
@@ -150,7 +146,6 @@ def _rows(passage: Passage, match: Match, context: Context) -> Iterator[list[flo
 
 
 class _Word(NamedTuple):
-    describes: bool
     business: bool
     common: bool
     proper: bool
@@ -163,19 +158,12 @@ def _word(word: str, language: str) -> _Word:
     base = lemma(word.lower(), language)
     lower, common = base.lower(), is_common(word, language)
     return _Word(
-        describes=lower.endswith(DESCRIPTIONS),
         business=lower.endswith(DESCRIPTIONS + BELONGINGS),
         common=common,
         proper=common and base != lower,
         rarity=rarity(lower, language),
         country=_COUNTRY.get(word.lower(), _COUNTRY.get(lower)),
     )
-
-
-def _distinguishes(passage: Passage, at: int) -> bool:
-    """Whether a word beside a match may make it the name of something else."""
-    word = passage.words[at]
-    return not (is_lower(word) or passage.form_at(at) or word.lower() in HOME[passage.language])
 
 
 def _country(passage: Passage, start: int, reach: int) -> str | None:

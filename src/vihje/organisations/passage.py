@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vihje.document import Document, Name, Span
 from vihje.text.languages import LANGUAGES
 from vihje.text.languages.legal_forms import LegalForm
-from vihje.text.languages.organisations import AGENCIES
+from vihje.text.languages.organisations import AGENCIES, DESCRIPTIONS, HOME
 from vihje.text.morphology import lemma
 from vihje.text.spelling import is_lower, legal_form, readings
 from vihje.text.tokens import WORD
@@ -69,6 +69,31 @@ class Passage:
             and not is_lower(self.words[at - 1])
             and (at - 1 in self.tags or not self.opens_sentence(at - 1))
         )
+
+    def is_introduced(self, at: int) -> bool:
+        """As by `ehitusfirma` or `kauppaketju`."""
+        before = self.words[at - 1].lower() if self.joined(at) else ""
+        return lemma(before, self.language).endswith(DESCRIPTIONS)
+
+    def is_preceded(self, start: int) -> bool:
+        """By a word that may make the name another's."""
+        continued = self.is_continued(start) and self._distinguishes(start - 1)
+        return continued and not self.is_introduced(start)
+
+    def is_followed(self, end: int) -> bool:
+        return self.joined(end) and self._distinguishes(end)
+
+    def is_inside(self, start: int, end: int) -> bool:
+        """Of a longer name that the tagger found."""
+        first, last = self.tags.get(start), self.tags.get(end - 1)
+        return bool(
+            (first and first.start < start and self.is_preceded(start))
+            or (last and last.end > end and self.is_followed(end))
+        )
+
+    def _distinguishes(self, at: int) -> bool:
+        word = self.words[at]
+        return not (is_lower(word) or self.form_at(at) or word.lower() in HOME[self.language])
 
     def opens_sentence(self, at: int) -> bool:
         return bool(SENTENCE_START.search(self.gap(at)))

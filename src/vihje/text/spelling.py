@@ -32,7 +32,7 @@ def readings(word: str, language: str) -> dict[str, int]:
     for form in filter(None, known):
         found.setdefault(folded(form), KNOWN)
     if not word.isupper() or len(word) > 5:
-        for rule in INFLECTIONS[language]:
+        for rule in INFLECTIONS.get(language, ()):
             for form in rule.apply(lower):
                 if len(form) >= SHORTEST_GUESS:
                     found.setdefault(folded(form), GUESSED)

@@ -58,7 +58,8 @@ DESCRIPTIONS = tuple(
     sorted(
         listed("""
             firma ettevõte kontsern kett tootja müüja büroo agentuur operaator pank tööstus
-            kindlustusselts kirjastus platvorm portaal restoran pakkuja korraldaja arendaja vedaja ehitaja
+            kindlustusselts kirjastus platvorm portaal restoran pakkuja korraldaja arendaja vedaja
+            ehitaja
             yhtiö yritys konserni ketju valmistaja toimisto liike operaattori pankki ryhmä jätti
         """)
     )
