@@ -22,8 +22,16 @@ def test_the_example_project(vihje, examples):
     result = vihje("analyze", examples / "articles", "--config", examples / "vihje.toml")
     assert result.exit_code == 0
     assert [record["language"] for record in records(result)] == ["et"] * 3 + ["fi"] * 3
-    for layer in "subjects", "keywords", "topics", "names", "organisations":
-        assert any(record[layer] for record in records(result))
+    for layer in "subjects", "keywords", "names", "organisations":
+        assert all(record[layer] for record in records(result))
+
+
+def test_every_layer_with_its_packaged_model(vihje, examples):
+    article = examples / "articles" / "fi-konkurssi.html"
+    (record,) = records(vihje("analyze", article, "--config", examples / "all-layers.toml"))
+    sawmill = record["organisations"][0]
+    assert (sawmill["code"], sawmill["sentiment"]["label"]) == ("9900002-2", "negative")
+    assert record["topics"][0]["label"] == "talous"
 
 
 def test_train_then_analyze_with_the_folders_config(vihje, examples, tmp_path):
