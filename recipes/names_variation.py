@@ -41,7 +41,9 @@ class Variation:
         self.random = Random(seed)
         names, words = defaultdict(set), defaultdict(set)
         for language, lesson in lessons:
-            for first, last, kind, chance in decode(lesson.targets.astype(np.float32)):
+            for first, last, kind, chance in decode(
+                lesson.words, lesson.targets.astype(np.float32)
+            ):
                 name = " ".join(lesson.words[first:last])
                 if chance > SURE and len(name) < 60:
                     names[language, TYPES[kind], _case(name, language, TYPES[kind])].add(name)
@@ -57,7 +59,7 @@ class Variation:
     def __call__(self, lesson: Lesson, language: str, noise: float) -> Lesson:
         """A name that recurs is replaced by the same one. `noise` is the share of other words."""
         words, tags, done, chosen = [], [], 0, {}
-        found = list(decode(lesson.targets.astype(np.float32)))
+        found = list(decode(lesson.words, lesson.targets.astype(np.float32)))
         for first, last, kind, _ in [*found, (len(lesson.words), 0, 0, 0)]:
             words += [self._word(word, language, noise) for word in lesson.words[done:first]]
             tags += [0] * (first - done)

@@ -7,6 +7,7 @@ import pytest
 from vihje import store
 from vihje.encoders import Adapter, Encoder
 from vihje.encoders.base import Base
+from vihje.encoders.fitting import shuffled
 from vihje.encoders.pieces import Pieces
 from vihje.encoders.training import train_adapter
 from vihje.encoders.tuning import Example, Tuning
@@ -15,7 +16,7 @@ from vihje.errors import VihjeError
 WORDS = {"aaa": 0, "abab": 0, "ba": 0, "xyz": 1, "zzy": 1, "yx": 1}
 
 
-def train(folder, **settings):
+def train(folder, start=None, **settings):
     base = Base(str(folder))
     pieces = Pieces(base.tokenizer)
     examples = [
@@ -24,7 +25,7 @@ def train(folder, **settings):
         )
         for word, label in WORDS.items()
     ]
-    return train_adapter(base, examples, Tuning(**{"epochs": 30, "rate": 3e-3} | settings))
+    return train_adapter(base, examples, Tuning(**{"epochs": 30, "rate": 3e-3} | settings), start)
 
 
 def classes(adapter):
@@ -51,3 +52,17 @@ def test_a_different_base_is_refused_but_a_copy_is_not(tiny_encoder, make_encode
 def test_a_senseless_setting_is_named(settings):
     with pytest.raises(VihjeError, match=next(iter(settings))):
         Tuning(**settings)
+
+
+def test_training_goes_on_from_an_adapter(tiny_encoder):
+    start = train(tiny_encoder)
+    assert classes(train(tiny_encoder, start, epochs=1, rate=1e-6)) == [*WORDS.values()]
+    with pytest.raises(VihjeError, match="depth and rank"):
+        train(tiny_encoder, start, rank=2)
+
+
+def test_batches_hold_each_item_once_an_epoch_and_pad_little():
+    lengths = np.random.default_rng(0).integers(1, 250, 2000).tolist()
+    batches = shuffled(range(2000), lengths, lengths, Tuning(epochs=2))
+    assert sorted(item for batch in batches for item in batch) == sorted([*range(2000)] * 2)
+    assert max(len(batch) * max(lengths[item] for item in batch) for batch in batches) < 5000

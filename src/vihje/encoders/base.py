@@ -64,7 +64,7 @@ class Base:
     def tokenizer(self) -> Tokenizer:
         """Set once to cut and pad nothing, and never changed, because threads share it."""
         if file := self._source.file("tokenizer.json"):
-            tokenizer = Tokenizer.from_file(str(file))
+            tokenizer = Tokenizer.from_str(json.dumps(self._json(file)))
         else:  # BERTs from before 2020, such as EstBERT, have only a list of pieces
             file = self._source.file("tokenizer_config.json")
             settings = self._json(file) if file else {}
@@ -149,5 +149,5 @@ class Base:
 
 def _usual(key: str) -> str:
     """A tensor's name without its family's prefix, and as it is spelled today."""
-    key = re.sub(r"^\w+\.(?=embeddings\.|encoder\.)", "", key)
+    key = re.sub(r"^[\w-]+\.(?=embeddings\.|encoder\.)", "", key)
     return key.replace(".gamma", ".weight").replace(".beta", ".bias")

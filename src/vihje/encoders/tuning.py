@@ -1,12 +1,13 @@
 """What to teach an encoder, and how. This much needs no PyTorch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vihje.encoders.pieces import Pieces, windows
 from vihje.encoders.weights import Floats, Ids
 from vihje.errors import VihjeError
 
@@ -30,6 +31,18 @@ class Example:
     ids: Ids
     targets: Floats
     pooled: Ids | None = None
+
+
+def windowed(
+    pieces: Pieces, ids: Ids, targets: Floats, size: int, margin: int
+) -> Iterator[Example]:
+    """A sequence of any length, with a target for each piece, cut as `Encoder.read` cuts it."""
+    for read, kept in windows(len(ids), size, margin):
+        framed = pieces.framed(ids[read])
+        taught = np.zeros((len(framed), targets.shape[1]), np.float32)
+        taught[1:][kept] = targets[read][kept]
+        if taught.any():
+            yield Example(framed, taught)
 
 
 @dataclass(frozen=True)

@@ -32,5 +32,5 @@ def open_model(name: str) -> Tagger | Rules:
 
 
 def load(name: str, lists: Sequence[str], device: str) -> Step:
-    model = open_model(name)
-    return Names(lambda: model.finder(device), model.languages, read_lists(lists))
+    model, listed = open_model(name), read_lists(lists)
+    return Names(model.finder(device), model.languages, listed)

@@ -7,8 +7,8 @@ import numpy as np
 
 from vihje.encoders import Adapter, Encoder
 from vihje.encoders.base import Base
-from vihje.encoders.pieces import Pieces, windows
-from vihje.encoders.tuning import Example, Lesson, Reader, Tuning, Words
+from vihje.encoders.pieces import Pieces
+from vihje.encoders.tuning import Example, Lesson, Reader, Tuning, Words, windowed
 from vihje.encoders.weights import Floats, softmax
 from vihje.errors import needs_extra
 from vihje.names.tagger import Tagger
@@ -49,8 +49,4 @@ def _examples(lesson: Lesson, pieces: Pieces, size: int) -> Iterator[Example]:
     ids, firsts = pieces.of_words(lesson.words)
     targets = np.zeros((len(ids), lesson.targets.shape[1]), np.float32)
     targets[firsts] = lesson.targets
-    for read, kept in windows(len(ids), size, MARGIN):
-        framed = pieces.framed(ids[read])
-        taught = np.zeros((len(framed), targets.shape[1]), np.float32)
-        taught[1:][kept] = targets[read][kept]
-        yield Example(framed, taught)
+    return windowed(pieces, ids, targets, size, MARGIN)

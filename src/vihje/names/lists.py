@@ -8,6 +8,7 @@ from vihje.document import Document, Name
 from vihje.errors import problem
 from vihje.formats.tables import plain as column_name
 from vihje.formats.tables import read_tables
+from vihje.text.dictionary import dictionary
 from vihje.text.phrases import Fit, Phrases, Words
 from vihje.text.tokens import WORD, plain
 
@@ -29,7 +30,10 @@ class NameList:
         found = []
         for phrase, first, last, fit in zip(*(column.tolist() for column in matches), strict=True):
             start, end, listed = words[first].start(), words[last - 1].end(), self._names[phrase]
-            if fit <= Fit.STEM and _is_written_alike(written := text[start:end], listed):
+            written = text[start:end]
+            # A stem is for words that the dictionary lacks: `En` is no form of `Enn`.
+            loosest = Fit.LEMMA if written.lower() in dictionary(language) else Fit.STEM
+            if fit <= loosest and _is_written_alike(written, listed):
                 name = Name(start, end, written, type=self._types[phrase], base=listed)
                 found.append(((start, -end, written != listed, fit), name))
         return [name for _, name in sorted(found, key=lambda match: match[0])]
@@ -72,10 +76,10 @@ def _rows(path: str) -> Iterator[tuple[str, str]]:
             else:
                 cells = [cell for cell in cells if cell.strip()]
             row = dict(zip(header, cells, strict=False))
-            name, kind = (" ".join(row.get(column, "").split()) for column in ("name", "type"))
-            if not (WORD.search(name) and re.fullmatch(r"[^\W\d]\S*", kind)) or (
+            name, kind = (plain(" ".join(row.get(key, "").split())) for key in ("name", "type"))
+            if not (WORD.search(name) and re.fullmatch(r"[^\W\d][\w-]*", kind)) or (
                 len(cells) > 2 and not table.header
             ):
                 remedy = f"Give a name and its type, such as ORG, or {NOT_A_NAME} to remove it."
                 raise problem(path, f"the row is {cells!r:.80}", remedy, table.place(line))
-            yield plain(name), kind.upper()
+            yield name, kind.upper()

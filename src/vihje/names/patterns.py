@@ -9,6 +9,7 @@ from vihje.text.languages.legal_forms import ALSO_WORDS, LEGAL_FORMS
 _YEAR, _DAY = r"(?:1\d|20)\d\d(?: ?[-–] ?\d{2,4})?", r"(?:[0-3]?\d ?\. ?[-–] ?)?[0-3]?\d ?\. ?"
 _NUMERIC = r"[0-3]?\d\.[01]?\d\.(?:\d{4}|\d\d)|\d{4}-\d\d-\d\d"
 _FI_MONTH = r"(?:tammi|helmi|maalis|huhti|touko|kesä|heinä|elo|syys|loka|marras|joulu)kuu[a-z]*"
+_FI_DAY = r"[0-3]?\d(?: ?\.)? päivä[a-zä]*"
 _FI_YEAR = rf"(?:vuo(?:si|de|nna|te|tta)[a-z]* )?{_YEAR}"
 _ET_MONTH = (
     r"(?:jaanuar|veebruar|märts|aprill|mai|juuni|juuli|august|(?:septem|oktoo|novem|detsem)be?r)"
@@ -16,7 +17,7 @@ _ET_MONTH = (
 )
 _ET_YEAR = rf"{_YEAR} ?\.? ?(?:aasta[a-z]*|a\b)"
 DATES = {
-    "fi": rf"(?:{_DAY}(?:päivä\w* )?)?{_FI_MONTH}(?: \d\d? ?\. päivä\w*)?(?: {_FI_YEAR})?"
+    "fi": rf"(?:{_FI_DAY} |{_DAY})?{_FI_MONTH}(?: {_FI_DAY})?(?: {_FI_YEAR})?"
     rf"|{_NUMERIC}|{_FI_YEAR}",
     "et": rf"(?:{_ET_YEAR} ?\.? )?(?:{_DAY})?{_ET_MONTH}(?: {_ET_YEAR}| {_YEAR})?"
     rf"|{_NUMERIC}|{_ET_YEAR}|{_YEAR}",

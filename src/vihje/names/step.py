@@ -1,9 +1,7 @@
 """The step: any tagger's names, corrected by the user's lists and given their base forms."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
-from threading import Lock
 
 from vihje.document import Document, Name
 from vihje.names.lists import NOT_A_NAME, NameList, without_overlaps
@@ -14,18 +12,12 @@ from vihje.text.tokens import WORD
 
 
 class Names:
-    def __init__(
-        self, finder: Callable[[], Finder], languages: Collection[str], listed: Mapping[str, str]
-    ) -> None:
-        """The tagger waits for its first text, since records may bring their own names."""
-        self.languages = languages
-        self._finder, self._opening = cache(finder), Lock()
+    def __init__(self, find: Finder, languages: Collection[str], listed: Mapping[str, str]) -> None:
+        self._find, self.languages = find, languages
         self._list = NameList(listed) if listed else None
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Name]]:
-        with self._opening:
-            find = self._finder()
-        return list(map(self._finished, documents, find(documents)))
+        return list(map(self._finished, documents, self._find(documents)))
 
     def _finished(self, document: Document, names: list[Name]) -> list[Name]:
         language = str(document.language)

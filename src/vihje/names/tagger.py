@@ -59,9 +59,9 @@ class Tagger(ABC):
     def _names(self, document: Document, tokens: Tokens, chances: Floats) -> list[Name]:
         slope, intercept = self.calibration
         names = []
-        for first, last, kind, chance in decode(agreed(tokens.words, chances)):
-            spans = [(start, end) for start, end in tokens.spans[first:last] if start < end]
-            if spans and chance > LEAST_CHANCE:
+        for first, last, kind, chance in decode(tokens.words, agreed(tokens.words, chances)):
+            if chance > LEAST_CHANCE:
+                spans = [(start, end) for start, end in tokens.spans[first:last] if start < end]
                 start, end = spans[0][0], spans[-1][1]
                 score = round(1 / (1 + exp(-slope * log_odds(chance) - intercept)), 5)
                 text = document.text[start:end]

@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from vihje.document import Name
+from vihje.encoders.pieces import LONGEST_WORD
 from vihje.encoders.weights import Floats, Ids
 from vihje.text.tokens import sentences, tokens
 
@@ -22,7 +23,7 @@ SAME_NAME, BENEFIT_OF_DOUBT = 6, 0.02  # letters that two forms share; a chance 
 
 @dataclass(frozen=True)
 class Tokens:
-    """A heading or a list item gets a full stop of no width, or it would run into the next line."""
+    """A full stop of no width ends each heading or list item, and stands for each blob."""
 
     words: list[str]
     spans: list[tuple[int, int]]
@@ -35,6 +36,7 @@ class Tokens:
             if spans and text[spans[-1][0]] not in ".!?…" and "\n" in text[spans[-1][1] : start]:
                 spans.append((start, start))
             spans += tokens(text, start, end)
+        spans = [(start, end if end - start <= LONGEST_WORD else start) for start, end in spans]
         return cls([text[start:end] or "." for start, end in spans], spans)
 
     def tags(self, names: Sequence[Name], types: Sequence[str]) -> Ids:
@@ -71,24 +73,29 @@ def agreed(words: Sequence[str], chances: Floats) -> Floats:
     return np.asarray(leaning / leaning.sum(axis=1, keepdims=True))
 
 
-def decode(chances: Floats) -> Iterator[Tagged]:
-    """The likeliest valid tags, as names. A name is as sure as the least sure of its decisions."""
+def decode(words: Sequence[str], chances: Floats) -> Iterator[Tagged]:
+    """The likeliest valid tags, as names.
+
+    A name is as sure as its least sure word, or as the next word is of being no part of it.
+    Punctuation has no say in that: taggers are unsure of it, and the words around it decide.
+    """
     doubtful = chances[:, 0] < SURELY_OUTSIDE
     # Most tokens are plainly outside. One of them after each stretch is enough to end it.
     places = np.flatnonzero(doubtful | np.roll(doubtful, 1))
-    kept = chances[places]
-    tags = _viterbi(np.log(kept.clip(min=1e-9)))
-    tags = [tag if doubt else 0 for tag, doubt in zip(tags, doubtful[places], strict=True)] + [0]
-    rows = [*kept.tolist(), [0.0] * chances.shape[1]]
-    for first, tag in enumerate(tags):
-        if tag % 2:
-            last = first + 1
-            while tags[last] == tag + 1:
-                last += 1
-            chance = min(
-                1 - rows[last][tag + 1], *(rows[at][tags[at]] for at in range(first, last))
-            )
-            yield Tagged(int(places[first]), int(places[last - 1]) + 1, tag // 2, chance)
+    tags = np.zeros(len(words) + 1, np.int32)
+    tags[places] = _viterbi(np.log(chances[places].clip(min=1e-9))) * doubtful[places]
+    for first in np.flatnonzero(tags % 2).tolist():
+        inside, last = tags[first] + 1, first + 1
+        while tags[last] == inside:
+            last += 1
+        sure = [chances[at, tags[at]] for at in range(first, last) if _is_word(words[at])]
+        if sure and last < len(words) and _is_word(words[last]):
+            sure.append(1 - chances[last, inside])
+        yield Tagged(first, last, int(inside) // 2 - 1, float(min(sure, default=0)))
+
+
+def _is_word(token: str) -> bool:
+    return token[0].isalnum()
 
 
 def _viterbi(scores: Floats) -> list[int]:

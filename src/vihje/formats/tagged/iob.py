@@ -17,15 +17,17 @@ SUFFIXES = {".conll", ".iob", ".iob2", ".bio"}
 SHARED_SUFFIXES = {".tsv", ".txt", ".csv", ""}
 TAG = re.compile(r"O|[BIESLU]-[^\W\d]\S*", re.IGNORECASE)
 START, SAMPLE = "-DOCSTART-", 200
+FINER_MARKS = {"<HEADLINE>": [START, "O"], "<INGRESS>": [], "<BODY>": []}
 CELLS = {mark: re.compile(rf'"((?:[^"\t]|"")+)"(?![^{mark}])|([^{mark}]+)') for mark in "\t ;,"}
 
 
 def separator(path: Path) -> str | None:
-    """The mark between the columns, if the first lines are mostly tokens with tags."""
+    """The mark between columns, if the first lines are mostly tokens with tags, O among them."""
     lines = list(islice(read_lines(path), SAMPLE))
     for mark in CELLS:
         rows = [row for line in lines if (row := _cells(line, mark)) and not _is_comment(line)]
-        if 2 * sum(map(_is_token, rows)) > len(rows):
+        outside = any(cell in ("O", "o", START) for row in rows for cell in row)
+        if outside and 2 * sum(map(_is_token, rows)) > len(rows):
             return mark
     return None
 
@@ -90,8 +92,10 @@ def _lines(document: Document) -> Iterator[str]:
 def _cells(line: str, mark: str) -> list[str]:
     """A spreadsheet quotes some cells, while CoNLL has bare quotation marks as tokens."""
     found = CELLS[mark].findall(line.strip())
-    cells = (quoted.replace('""', '"') or bare.strip() for quoted, bare in found)
-    return list(filter(None, cells))
+    cells = [*filter(None, (quoted.replace('""', '"') or bare.strip() for quoted, bare in found))]
+    if len(cells) == 1 and cells[0] in FINER_MARKS:
+        return FINER_MARKS[cells[0]]
+    return [START, "O"] if cells and cells[0].upper().strip("-") == START.strip("-") else cells
 
 
 def _is_comment(line: str) -> bool:

@@ -1,0 +1,22 @@
+from click.testing import CliRunner
+
+from vihje.cli import main
+
+IOB = "-DOCSTART-\tO\n\nAnna\tB-PER\n5.\tO\n\nOulu\tB-LOC\n\n"
+
+
+def convert(source, form, target):
+    return CliRunner().invoke(main, ["convert", str(source), "--to", form, "-o", str(target)])
+
+
+def test_given_tokens_survive_records(tmp_path):
+    (tmp_path / "a.tsv").write_text(IOB)
+    convert(tmp_path / "a.tsv", "jsonl", tmp_path / "b.jsonl")
+    convert(tmp_path / "b.jsonl", "iob2", tmp_path / "c.tsv")
+    assert (tmp_path / "c.tsv").read_text() == IOB
+
+
+def test_the_input_is_never_overwritten(tmp_path):
+    (tmp_path / "a.tsv").write_text(IOB)
+    assert "would overwrite" in convert(tmp_path / "a.tsv", "jsonl", tmp_path / "a.tsv").output
+    assert (tmp_path / "a.tsv").read_text() == IOB
