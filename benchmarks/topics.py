@@ -121,9 +121,9 @@ def scores(task):
     yield "The other texts with one", passes[listed].mean()
     pairs = [random.Random(seed).sample(task.labels, 2) for seed in range(50)]
     found = task.found(task.joined(pair * 2 for pair in pairs))
-    kept = [{topic.label for topic in d.topics if topic.score >= 0.1} for d in found]
+    kept = [{topic.label for topic in d.topics if topic.score >= 0.3} for d in found]
     hits = sum(len(some & {*pair}) for some, pair in zip(kept, pairs, strict=True))
-    yield "Texts of two topics joined: F1 at 0.1", 2 * hits / (sum(map(len, kept)) + 2 * len(pairs))
+    yield "Texts of two topics joined: F1 at 0.3", 2 * hits / (sum(map(len, kept)) + 2 * len(pairs))
 
 
 def sizes(task):

@@ -43,10 +43,10 @@ def test_capitals_in_labels_change_nothing(analyzer):
 
 
 def test_a_threshold_gives_none_one_or_several(labels, gold):
-    texts = [RECIPE, gold[0]["text"], f"{gold[4]['text']} {gold[8]['text']}"]
+    texts = [RECIPE, gold[0]["text"], " ".join(record["text"] for record in gold[4:])]
     none, one, _ = Analyzer(only="topics", topics=labels, threshold=0.5).batch(texts)
     assert (none.topics, [*scores(one)]) == ([], ["talous"])
-    both = Analyzer(only="topics", topics=labels, threshold=0.15)(texts[2])
+    both = Analyzer(only="topics", topics=labels, threshold=0.2)(texts[2])
     assert scores(both).keys() == {"urheilu", "rikokset"}
 
 

@@ -57,5 +57,5 @@ def test_mistakes_are_named(source, message):
 
 def test_news_topics_have_a_name_in_each_language():
     assert {code: len(set(names)) for code, names in news_topics().items()} == dict.fromkeys(
-        ["fi", "et", "sv", "en"], 19
+        ["fi", "et", "sv", "en"], 20
     )

@@ -3,9 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 
+from xxhash import xxh3_64_hexdigest
+
 from vihje import store
 from vihje.document import Step
 from vihje.text.languages import LANGUAGES
+from vihje.topics.background import FOLDER
 from vihje.topics.classifier import Adapted, ZeroShot
 from vihje.topics.labels import Label, news_topics, read_labels
 from vihje.topics.ranking import Topics
@@ -25,14 +28,17 @@ def load(
     source: Sequence[str], limit: int, threshold: float, device: str, subjects: Callable[[], Step]
 ) -> Step:
     """`source` is labels, or one model, file or `a,b,c`. If it is empty, the news topics apply."""
-    model: ZeroShot | Similarity
-    names: dict[str, list[str]] = {}
+    names = {} if source else news_topics()
     if len(source) == 1 and os.path.isdir(source[0]):  # noqa: PTH112 (as in labels.py)
         model = store.load(source[0], "topics", METHODS)
-    elif source:
-        model = ZeroShot.of(read_labels(source), device)
     else:
-        names = news_topics()
-        model = ZeroShot.of([*map(Label, names["fi"])], device)
+        model = _kept(read_labels(source) if source else [*map(Label, names["fi"])], device)
     names = {language: names.get(language, [*model.names]) for language in LANGUAGES}
     return Topics(model.scorer(device, subjects), names, limit, threshold)
+
+
+def _kept(labels: list[Label], device: str) -> ZeroShot:
+    """A thousand labels take seconds to embed, so that is done again only if Vihje changes."""
+    stamp = max(path.stat().st_mtime_ns for path in (FOLDER, *FOLDER.parent.glob("*.py")))
+    key = xxh3_64_hexdigest(ascii((labels, device, stamp)).encode())
+    return store.kept(f"topics/{key}", ZeroShot, lambda: ZeroShot.of(labels, device))

@@ -10,7 +10,6 @@ from vihje.document import Document, Step, batches
 from vihje.encoders.weights import Floats
 from vihje.progress import track
 from vihje.topics import collection
-from vihje.topics.algebra import softmax
 from vihje.topics.labels import Label, Source, read_labels
 from vihje.topics.ranking import Scorer
 from vihje.topics.space import Space
@@ -58,7 +57,7 @@ class ZeroShot:
             logits = vectors @ self.weights.T + self.biases
             if self.term_weights is not None:
                 logits += _terms(documents) @ self.term_weights.T
-            return softmax(np.column_stack([logits, SHARPNESS * space.rival(vectors)]))[:, :-1]
+            return _chances(logits, SHARPNESS * space.rival(vectors))
 
         return score
 
@@ -91,6 +90,18 @@ class Adapted(ZeroShot):
             answers = collection.answers(documents, start.names)
         rivals = SHARPNESS * space.rival(vectors)
         return cls(start.names, *adapt(start.weights, vectors, _terms(documents), rivals, answers))
+
+
+def _chances(logits: Floats, rivals: Floats) -> Floats:
+    """That each label applies, when a document has one of them, two or none.
+
+    A text on two topics fits each less well than a text on one, so a pair's logits are discounted.
+    """
+    alone = np.exp(logits, dtype=np.float64)
+    half = alone**0.8
+    paired = half * (half.sum(axis=1, keepdims=True) - half) / (2 * len(logits.T))
+    total = alone.sum(axis=1) + paired.sum(axis=1) / 2 + np.exp(rivals)
+    return np.asarray((alone + paired) / total[:, None], np.float32)
 
 
 def _terms(documents: Sequence[Document]) -> Floats:

@@ -14,7 +14,11 @@ from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
 
 Source = str | os.PathLike[str] | Sequence[str]
-NAME_COLUMNS = ("label", "topic", "category", "name", "aihe", "luokka", "teema", "nimi")
+NAME_COLUMNS = (
+    *("label", "labels", "topic", "topics", "category", "categories"),
+    *("aihe", "aiheet", "luokka", "luokat", "kategoria", "teema", "teemad", "kategooria"),
+    *("name", "nimi"),
+)
 DESCRIPTION_COLUMNS = ("description", "definition", "kuvaus", "kirjeldus", "beskrivning")
 MOST_LABELS, LONGEST_NAME = 20_000, 200
 TEMPLATES = {
@@ -47,14 +51,13 @@ def read_labels(source: Source) -> list[Label]:
     items = [os.fspath(source)] if isinstance(source, str | os.PathLike) else source
     given = _file_or_list(items[0]) if len(items) == 1 else map(Label, items)
     labels: dict[str, Label] = {}
-    for label in given:
+    for label in (label for label in given if any(map(str.isalnum, label.name))):
         first = labels.setdefault(key(label.name), Label(label.name.strip()))
-        described = {*first.description.split("\n"), label.description.strip()} - {""}
+        described = {*first.description.split("\n"), " ".join(label.description.split())} - {""}
         labels[key(label.name)] = Label(first.name, "\n".join(sorted(described)))
         if len(labels) > MOST_LABELS or len(first.name) > LONGEST_NAME:
             cause = f"there may be {MOST_LABELS:,} labels, of up to {LONGEST_NAME} characters each"
             raise problem(f"{items[0]:.200}", cause, "Put any description after a tab.")
-    labels.pop("", None)
     if not labels:
         raise VihjeError(f"There are no labels in {items[0] if items else ''!r}. Give one or more.")
     return [labels[name] for name in sorted(labels)]
@@ -88,7 +91,7 @@ def _lines(path: str) -> Iterable[Label]:
     if len(lines) == 1 and "\t" not in lines[0]:
         return map(Label, re.split("[,;]", lines[0]))
     rows = [line.partition("\t")[::2] for line in lines]
-    has_header = rows and plain(rows[0][0]) in NAME_COLUMNS and _is_description(rows[0][1])
+    has_header = rows and plain(rows[0][0]) in NAME_COLUMNS
     return [Label(*row) for row in (rows[1:] if has_header else rows)]
 
 

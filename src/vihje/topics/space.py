@@ -12,8 +12,9 @@ from vihje.encoders.weights import Floats
 from vihje.topics.algebra import lengths, unit
 from vihje.topics.background import packaged
 from vihje.topics.labels import TEMPLATES, Label, language_of
+from vihje.topics.terms import weightiest
 
-PASSAGES, PASSAGE_LENGTH = 16, 400  # what the encoder reads of a long text; the lexicon reads all
+GIST = 48  # lemmas that the encoder reads, so a book costs it no more than an article
 CLEAR = 2.0  # the length of a lexicon sum that counts for most of its full weight
 _AND = re.compile(r"(?<!-) (?:ja|ning|och|and) |(?<!-)[,;/&]")
 
@@ -30,8 +31,7 @@ class Space:
         self._width = len(self._known.text_centre)
 
     def of_documents(self, documents: Sequence[Document]) -> Floats:
-        texts = [document.titled_text for document in documents]
-        meaning = self._embed([*map(_sampled, texts)], self._known.text_centre)
+        meaning = self._embed([*map(_gist, documents)], self._known.text_centre)
         meaning += 0.4 * self._known.glossary.recall(meaning, 20)[0][:, : self._width]
         finnish = [d.titled_text if d.language == "fi" else "" for d in documents]
         words = self._known.lexicon.sums(finnish)
@@ -77,9 +77,7 @@ class Space:
         return np.hstack([unit(view) for view in np.hsplit(vectors, [self._width])])
 
 
-def _sampled(text: str) -> str:
-    """Passages from end to end, so that a book costs the encoder no more than a long article."""
-    if len(text) <= PASSAGES * PASSAGE_LENGTH:
-        return text
-    starts = range(0, len(text), -(-len(text) // PASSAGES))
-    return " ".join(text[start : start + PASSAGE_LENGTH] for start in starts)
+def _gist(document: Document) -> str:
+    """Content words in base form: fewer pieces than the text has, and no less of its topic."""
+    text = document.titled_text
+    return " ".join(weightiest(text, document.language or "fi", GIST)) or text[:200]

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from vihje.encoders.vectors import WordVectors
 from vihje.encoders.weights import Floats
 from vihje.errors import VihjeError, choose
+from vihje.text.languages import LANGUAGES
 from vihje.topics.algebra import unit
 from vihje.topics.space import open_encoder
 from vihje.topics.terms import hashed, tfidf
@@ -32,11 +33,17 @@ class Spaces:
         def encode(texts: Sequence[str], _: str) -> Floats:
             return open_encoder(self.encoder, resources.device).embed(texts, self.pooling)
 
+        @cache
+        def centre(language: str) -> Floats:
+            """What lone words have in common, which would drown the rest in a mean of many."""
+            empty = sorted(LANGUAGES[language].stop_words)
+            return np.asarray(unit(encode(empty, language)).mean(axis=0))
+
         def words(texts: Sequence[str], language: str) -> Floats:
             if self.word_vectors:
                 return self.word_vectors.mean(texts)
             bags = [[*tfidf(text, language)] or [text[:100]] for text in texts]
-            return pooled(bags, language, lambda *given: unit(encode(*given)))
+            return pooled(bags, language, lambda *given: unit(encode(*given))) - centre(language)
 
         def subjects(texts: Sequence[str], language: str) -> Floats:
             found = (resources.suggest(text, language) for text in texts)

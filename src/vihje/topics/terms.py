@@ -1,5 +1,6 @@
 """Texts as weighted terms, and those as vectors that need no table of terms."""
 
+import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import log
@@ -9,7 +10,7 @@ import numpy as np
 from vihje.encoders.weights import Floats
 from vihje.text.frequency import key, rarity
 from vihje.text.languages import LANGUAGES
-from vihje.text.morphology import lemma
+from vihje.text.morphology import LONGEST_WORD, lemma
 from vihje.text.tokens import WORD
 from vihje.topics.algebra import unit
 
@@ -18,12 +19,20 @@ WIDTH = 1 << 13
 
 def tfidf(text: str, language: str) -> dict[str, float]:
     """Rarity in general text stands for IDF, so that a document is judged alone."""
-    counts = Counter(lemma(word, language).lower() for word in WORD.findall(text))
+    common = LANGUAGES[language].stop_words
+    words = (word for word in WORD.findall(text) if word.lower() not in common)
     return {
         term: (1 + log(count)) * rarity(term, language)
-        for term, count in counts.items()
-        if len(term) > 2 and term[0].isalpha() and term not in LANGUAGES[language].stop_words
+        for term, count in Counter(lemma(word, language) for word in words).items()
+        if 1 < len(term) <= LONGEST_WORD and term[0].isalpha() and term.lower() not in common
     }
+
+
+def weightiest(text: str, language: str, count: int) -> list[str]:
+    """So many lemmas from the whole text, in the order of their first use."""
+    weights = tfidf(text, language)
+    best = {*heapq.nlargest(count, weights, key=weights.__getitem__)}
+    return [term for term in weights if term in best]
 
 
 def hashed(bags: Sequence[Mapping[str, float]]) -> Floats:

@@ -1,6 +1,5 @@
 """What stands for a document, and what for a label: one or more texts that are pooled."""
 
-import heapq
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from vihje.errors import VihjeError
 from vihje.text.tokens import sentences
 from vihje.topics.algebra import unit
 from vihje.topics.labels import TEMPLATES, Label
-from vihje.topics.terms import tfidf
+from vihje.topics.terms import weightiest
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 LEAD, LONGEST_SUMMARY = 2, 20  # sentences
@@ -51,11 +50,6 @@ def _sentences(text: str, language: str) -> list[str]:
     return [text[start:end] for start, end in sentences(text, language)]
 
 
-def _keywords(text: str, language: str) -> list[str]:
-    weights = tfidf(text, language)
-    return heapq.nlargest(KEYWORDS, weights, key=weights.__getitem__)
-
-
 def _summary(text: str, language: str, embed: Embed) -> list[str]:
     """A fifth of the sentences: those nearest to the centres that k-means finds."""
     from scipy.cluster.vq import kmeans, vq
@@ -82,7 +76,7 @@ def _neighbours(label: Label, language: str, resources: Resources) -> list[str]:
 DOCUMENT_VIEWS: dict[str, Callable[[str, str, Resources, Embed], list[str]]] = {
     "text": lambda text, *_: [text],
     "lead": lambda text, language, *_: [" ".join(_sentences(text, language)[:LEAD])],
-    "keywords": lambda text, language, *_: _keywords(text, language),
+    "keywords": lambda text, language, *_: weightiest(text, language, KEYWORDS),
     "summary": lambda text, language, _, embed: _summary(text, language, embed),
     "subjects": lambda text, language, resources, _: _subjects(text, language, resources),
 }
