@@ -10,6 +10,7 @@ from itertools import compress
 from typing import Any
 
 from vihje.config import Settings
+from vihje.cores import cores
 from vihje.document import Document, batches
 from vihje.errors import choose
 from vihje.formats import as_documents
@@ -57,7 +58,7 @@ class Analyzer:
 
     def stream(self, items: Iterable[object]) -> Iterator[Document]:
         """Analyze any number of documents, in order and in bounded memory."""
-        jobs = self.settings.jobs or os.cpu_count() or 1
+        jobs = self.settings.jobs or cores()
         with ThreadPoolExecutor(jobs) as pool:
             running: deque[Future[list[Document]]] = deque()
             for batch in batches(as_documents(items), *BATCH):

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from vihje.cores import cores
 from vihje.errors import VihjeError
 from vihje.learning.kernel import Kernel
 from vihje.learning.sparse import Floats, Integers, Sparse
@@ -41,7 +42,7 @@ def fit(
     bias = float(np.interp(np.log10(len(vectors)), [3.3, 4.2], [-5, -7]))
     epochs = options.epochs or (2 if len(vectors) < 200_000 else 1)
     # Concepts are independent, so any number of threads can share them out to the same result.
-    threads = min(os.cpu_count() or 1, 8)
+    threads = min(cores(), 8)
     shares = [support.columns % threads == thread for thread in range(threads)]
     tables = [support.where(share) for share in shares]
     for table in tables:
