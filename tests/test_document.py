@@ -26,6 +26,11 @@ def test_a_record_comes_back_as_it_went_in():
     assert Document.from_record(RECORD).to_record() == RECORD
 
 
+def test_a_span_given_by_its_offsets_gets_its_text():
+    record = {"text": "Se on Nokia.", "organisations": [{"mentions": [{"start": 6, "end": 11}]}]}
+    assert Document.from_record(record).organisations[0].mentions[0].text == "Nokia"
+
+
 def test_keys_of_the_users_own_are_kept_as_metadata():
     own = {"url": "http://example.org/1", "keywords": "kissat; koirat", "topics": ["urheilu"]}
     document = Document.from_record({"text": "Kissa", **own})

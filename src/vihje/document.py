@@ -119,7 +119,7 @@ class Document:
             if key == "metadata" and isinstance(value, Mapping):
                 metadata.update(value)
             elif key in FINDINGS and _is_records(value):
-                known[key] = [_parse(FINDINGS[key], item, key) for item in value]
+                known[key] = [_parse(FINDINGS[key], item, key, known["text"]) for item in value]
             elif key in ("id", "language", "error") and isinstance(value, str | None):
                 known[key] = value or None
             elif key == "id" and isinstance(value, int):
@@ -174,17 +174,19 @@ def _shape(kind: type) -> dict[str, tuple[Any, bool]]:
     return {f.name: (f.type, f.default is f.default_factory is MISSING) for f in fields(kind)}
 
 
-def _parse(kind: Any, value: Any, where: str) -> Any:
-    """Build a value of the annotated type from JSON."""
+def _parse(kind: Any, value: Any, where: str, text: str = "") -> Any:
+    """Build a value of the annotated type from JSON. A span with no text takes it from `text`."""
     if isinstance(kind, UnionType):
-        return None if value is None else _parse(get_args(kind)[0], value, where)
+        return None if value is None else _parse(get_args(kind)[0], value, where, text)
     if get_origin(kind) is list and isinstance(value, list):
-        return [_parse(get_args(kind)[0], item, where) for item in value]
+        return [_parse(get_args(kind)[0], item, where, text) for item in value]
     if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, Mapping):
         parts = {}
         for name, (part, required) in _shape(kind).items():
             if required or value.get(name) is not None:
-                parts[name] = _parse(part, value.get(name), f"{where}.{name}")
+                parts[name] = _parse(part, value.get(name), f"{where}.{name}", text)
+        if issubclass(kind, Span):
+            parts.setdefault("text", text[parts["start"] : parts["end"]])
         return kind(**parts)
     if type(value) is kind or (type(value) is int and kind in (float, str)):
         return kind(value)

@@ -1,5 +1,5 @@
 from vihje import Document
-from vihje.evaluation import counts
+from vihje.evaluation import counts, evaluate
 from vihje.evaluation.sample import Sample
 
 
@@ -32,3 +32,9 @@ def test_classes_give_macro_f1_and_a_confusion_matrix():
         "a": {"a": 1, "b": 1, "x": 0},
         "b": {"a": 0, "b": 1, "x": 1},
     }
+
+
+def test_a_perfect_score_has_no_spread_though_resamples_lack_some_classes():
+    gold = [{"text": label, "topics": [{"label": label}]} for label in "abcdef"]
+    score = evaluate("topics", gold, predictions=gold).metrics["macro_f1"]
+    assert (score.low, score.value, score.high) == (1, 1, 1)

@@ -109,3 +109,14 @@ def test_a_file_whose_first_accent_comes_late_is_read_as_utf8(save):
         save("a.tsv", ("Kirja\t<http://x/a>\n" * 15_000 + "Sää\t<http://x/a>").encode())
     )
     assert last.text == "Sää"
+
+
+def test_a_broken_record_keeps_its_id(save):
+    _, broken = read(save("a.jsonl", '{"text": "Kissa"}\n{"id": "b7", "body": "Koira"}'))
+    assert (broken.id, broken.text) == ("b7", "")
+
+
+def test_a_windows_page_that_declares_no_encoding(save):
+    page = "<html><body><article><p>Tänään on hyvä päivä lähteä ulos.</p></article></body></html>"
+    (document,) = read(save("a.html", page.encode("cp1252")))
+    assert document.text == "Tänään on hyvä päivä lähteä ulos."

@@ -86,3 +86,10 @@ def test_markdown_keeps_its_text_and_gives_title_and_date(save):
 def test_encodings_that_windows_saves(tmp_path, name, text, encoding):
     (tmp_path / name).write_bytes(text.encode(encoding))
     assert [document.text for document in read(tmp_path / name)] == [text]
+
+
+@pytest.mark.parametrize("word", ["Pohjois-Savo", "EU-maat", "linja-auto", "sosiaali- ja terveys"])
+def test_a_words_own_hyphen_outlasts_a_line_break(save, word):
+    first, second = word.replace("- ", "-").split("-")
+    (document,) = read(save("a.pdf", pdf(f"Tuo {first}-", f"{second} on hyva")))
+    assert document.text == f"Tuo {word} on hyva"

@@ -134,3 +134,9 @@ def test_annifs_csv_has_a_column_for_each_language(load):
 def test_a_bad_vocabulary_is_one_line_of_error(load, name, content, message):
     with pytest.raises(VihjeError, match=rf"^.*{name}{message}.*$"):
         load(name, content)
+
+
+def test_a_blank_node_is_no_concept(tmp_path):
+    label = "<http://www.w3.org/2004/02/skos/core#prefLabel>"
+    (tmp_path / "v.ttl").write_text(f'<http://x/a> {label} "kissa" . [] {label} "koira" .')
+    assert list(read_vocabulary(tmp_path / "v.ttl").uris) == ["http://x/a"]

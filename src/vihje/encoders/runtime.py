@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from vihje.cores import cores
 from vihje.encoders.weights import Floats
 
 
@@ -29,8 +30,7 @@ def session(network: Path | bytes) -> Callable[[Floats], Floats]:
 @cache
 def workers() -> ThreadPoolExecutor:
     """One thread a core, shared by all networks, however many threads call them."""
-    usable: Any = getattr(os, "sched_getaffinity", None)
-    return ThreadPoolExecutor(len(usable(0)) if usable else os.cpu_count(), "vihje-network")
+    return ThreadPoolExecutor(cores(), "vihje-network")
 
 
 if hasattr(os, "register_at_fork"):

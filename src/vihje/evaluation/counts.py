@@ -51,9 +51,10 @@ def choices(labels: Iterable[tuple[str, str]]) -> Counts:
 
 
 def class_scores(totals: Counts, classes: Collection[str]) -> dict[str, float]:
-    """`classes` holds every gold label."""
+    """`classes` holds every gold label, though a resample or a group may lack some."""
+    present = [label for label in classes if totals["gold", label] or totals["predicted", label]]
     return {
-        "macro_f1": fmean(match_scores(totals, [label])["f1"] for label in classes),
+        "macro_f1": fmean(match_scores(totals, [label])["f1"] for label in present or classes),
         "accuracy": match_scores(totals, classes)["recall"],
     }
 

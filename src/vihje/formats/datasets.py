@@ -67,7 +67,9 @@ def read_json(source: Source, lines: Iterable[str] | None = None) -> Iterator[Do
         try:
             yield _document(source, item, place, own_id)
         except VihjeError as error:
-            yield unreadable(error, own_id)
+            yield unreadable(
+                error, source.id_in(item, own_id) if isinstance(item, dict) else own_id
+            )
 
 
 def _checked_head(source: Source, items: Iterator[Item]) -> list[Item]:

@@ -99,6 +99,11 @@ class Source:
             self.dates_noted = True
         return replace(document, metadata=metadata)
 
+    def id_in(self, record: Mapping[Any, Any], own_id: str) -> str | int | None:
+        """The id of a record that may be broken in other ways."""
+        roles = layout(tuple(record), self.columns)[1]
+        return _id(next((record[key] for key in roles if roles[key] == "id"), None), own_id)
+
     def row_id(self, number: int, sheet: str = "") -> str:
         return f"{self.name}:{sheet}:{number}" if sheet else f"{self.name}:{number}"
 

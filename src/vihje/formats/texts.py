@@ -14,11 +14,13 @@ from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import LIMIT, read_bytes, read_lines, read_text, too_large
 from vihje.formats.records import Source, subjects_in
 from vihje.formats.tables import URI
+from vihje.text.languages import CONJUNCTIONS
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 GOLD = (".tsv", ".key")  # beside a text of the same name; the first is preferred, as it has URIs
+BROKEN = re.compile(r"(?:[\x02\ufffe]|(?<=\w)-\n\n(?=[a-zà-ž]))(?=(?P<after>\w{0,9}))")
 PDFIUM = threading.Lock()  # the library may be used by one thread at a time
 WORD_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
 WORD_MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
@@ -77,11 +79,20 @@ def read_pdf(source: Source) -> Iterator[Document]:
         remedy = "Download or save it again."
         raise problem(source.path, "the PDF is broken or cut short", remedy) from error
     # PDFium joins a word that is hyphenated at the end of a line, and leaves a mark in it.
-    text = re.sub("[\x02\ufffe\r]", "", "\n\n".join(pages)).strip()
+    text = BROKEN.sub(_mended, "\n\n".join(pages).replace("\r", "")).strip()
     if not any(map(str.isalpha, text)):
         remedy = "Run OCR on it first, for example with OCRmyPDF."
         raise problem(source.path, "the PDF has no text, as in a scan", remedy)
     yield Document(text, source.name)
+
+
+def _mended(broken: re.Match[str]) -> str:
+    """The hyphen stays where it is the word's own: `Etelä-Suomi`, `EU-maat`, `linja-auto`."""
+    before, after = broken.string[broken.start() - 1 : broken.start()], broken["after"]
+    if after in CONJUNCTIONS:
+        return "- "
+    is_own = not (before.islower() and after[:1].islower()) or before == after[0] in "aeiouyäöõü"
+    return "-" if is_own else ""
 
 
 def _page_text(page: Any) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from vihje.document import Document
 from vihje.errors import problem
-from vihje.formats.decoding import read_bytes
+from vihje.formats.decoding import read_bytes, read_text
 from vihje.formats.records import Source
 
 BLOCKS = ("p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote")
@@ -33,9 +33,9 @@ def read_html(source: Source) -> Iterator[Document]:
     # By default an article under 250 characters is passed over for all the text of the page.
     config = deepcopy(trafilatura.settings.DEFAULT_CONFIG)
     config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "1"
-    data = read_bytes(source.path)
-    if data.lstrip().startswith(b"<") and b"<html" not in data.lower():
-        data = b"<html>" + data  # an article's body alone, as publishing systems export it
+    data = read_text(source.path)
+    if data.lstrip().startswith("<") and "<html" not in data.lower():
+        data = "<html>" + data  # an article's body alone, as publishing systems export it
     # An extensive search for a date would take one from the copyright line or a teaser.
     page: Any = trafilatura.bare_extraction(
         data,

@@ -6,7 +6,6 @@ mistaken for one of its own serves as a negative example.
 """
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from vihje.text.languages import LANGUAGES
+from vihje.text.languages import CONJUNCTIONS, LANGUAGES
 
 # Combining marks, soft hyphens and zero-width joiners belong to the word around them.
 _INVISIBLE = "\u00ad\u200b-\u200d\u2060\ufeff"
 _LETTERS = rf"[^\W_][\w\u0300-\u036f{_INVISIBLE}]*+"
-_CONJUNCTION = "|".join(sorted(w for known in LANGUAGES.values() for w in known.conjunctions))
+_CONJUNCTION = "|".join(sorted(CONJUNCTIONS))
 # A word that goes on in the next line, unlike the first of "sosiaali-\nja terveysala".
 _LINE_BREAK = rf"(?:[-\u2010\ufffe]|(?<=\u00ad))\r?\n(?!(?:{_CONJUNCTION})\b)(?=[a-zà-ž])"
 _JOINT = rf"[-\u2010\u2011'’&]|:(?=[a-zäö0-9])|(?<=\d)[.,](?=\d)|{_LINE_BREAK}"

@@ -70,7 +70,7 @@ def read_concepts(path: File) -> list[Concept]:
 
 
 def _graph(path: File) -> Graph:
-    from pyoxigraph import RdfFormat, parse
+    from pyoxigraph import BlankNode, RdfFormat, parse
 
     syntax = getattr(RdfFormat, SYNTAXES[suffix(path)])
     data = read_bytes(path).removeprefix(codecs.BOM_UTF8)
@@ -83,6 +83,8 @@ def _graph(path: File) -> Graph:
             if name := PROPERTIES.get(triple.predicate.value):
                 subject: Any = triple.subject
                 graph[name].setdefault(subject.value, []).append(triple.object)
+                if isinstance(subject, BlankNode):
+                    graph["blank"][subject.value] = []
     except SyntaxError as error:
         cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
         place = f"line {error.lineno}" if error.lineno else ""
@@ -103,7 +105,10 @@ def _check_xml(path: File, data: bytes) -> None:
 
 
 def _concepts(graph: Graph) -> set[str]:
-    """Concepts by type, those that only have a label, and former ones that are replaced."""
+    """Concepts by type, those that only have a label, and former ones that are replaced.
+
+    A blank node has no URI to be suggested by.
+    """
     classes = [SKOS + "Concept"]
     for known in classes:
         below = (c for c in graph["subClassOf"] if known in _values(graph, "subClassOf", c))
@@ -113,7 +118,7 @@ def _concepts(graph: Graph) -> set[str]:
     foreign = {other.value for others in graph["match"].values() for other in others}
     untyped = {*graph["prefLabel"], *graph["xl:prefLabel"]} - types.keys() - foreign
     typed = {uri for uri, kinds in types.items() if not kinds.isdisjoint(classes)}
-    found = typed | untyped | graph["isReplacedBy"].keys()
+    found = (typed | untyped | graph["isReplacedBy"].keys()) - graph["blank"].keys()
     return {uri for uri in found if NOT_CONCEPTS.isdisjoint(types.get(uri, ()))}
 
 

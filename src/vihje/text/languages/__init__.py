@@ -6,6 +6,7 @@ from vihje.text.languages.language import Language
 LANGUAGES: dict[str, Language] = {
     module.LANGUAGE.code: module.LANGUAGE for module in (fi, et, sv, en)
 }
+CONJUNCTIONS = {word for known in LANGUAGES.values() for word in known.conjunctions}
 _CODES = {
     alias: code for code, known in LANGUAGES.items() for alias in (known.name, *known.aliases)
 }
