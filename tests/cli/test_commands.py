@@ -92,3 +92,15 @@ def test_help_imports_nothing_heavy():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "Examples:" in result.stdout
     assert "numpy" not in result.stderr
+
+
+def test_the_suffix_of_the_output_overrides_the_configs_format(vihje, tmp_path):
+    (tmp_path / "vihje.toml").write_text('only = "keywords"\nformat = "csv"')
+    vihje("analyze", "-o", "out.jsonl", input="Kissa kehrää.")
+    assert json.loads((tmp_path / "out.jsonl").read_bytes())["keywords"][0]["text"] == "kissa"
+
+
+def test_a_piped_table_is_not_taken_for_one_text(vihje):
+    result = vihje("analyze", "--only", "keywords", "--text-column", "a", input="a,b\nKissa,1\n")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "Give a table as a file" in result.stderr

@@ -91,3 +91,9 @@ def test_a_brief_article_comes_without_menus_too(save):
     <div class="teaser"><a href="/t">Tallink koondab</a></div></article></body></html>"""
     [page] = read(save("a.html", html))
     assert page.text == "Bolt kasvab\nBolt avas uue kontori."
+
+
+def test_a_paragraph_that_begins_like_a_teaser_is_kept(save):
+    advice = "Lue lisää kirjoja, kehottaa kirjastonhoitaja tuoreessa <a href='/b'>blogissaan</a>."
+    page = f"<html><body><article><p>Lukeminen vähenee.</p><p>{advice}</p></article></body></html>"
+    assert "Lue lisää kirjoja" in next(read(save("a.html", page))).text

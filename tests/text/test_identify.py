@@ -18,7 +18,7 @@ def test_a_clear_text_is_known_whatever_was_expected(language):
     assert identify(TEXTS[language].upper()) == language
 
 
-@pytest.mark.parametrize("text", ["Bolt", "12345", "\ud800"])
+@pytest.mark.parametrize("text", ["Bolt", "Sauna", "12345", "\ud800"])
 def test_an_unclear_text_is_in_an_expected_language(text):
     assert identify(text, ["et"]) == "et"
 

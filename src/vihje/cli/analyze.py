@@ -51,7 +51,7 @@ def analyze(inputs: tuple[str, ...], output: str | None, **settings: Any) -> Non
     if output or not sys.stdout.isatty():
         documents = iter(track(documents, "Documents"))
     failures = Failures()
-    write(failures.noted(documents), output, chosen.format)
+    write(failures.noted(documents), output, settings["format"] if output else chosen.format)
     failures.report()
 
 

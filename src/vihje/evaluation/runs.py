@@ -75,18 +75,21 @@ class Run:
 
         fold = split(documents, TUNING_FOLDS)[0]
 
-        def headline(trial: optuna.Trial) -> float:
-            chosen = {name: _suggest(trial, name, span) for name, span in self.ranges.items()}
+        def headline(chosen: Mapping[str, Any]) -> float:
             return next(iter(self.with_options(chosen).measure(fold).metrics.values()))
 
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         sampler = optuna.samplers.TPESampler(seed=0, n_startup_trials=max(trials // 3, 1))
         study = optuna.create_study(direction="maximize", sampler=sampler)
-        study.enqueue_trial({name: getattr(self.options_class, name) for name in self.ranges})
-        for _ in range(trials):
+        defaults = {name: getattr(self.options_class, name) for name in self.ranges}
+        tried = [(headline(defaults), defaults)]
+        for _ in range(trials - 1):
             trial = study.ask()
-            study.tell(trial, headline(trial))
-        return study.best_params
+            chosen = {name: _suggest(trial, name, span) for name, span in self.ranges.items()}
+            tried.append((headline(chosen), chosen))
+            study.tell(trial, tried[-1][0])
+        best = max(tried, key=lambda scored: scored[0])[1]
+        return {name: value for name, value in best.items() if value is not None}
 
     def with_options(self, options: Mapping[str, Any]) -> "Run":
         return replace(self, options={**self.options, **options})

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from vihje.document import Document
-from vihje.errors import choose, problem
+from vihje.errors import VihjeError, choose, problem
 from vihje.evaluation.result import Cell, Result, Table
 from vihje.evaluation.sample import Pair, Sample
 from vihje.evaluation.scorer import BaseScorer, scorer_class, settings_for
@@ -29,6 +29,8 @@ def evaluate(
     texts in the same order. `by` names a metadata field whose values are also scored apart.
     """
     chosen = settings_for(layer, settings)
+    if predictions is not None and (settings.get("limit") or settings.get("threshold")):
+        raise VihjeError("Predictions are scored as they are. Leave out --limit and --threshold.")
     corpus = Corpus.of(
         gold, layer, Columns(chosen.text_column, chosen.id_column, chosen.date_column)
     )

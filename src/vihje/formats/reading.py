@@ -84,6 +84,9 @@ def _read_unknown(source: Source) -> Iterator[Document]:
     elif "\0" in start or start.startswith(("{\\rtf", "%PDF")):
         remedy = f"Give a file that ends in one of {' '.join(READERS)}."
         raise problem(source.path, "this is not plain text", remedy)
+    elif source.columns.text:
+        remedy = "Give a table as a file that ends in .csv, .tsv or .xlsx."
+        raise problem(source.path, "--text-column was given, but this is not JSON", remedy)
     elif head:
         yield Document(datasets.joined(source, chain(head, lines)), source.name)
 

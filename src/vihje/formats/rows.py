@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 CONTEXT = ("title", "date", "url")
 
 
-def table(documents: Iterable[Document], layer: str) -> "DataFrame":
+def table(documents: Document | Iterable[Document], layer: str) -> "DataFrame":
     """A layer's findings, one a row, each after the id, language and metadata of its document."""
     with needs_extra("pandas"):
         from pandas import DataFrame
 
+    documents = [documents] if isinstance(documents, Document) else documents
     layer = "organisations" if layer == "sentiment" else layer
     own = columns(choose("layer", layer, FINDINGS))
     rows = [

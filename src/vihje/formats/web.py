@@ -13,13 +13,16 @@ from vihje.formats.decoding import read_bytes, read_text
 from vihje.formats.records import Source
 
 BLOCKS = ("p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote")
+LEADS = "Lue myös", "Lue lisää", "Luetuimmat", "Tuoreimmat", "Loe ka", "Loe lisaks", "Läs också"
 # Menus, and the Finnish, Estonian and Swedish leads to other articles, which trafilatura may keep.
 TEASERS = [
     "//nav | //aside | //body/header[.//a] | //body/footer",
-    "//*[self::p or self::li or self::div or self::section][.//a][string-length(.) < 600]["
+    "//*[self::p or self::li or self::div or self::section][.//a][string-length(.) < 600]"
+    # A paragraph that only happens to begin so has words of its own before any link.
+    "[string-length(normalize-space(substring-before(., (.//a)[1]))) < 25]["
     + " or ".join(
         f"starts-with(normalize-space(.), '{spelling}')"
-        for words in ("Lue myös", "Lue lisää", "Luetuimmat", "Loe ka", "Loe lisaks", "Läs också")
+        for words in LEADS
         for spelling in (words, words.upper())
     )
     + "]",

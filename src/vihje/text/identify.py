@@ -41,7 +41,8 @@ def identify(text: str, expected: Collection[str] = LANGUAGES) -> str:
     for code, chance in chances.items():
         # Titles and names fool the model, so the shorter the text, the surer it must be.
         clear = 0.85 if len(words) < 30 or (code not in LANGUAGES and len(words) < 200) else 0.5
-        if chance >= clear and (code in expected or chance > 10 * likely):
+        is_rival = chance > 10 * likely and " " in words and (code in LANGUAGES or len(words) >= 30)
+        if chance >= clear and (code in expected or is_rival):
             return code
     if len(expected) == 1:
         return next(iter(expected))
