@@ -49,6 +49,6 @@ def test_compare_tunes_and_tests_methods_on_the_same_folds(tmp_path):
     assert {other, found["best"]} == {"fusion", "fusion:epochs=1"}
     assert test["difference"] <= 0 <= test["p_value"] <= 1
     assert min(found["costs"]["fusion"].values()) > 0
-    assert "epochs=" in found["tuned_settings"]["fusion, fold 1"]["settings"]
+    assert "rate=" in found["tuned_settings"]["fusion, fold 1"]["settings"]
     assert "epochs=" not in str(found["tuned_settings"].get("fusion:epochs=1, fold 1"))
     assert "Against the best" in (tmp_path / "report.html").read_text(encoding="utf-8")
