@@ -112,9 +112,15 @@ class Bench:
     def speed(self) -> None:
         print("| Command line | Annif | Vihje | Ratio |\n|---|---|---|---|")
         for corpus, names in ("library", ["library-train"]), ("finna", ["finna-dev", "finna-test"]):
-            files = [self.data / f"{name}.tsv" for name in names]
-            texts = [{"text": document.text} for document in vihje.read(*files)]
-            one, all_ = self._jsonl("one", texts[:1]), self._jsonl("all", texts)
+            # TSV, because Annif spends milliseconds on validating each record of JSONL.
+            texts = [
+                line
+                for name in names
+                for line in (self.data / f"{name}.tsv").read_bytes().splitlines(keepends=True)
+            ]
+            one, all_ = self.work / "one.tsv", self.work / "all.tsv"
+            one.write_bytes(texts[0])
+            all_.write_bytes(b"".join(texts))
             tools = [self._annif_suggests, self._vihje_suggests]
             starts = [median(tool(corpus, one) for _ in range(3)) for tool in tools]
             rates = [
