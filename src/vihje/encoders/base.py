@@ -41,7 +41,7 @@ LAYER_PARTS = {
 class Base:
     def __init__(self, name: str) -> None:
         self._source = Source(name)
-        self._config = config = self._json(self._required("config.json"))
+        config = self._json(self._required("config.json"))
         family, activation = config.get("model_type", "bert"), config.get("hidden_act", "gelu")
         if (
             family not in FAMILIES

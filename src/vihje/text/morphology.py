@@ -39,11 +39,6 @@ def lemma(word: str, language: str) -> str:
     return word if word.isupper() and len(word) <= 4 else _lemma(word, language)
 
 
-def look_up(word: str, language: str) -> str | None:
-    """The dictionary's lemma, whichever case the word is written in."""
-    return dictionary(language).get(word.lower())
-
-
 def stem(word: str, language: str) -> str:
     """The Snowball stem of a plain word in lower case."""
     stemmed: str = _stemmer(language).stemWord(word)
