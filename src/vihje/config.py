@@ -56,7 +56,7 @@ def parse(kind: type[T], values: Mapping[str, Any]) -> T:
     hints = get_type_hints(kind)
     typed = {}
     for key, value in values.items():
-        name = _name(key)
+        name = setting_name(key)
         try:
             typed[name] = _convert(choose("setting", name, hints), value)
         except (TypeError, ValueError) as error:
@@ -64,7 +64,7 @@ def parse(kind: type[T], values: Mapping[str, Any]) -> T:
     return kind(**typed)
 
 
-def _name(key: str) -> str:
+def setting_name(key: str) -> str:
     return key.strip().lower().replace("-", "_")
 
 
@@ -92,7 +92,7 @@ def _read(path: Path) -> dict[str, Any]:
 
     text = read_text(path)
     try:
-        values = {_name(key): value for key, value in tomllib.loads(text).items()}
+        values = {setting_name(key): value for key, value in tomllib.loads(text).items()}
         settings = parse(Settings, values)
     except tomllib.TOMLDecodeError as error:
         remedy = "Mend the TOML there; a path with backslashes goes in 'single quotes'."

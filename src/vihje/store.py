@@ -10,6 +10,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from functools import cache
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
@@ -92,9 +93,18 @@ def load(path: str | PathLike[str], layer: str, methods: Mapping[str, type[Model
 
 
 def kept(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
-    """A model that is made once on a machine and opened from the cache, under a name as there."""
-    folder = cached(name, lambda folder: save(make(), folder, "cache", kind.__name__))
+    """A model that is made once and then opened from the cache, until Vihje itself changes."""
+    folder = cached(
+        f"{name}-{_installed()}", lambda folder: save(make(), folder, "cache", kind.__name__)
+    )
     return load(folder, "cache", {kind.__name__: kind})
+
+
+@cache
+def _installed() -> int:
+    """When the package's code or packaged models last changed."""
+    files = (path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".json"))
+    return max(path.stat().st_mtime_ns for path in files)
 
 
 def _write(kind: Any, value: Any, stem: Path) -> Any:

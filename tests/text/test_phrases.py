@@ -1,8 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vihje.text.phrases import Fit, Phrases, Words
+from vihje.text.phrases import Phrases
 from vihje.text.tokens import WORD
+from vihje.text.words import Fit, Words
 
 
 def find(phrases, *texts):

@@ -9,9 +9,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from vihje.encoders.weights import Ids
+from vihje.text.morphology import LONGEST_WORD
 from vihje.text.tokens import plain
-
-LONGEST_WORD = 60  # the rest of a blob tells nothing more about it
 
 
 class Pieces:

@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 from tokenizers.models import WordPiece
 
-from vihje.encoders.pieces import LONGEST_WORD
 from vihje.encoders.weights import Ids
+from vihje.text.morphology import LONGEST_WORD
 from vihje.text.tokens import plain
 
 # The first three pieces and the last; the first and the last in lower case, which tell a common

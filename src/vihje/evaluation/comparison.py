@@ -10,7 +10,7 @@ from statistics import fmean, median, variance
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from vihje.config import parse
+from vihje.config import parse, setting_name
 from vihje.errors import VihjeError
 from vihje.evaluation.result import Cell, Estimate, Result, Table, caption
 from vihje.evaluation.runs import Fold, Outcome, Run, in_own_process, split
@@ -116,7 +116,7 @@ def _run(
     if not all(sign for _, sign, _ in pairs):
         raise VihjeError(f"The method {name!r} is unclear. Write it as name:key=value,key=value.")
     given = {**common, **{key: value for key, _, value in pairs}}
-    options = {key.strip().lower().replace("-", "_"): value for key, value in given.items()}
+    options = {setting_name(key): value for key, value in given.items()}
     run = Run(layer, method.strip(), options, resources, folder)
     parse(run.options_class, options)
     return run

@@ -1,1 +1,1 @@
-"""Sparse products, folds and the one candidate ranker."""
+"""Sparse products and the one candidate ranker."""

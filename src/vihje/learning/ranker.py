@@ -3,7 +3,7 @@
 It needs only NumPy, scores a candidate in a microsecond, and its log loss makes it calibrated.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
@@ -35,24 +35,23 @@ class Ranker:
             matrix[:] = random.normal(0, len(matrix) ** -0.5, matrix.shape)
         layers[-1][1][:] = np.log((right.sum() + 1) / (len(right) - right.sum() + 1))
         steps = int(np.clip(epochs * len(right) // BATCH, *STEPS))
-        return ranker.tuned(features, right, steps)
+        ranker._descend(features, right, steps)
+        return ranker
 
-    def tuned(self, features: Floats, right: Floats, steps: int, rate: float = RATE) -> Self:
-        """A copy, trained further by AdamW at a falling rate."""
+    def _descend(self, features: Floats, right: Floats, steps: int) -> None:
+        """AdamW at a falling rate, in place."""
         from threadpoolctl import threadpool_limits
 
         random = np.random.default_rng(1)
-        tuned = replace(self, weights=self.weights.copy())
-        weights, momentum, variance = tuned.weights, 0 * self.weights, 0 * self.weights
+        weights, momentum, variance = self.weights, 0 * self.weights, 0 * self.weights
         with threadpool_limits(1, "blas"):  # threads only slow such small products down
             for step in range(1, steps + 1):
                 rows = random.integers(len(right), size=BATCH)
-                gradient = tuned._gradient(features[rows], right[rows])
+                gradient = self._gradient(features[rows], right[rows])
                 momentum += 0.1 * (gradient - momentum)
                 variance += 0.01 * (gradient**2 - variance)
                 direction = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-7)
-                weights -= rate * (1 - step / steps) * (direction + DECAY * weights)
-        return tuned
+                weights -= RATE * (1 - step / steps) * (direction + DECAY * weights)
 
     def __call__(self, features: Floats) -> Floats:
         return sigmoid(self._forward(features)[-1][:, 0])

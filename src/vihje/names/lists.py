@@ -9,8 +9,9 @@ from vihje.errors import problem
 from vihje.formats.tables import plain as column_name
 from vihje.formats.tables import read_tables
 from vihje.text.dictionary import dictionary
-from vihje.text.phrases import Fit, Phrases, Words
+from vihje.text.phrases import Phrases
 from vihje.text.tokens import WORD, plain
+from vihje.text.words import Fit, Words
 
 NOT_A_NAME = "NONE"
 COLUMNS = {"name": "name", "nimi": "name", "type": "type", "tyyppi": "type", "tüüp": "type"}

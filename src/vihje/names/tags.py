@@ -3,7 +3,6 @@
 Tag 0 is outside any name. For the type numbered t, tag 2t+1 begins a name and 2t+2 goes on with it.
 """
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,9 +12,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from vihje.document import Name
-from vihje.encoders.pieces import LONGEST_WORD
 from vihje.encoders.weights import Floats, Ids
-from vihje.text.tokens import sentences, tokens
+from vihje.text.morphology import LONGEST_WORD
+from vihje.text.tokens import covering, sentences, tokens
 
 SURELY_OUTSIDE = 0.98
 SAME_NAME, BENEFIT_OF_DOUBT = 6, 0.02  # letters that two forms share; a chance that no type lacks
@@ -43,11 +42,10 @@ class Tokens:
         """Names grow to whole tokens, and of two that overlap the outer one counts."""
         tags = np.zeros(len(self.spans), np.int32)
         for name in sorted(names, key=lambda name: (name.start, -name.end)):
-            first = bisect_right(self.spans, name.start, key=lambda span: span[1])
-            last = bisect_left(self.spans, name.end, key=lambda span: span[0])
-            if first < last and not tags[first]:
-                tags[first:last] = 2 * types.index(name.type) + 2
-                tags[first] -= 1
+            own = tags[covering(self.spans, name.start, name.end)]
+            if len(own) and not own[0]:
+                own[:] = 2 * types.index(name.type) + 2
+                own[0] -= 1
         return tags
 
 

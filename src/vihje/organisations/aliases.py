@@ -11,8 +11,9 @@ from vihje.formats.decoding import File
 from vihje.organisations.reading import COLUMNS, read_rows, several
 from vihje.organisations.register import Register
 from vihje.organisations.variants import Variant, profile, words_of
-from vihje.text.phrases import Phrases, Words
+from vihje.text.phrases import Phrases
 from vihje.text.spelling import is_acronym, is_lower, written_keys
+from vihje.text.words import Words
 
 log = logging.getLogger(__name__)
 PACKAGED = Path(__file__).with_name("aliases.tsv")

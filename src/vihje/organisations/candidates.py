@@ -13,7 +13,7 @@ from vihje.organisations.variants import Kind, Profile, Variant, profile
 from vihje.text.base_form import word_class
 from vihje.text.languages.legal_forms import LegalForm
 from vihje.text.morphology import lemma
-from vihje.text.phrases import Phrases, Words
+from vihje.text.phrases import Phrases
 from vihje.text.spelling import (
     WRITTEN,
     folded,
@@ -22,6 +22,7 @@ from vihje.text.spelling import (
     is_lower,
     reading_keys,
 )
+from vihje.text.words import Words
 
 BREAK = re.compile(r"[.,;:!?()/|–—]|\n\s*\n")
 

@@ -1,6 +1,6 @@
 """A document as words, sentences, and the passages around the mentions of its organisations."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -10,7 +10,7 @@ from vihje.errors import problem
 from vihje.sentiment.mentions import locate, search
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES, language_code
-from vihje.text.tokens import sentences, tokens
+from vihje.text.tokens import covering, sentences, tokens
 
 BEFORE, AFTER = 1, 1  # the sentences around a mention's own that are read with it
 LONGEST_SENTENCE = 80  # in words; text with no full stops is cut so
@@ -83,11 +83,5 @@ def _sentences(text: str, language: str) -> Iterator[list[tuple[int, int]]]:
 
 def _covering(spans: Sequence[tuple[int, int]], mentions: Sequence[tuple[int, int]]) -> list[slice]:
     """Mentions grow to whole words."""
-    covering = (
-        slice(
-            bisect_right(spans, start, key=lambda span: span[1]),
-            bisect_left(spans, end, key=lambda span: span[0]),
-        )
-        for start, end in mentions
-    )
-    return [words for words in covering if words.start < words.stop]
+    covered = (covering(spans, *mention) for mention in mentions)
+    return [words for words in covered if words.start < words.stop]

@@ -8,9 +8,10 @@ import numpy as np
 from vihje.document import Organisation, Span
 from vihje.text.dictionary import dictionary
 from vihje.text.languages.legal_forms import LEGAL_FORMS
-from vihje.text.phrases import Phrases, Words
+from vihje.text.phrases import Phrases
 from vihje.text.spelling import reading_keys, written_keys
 from vihje.text.tokens import WORD, plain
+from vihje.text.words import Words
 
 Offsets = tuple[int, int]
 

@@ -51,7 +51,7 @@ def _model(path: str) -> dict[str, Choice]:
 
 def _vocabulary(path: str) -> dict[str, Choice]:
     """A vocabulary is compiled for a language on first use, and again if it or Vihje changes."""
-    key = f"vocabulary-{xxh3_64_hexdigest(read_bytes(path))}-{Path(__file__).stat().st_mtime_ns}"
+    key = f"vocabulary-{xxh3_64_hexdigest(read_bytes(path))}"
     vocabulary = store.kept(key, Vocabulary, lambda: read_vocabulary(path))
 
     @cache

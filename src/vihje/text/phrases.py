@@ -14,8 +14,6 @@ from vihje.learning.sparse import Integers, Sparse, bounds_of, find, ranges
 from vihje.text.tokens import WORD
 from vihje.text.words import Fit, Reader, Words
 
-__all__ = ["Fit", "Matches", "Phrases", "Words"]
-
 MIX = np.uint64(0x9E3779B97F4A7C15)
 LONGEST_PHRASE = 20
 

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 
 from vihje.text.languages import CONJUNCTIONS, LANGUAGES
 
@@ -37,6 +38,14 @@ def tokens(text: str, start: int = 0, end: int | None = None) -> list[tuple[int,
     return [
         match.span() for match in TOKEN.finditer(text, start, len(text) if end is None else end)
     ]
+
+
+def covering(spans: Sequence[tuple[int, int]], start: int, end: int) -> slice:
+    """The tokens that some characters touch."""
+    return slice(
+        bisect_right(spans, start, key=lambda span: span[1]),
+        bisect_left(spans, end, key=lambda span: span[0]),
+    )
 
 
 def sentences(text: str, language: str) -> list[tuple[int, int]]:

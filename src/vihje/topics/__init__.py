@@ -8,7 +8,6 @@ from xxhash import xxh3_64_hexdigest
 from vihje import store
 from vihje.document import Step
 from vihje.text.languages import LANGUAGES
-from vihje.topics.background import FOLDER
 from vihje.topics.classifier import Adapted, ZeroShot
 from vihje.topics.labels import Label, news_topics, read_labels
 from vihje.topics.ranking import Topics
@@ -39,6 +38,5 @@ def load(
 
 def _kept(labels: list[Label], device: str) -> ZeroShot:
     """A thousand labels take seconds to embed, so that is done again only if Vihje changes."""
-    stamp = max(path.stat().st_mtime_ns for path in (FOLDER, *FOLDER.parent.glob("*.py")))
-    key = xxh3_64_hexdigest(ascii((labels, device, stamp)).encode())
+    key = xxh3_64_hexdigest(ascii((labels, device)).encode())
     return store.kept(f"topics/{key}", ZeroShot, lambda: ZeroShot.of(labels, device))

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.special import logsumexp
 
-from vihje.encoders.weights import Floats
-from vihje.topics.algebra import lengths, softmax, unit
+from vihje.encoders.weights import Floats, softmax
+from vihje.topics.algebra import lengths, unit
 
 ROUNDS = 2  # with more, a large topic begins to swallow its neighbours
 DOUBT = 5  # the documents that it takes to move a label half as far as it may go

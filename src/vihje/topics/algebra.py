@@ -12,9 +12,3 @@ def lengths(vectors: Floats) -> Floats:
 
 def unit(vectors: Floats) -> Floats:
     return vectors / lengths(vectors)
-
-
-def softmax(logits: Floats) -> Floats:
-    """SciPy's takes longer to import than a hundred documents take to classify."""
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

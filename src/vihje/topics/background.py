@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vihje import store
-from vihje.encoders.weights import Floats, Weights
+from vihje.encoders.weights import Floats, Weights, softmax
 from vihje.text.frequency import key
 from vihje.text.morphology import analyse
 from vihje.text.tokens import WORD
-from vihje.topics.algebra import softmax
 
 FOLDER = Path(__file__).with_name("general")
 _LETTERS = re.compile(r"[^\W\d_]{3}")

@@ -11,10 +11,10 @@ import numpy as np
 
 from vihje.document import Document, Step
 from vihje.encoders.vectors import WordVectors
-from vihje.encoders.weights import Floats
+from vihje.encoders.weights import Floats, softmax
 from vihje.errors import VihjeError, choose
 from vihje.topics import collection, reduction
-from vihje.topics.algebra import lengths, softmax, unit
+from vihje.topics.algebra import lengths, unit
 from vihje.topics.labels import Label, Source, read_labels
 from vihje.topics.ranking import Scorer
 from vihje.topics.spaces import Spaces, pooled
