@@ -1,4 +1,6 @@
 import json
+import os
+import socket
 import string
 from pathlib import Path
 
@@ -13,6 +15,21 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def examples():
     return Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture(scope="session")
+def annif():
+    """The program of a real Annif, which lives in an environment of its own."""
+    return os.environ.get("VIHJE_ANNIF") or pytest.skip("VIHJE_ANNIF names no Annif program")
+
+
+@pytest.fixture(scope="session")
+def free_port():
+    def find():
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            return listener.getsockname()[1]
+
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -90,6 +90,7 @@ FINDINGS: dict[str, type] = {
     "names": Name,
     "organisations": Organisation,
 }
+_LISTS = FINDINGS | {"rejected_subjects": Subject}
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,7 @@ class Document:
     keywords: list[Keyword] | None = None
     names: list[Name] | None = None
     organisations: list[Organisation] | None = None
+    rejected_subjects: list[Subject] | None = None  # by a person who reviewed the suggestions
     error: str | None = None
 
     @classmethod
@@ -118,8 +120,8 @@ class Document:
         for key, value in record.items():
             if key == "metadata" and isinstance(value, Mapping):
                 metadata.update(value)
-            elif key in FINDINGS and _is_records(value):
-                known[key] = [_parse(FINDINGS[key], item, key, known["text"]) for item in value]
+            elif key in _LISTS and _is_records(value):
+                known[key] = [_parse(_LISTS[key], item, key, known["text"]) for item in value]
             elif key in ("id", "language", "error") and isinstance(value, str | None):
                 known[key] = value or None
             elif key == "id" and isinstance(value, int):
