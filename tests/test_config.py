@@ -1,7 +1,7 @@
 import pytest
 
 from vihje import VihjeError
-from vihje.config import Settings
+from vihje.config import Settings, projects
 
 
 def gather(tmp_path, toml, **given):
@@ -27,11 +27,24 @@ def test_paths_are_relative_to_the_file(tmp_path):
     assert settings.names == "fast"
 
 
+def test_a_named_project_adds_to_the_top_level(tmp_path):
+    (tmp_path / "yso").mkdir()
+    toml = 'title = "All"\nlimit = 5\narchive = "news.db"\n[projects.yso-fi]\nSubjects = "yso"'
+    assert gather(tmp_path, toml).subjects == ()
+    top, named = projects(tmp_path / "vihje.toml", threshold=0.2).values()
+    assert (top.title, top.archive) == ("All", str(tmp_path / "news.db"))
+    assert (named.title, named.limit, named.threshold) == (None, 5, 0.2)
+    assert named.subjects == (str(tmp_path / "yso"),)
+
+
 @pytest.mark.parametrize(
     ("toml", "message"),
     [
         ("limt = 5", "vihje.toml: Unknown setting 'limt'. Did you mean 'limit'"),
         ("limit = 2.5", "'limit' cannot be 2.5: it must be a whole number"),
+        ("[projects]\nlimit = 5", "a project has no name"),
+        ('[projects."a/b"]', "cannot be called 'a/b'"),
+        ("[projects.a]\nlimt = 5", "Unknown setting 'limt'"),
         ("limit = 0", "must be 1 or more"),
         ("threshold = 50", "from 0 to 1"),
         ('limit = 5\nsubjects = "C:\\models"', "vihje.toml: .*line 2.*single quotes"),

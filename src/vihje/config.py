@@ -1,5 +1,7 @@
 """The settings of an analysis, from options, keyword arguments and `vihje.toml`."""
 
+import os
+import re
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,6 +14,7 @@ from typing import Any, Self, TypeVar, get_args, get_type_hints
 from vihje.errors import VihjeError, choose, problem
 
 T = TypeVar("T")
+DEFAULT = "default"
 FILE = {"file": True}  # marks a setting that a config file gives relative to its own folder
 
 
@@ -24,6 +27,8 @@ class Settings:
     id_column: str | None = None
     date_column: str | None = None
     subjects: tuple[str, ...] = field(default=(), metadata=FILE)
+    vocab: str | None = field(default=None, metadata=FILE)
+    exclude: tuple[str, ...] = field(default=(), metadata=FILE)
     topics: tuple[str, ...] = field(default=(), metadata=FILE)
     names: str = field(default="accurate", metadata=FILE)
     name_list: tuple[str, ...] = field(default=(), metadata=FILE)
@@ -36,6 +41,10 @@ class Settings:
     explain: bool = False
     format: str | None = None
     jobs: int | None = None
+    cluster: str | None = None
+    archive: str | None = None
+    title: str | None = None
+    allow_learn: bool = False
 
     def __post_init__(self) -> None:
         for name, count in ("limit", self.limit), ("jobs", self.jobs):
@@ -47,8 +56,16 @@ class Settings:
     @classmethod
     def gather(cls, config: str | PathLike[str] | None = None, **given: Any) -> Self:
         """The config file's settings, overridden by those given. None stands for not given."""
-        given = {name: value for name, value in given.items() if value is not None}
-        return parse(cls, (_read(Path(config)) if config else {}) | given)
+        return parse(cls, _tables(config)[DEFAULT] | _present(given))
+
+
+def projects(config: str | PathLike[str] | None = None, **given: Any) -> dict[str, Settings]:
+    """The top level as `default`, and each `[projects.NAME]`, which adds to it."""
+    tables = _tables(config)
+    top = tables.pop(DEFAULT) | _present(given)
+    shared = {name: value for name, value in top.items() if name != "title"}
+    named = {name: parse(Settings, shared | table) for name, table in tables.items()}
+    return {DEFAULT: parse(Settings, top), **named}
 
 
 def parse(kind: type[T], values: Mapping[str, Any]) -> T:
@@ -87,26 +104,48 @@ def _convert(kind: Any, value: Any) -> Any:
     )
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _present(given: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _tables(config: str | PathLike[str] | None) -> dict[str, dict[str, Any]]:
+    """The settings that the file gives for each project."""
+    if not config:
+        return {DEFAULT: {}}
     from vihje.formats.decoding import read_text
 
-    text = read_text(path)
+    path = Path(config)
     try:
-        values = {setting_name(key): value for key, value in tomllib.loads(text).items()}
-        settings = parse(Settings, values)
-    except tomllib.TOMLDecodeError as error:
+        top = {setting_name(key): value for key, value in tomllib.loads(read_text(path)).items()}
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         remedy = "Mend the TOML there; a path with backslashes goes in 'single quotes'."
         raise problem(path, str(error), remedy) from error
+    named = top.pop("projects", {})
+    if not isinstance(named, dict) or not all(isinstance(t, dict) for t in named.values()):
+        raise problem(path, "a project has no name", "Begin each with [projects.NAME].")
+    for name in named:
+        if name == DEFAULT or not re.fullmatch(r"[\w.-]+", name):
+            remedy = f"Use letters, digits and hyphens; the top level is '{DEFAULT}'."
+            raise problem(path, f"a project cannot be called '{name}'", remedy)
+    return {name: _located(table, path) for name, table in {DEFAULT: top, **named}.items()}
+
+
+def _located(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    """A table's settings, checked, with paths that start from the file's folder."""
+    try:
+        settings = parse(Settings, table)
     except VihjeError as error:
         raise VihjeError(f"{path}: {error}") from error
+    values = {name: getattr(settings, name) for name in map(setting_name, table)}
 
     def beside(name: str) -> str:
-        return str(path.parent / name) if (path.parent / name).exists() else name
+        return str(path.parent / name) if os.path.exists(path.parent / name) else name  # noqa: PTH110
 
     for setting in fields(Settings):
-        if setting.metadata == FILE and setting.name in values:
-            value = getattr(settings, setting.name)
+        if setting.metadata == FILE and (value := values.get(setting.name)):
             values[setting.name] = (
                 beside(value) if isinstance(value, str) else [*map(beside, value)]
             )
+    if settings.archive:  # which need not exist yet
+        values["archive"] = str(path.parent / settings.archive)
     return values
