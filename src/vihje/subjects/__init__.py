@@ -11,12 +11,13 @@ from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import read_bytes
 from vihje.subjects.fusion import Fusion
 from vihje.subjects.indexer import Choice, Indexer
+from vihje.subjects.model import METHODS, open_model
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES, language_code
 from vihje.vocabulary import Vocabulary, read_vocabulary
 from vihje.vocabulary.concepts import UNTAGGED
 
-METHODS = {"fusion": Fusion}
+__all__ = ["METHODS", "Indexer", "load"]
 
 
 def load(
@@ -45,8 +46,9 @@ def load(
 
 
 def _model(path: str) -> dict[str, Choice]:
-    model = store.load(path, "subjects", METHODS)
-    return {model.language: Choice(model.vocabulary, lambda: model)}
+    model = open_model(path)
+    method = next(name for name in METHODS if METHODS[name] is type(model))
+    return {model.language: Choice(model.vocabulary, lambda: model, path, method)}
 
 
 def _vocabulary(path: str) -> dict[str, Choice]:
@@ -60,7 +62,10 @@ def _vocabulary(path: str) -> dict[str, Choice]:
             f"{key}-{language}", Fusion, lambda: Fusion.untrained(vocabulary, language)
         )
 
-    return {code: Choice(vocabulary, partial(model, code)) for code in _languages(vocabulary, path)}
+    return {
+        code: Choice(vocabulary, partial(model, code), path, "fusion")
+        for code in _languages(vocabulary, path)
+    }
 
 
 def _languages(vocabulary: Vocabulary, path: str) -> list[str]:

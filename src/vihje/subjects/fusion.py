@@ -1,5 +1,6 @@
 """The default method: candidates from every source, and one learned ranker over them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import ClassVar, Self
@@ -66,6 +67,10 @@ class Fusion:
         if len(examples) < PLENTY or not folds:
             sources = replace(sources, experience=Experience.fit(examples, everything, options))
         return cls(vocabulary, intake.language, sources, rehearsal.judge())
+
+    def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
+        own = (passages.own_words(text, self.language) for text in texts)
+        return self.rank(Words.of(own, self.language), limit)
 
     def rank(self, words: Words, limit: int) -> Sparse:
         """The best concepts for each text, with their probabilities."""

@@ -1,14 +1,13 @@
 """The step: sends each document to the model for its language."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, repeat
 
-from vihje.document import Document, Subject
+from vihje.document import Document, Evidence, Subject
 from vihje.subjects.evidence import explain
 from vihje.subjects.fusion import Fusion
-from vihje.subjects.passages import own_words
-from vihje.text.words import Words
+from vihje.subjects.model import Model
 from vihje.vocabulary import Vocabulary
 
 
@@ -17,7 +16,9 @@ class Choice:
     """A language's vocabulary, and its model, which may take a while to make."""
 
     vocabulary: Vocabulary
-    model: Callable[[], Fusion]
+    model: Callable[[], Model]
+    path: str  # of the model's folder, or of the vocabulary file that serves in its place
+    method: str
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,8 @@ class Indexer:
                 return [choice.vocabulary.uris[row] for row in rows]
         return [subject.uri] if subject.uri else []
 
-    def _suggest(self, model: Fusion, documents: list[Document]) -> list[list[Subject]]:
-        texts = (own_words(document.titled_text, model.language) for document in documents)
-        best = model.rank(Words.of(texts, model.language), self.limit)
+    def _suggest(self, model: Model, documents: list[Document]) -> list[list[Subject]]:
+        best = model.suggest([document.titled_text for document in documents], self.limit)
         scores = best.values.astype(float).round(4)
         kept = scores >= self.threshold
         rows, scores = best.columns[kept].tolist(), scores[kept].tolist()
@@ -60,11 +60,13 @@ class Indexer:
         ]
 
     def _subjects(
-        self, model: Fusion, document: Document, rows: list[int], scores: list[float]
+        self, model: Model, document: Document, rows: list[int], scores: list[float]
     ) -> list[Subject]:
         language = self.label_language or model.language
         concepts = map(model.vocabulary.__getitem__, rows)
-        reasons = explain(model, document, rows) if self.explain else repeat(None)
+        reasons: Iterable[Evidence | None] = repeat(None)
+        if self.explain and isinstance(model, Fusion):
+            reasons = explain(model, document, rows)
         return [
             Subject(concept.uri, concept.label(language), score, concept.notation, reason)
             for concept, score, reason in zip(concepts, scores, reasons, strict=False)
