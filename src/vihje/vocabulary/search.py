@@ -1,0 +1,159 @@
+"""Finding concepts by what a person types: a label in any language, a notation or a URI."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from vihje.text.languages import LANGUAGES
+from vihje.text.morphology import lemma
+from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
+
+# The scores of the ways to match. That of a part rises, and that of a typo falls, with its share.
+EXACT, OTHER_CASE, INFLECTED, RESPELLED, TYPO, BEGINNING, WORDS, INSIDE = (
+    1.0, 0.98, 0.9, 0.85, 0.75, 0.6, 0.4, 0.2
+)  # fmt: skip
+PREFERRED, ALTERNATIVE, REPLACED = 1.0, 0.96, 0.95  # what the kind of label leaves of that
+LONGEST = 300  # characters of a query that are read
+MARKS = re.compile("[\u0300-\u036f\u00ad]")
+QUALIFIER = re.compile(r" \(.*\)$")
+
+
+@dataclass(frozen=True)
+class Hit:
+    concept: Concept
+    score: float  # from 0 to 1
+    matched: str  # the label, notation or URI, which may be that of a replaced concept
+    language: str  # of that label
+    certain: bool = False  # the query is a whole label of this concept, and of no other as surely
+
+
+class _Entry(NamedTuple):
+    key: str
+    label: str
+    language: str
+    row: int
+    weight: float
+
+
+class Search:
+    """An index of a vocabulary, to make once and then call from any thread."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._entries = sorted(
+            _Entry(_key(label), label, language, row, weight)
+            for concept in vocabulary
+            for row in vocabulary.current[concept.uri]
+            for label, language, weight in _labels(concept)
+        )
+        self._keys = [entry.key for entry in self._entries]
+        self._languages = {entry.language for entry in self._entries}
+
+    def __call__(
+        self,
+        query: str,
+        limit: int = 10,
+        language: str | None = None,
+        among: Callable[[Concept], bool] | None = None,
+    ) -> list[Hit]:
+        """The best concepts in force. `language` breaks ties, and is that of untagged labels."""
+        query = unicodedata.normalize("NFC", " ".join(query[:LONGEST].split()))
+        scored = sorted(
+            (-round(score * entry.weight, 3), entry.language != language, len(entry.key), entry)
+            for score, entry in self._matches(query, language or "fi")
+        )
+        best: dict[int, tuple[Concept, float, str, str]] = {}
+        for loss, *_, entry in scored:
+            if len(best) > limit:  # one more than is shown tells whether the first has a rival
+                break
+            concept = self.vocabulary[entry.row]
+            if entry.row not in best and (among is None or among(concept)):
+                best[entry.row] = concept, -loss, entry.label, entry.language
+        first, second, *_ = *(score for _, score, *_ in best.values()), 0, 0
+        certain = first > max(second, INFLECTED)
+        return [Hit(*found, certain and not at) for at, found in enumerate(best.values())][:limit]
+
+    def _matches(self, query: str, untagged: str) -> Iterator[tuple[float, _Entry]]:
+        uri = query.strip("<>")
+        # A browser's address bar shows https, whatever the URI has.
+        for spelling in uri, uri.replace("https:", "http:", 1):
+            for row in self.vocabulary.current.get(spelling, ()):
+                weight = PREFERRED if self.vocabulary.uris[row] == spelling else REPLACED
+                yield EXACT, _Entry("", spelling, UNTAGGED, row, weight)
+        if key := _key(query):
+            yield from ((_closeness(query, key, entry), entry) for entry in self._beginning(key))
+            yield from ((INFLECTED, entry) for entry in self._inflected(query, untagged))
+        if len(key) > 2:
+            yield from self._containing(key)
+        if len(key) > 3 and not key[0].isdigit():  # a notation one digit off is another class
+            yield from self._misspelled(key)
+
+    def _beginning(self, key: str) -> list[_Entry]:
+        start, end = (bisect_left(self._keys, bound) for bound in (key, key + "\U0010ffff"))
+        return self._entries[start:end]
+
+    def _inflected(self, query: str, untagged: str) -> Iterator[_Entry]:
+        """A word's first two letters hardly inflect, so few labels need their lemmas found."""
+        for tag in self._languages:
+            if (language := tag or untagged) in LANGUAGES:
+                lemmas = _lemmas(query, language)
+                start, spaces = _key(lemmas)[:2], _key(query).count(" ")
+                for entry in self._beginning(start) if len(start) == 2 else ():
+                    alike = entry.language == tag and entry.key.count(" ") == spaces
+                    if alike and _lemmas(entry.label, language) == lemmas:
+                        yield entry
+
+    def _containing(self, key: str) -> Iterator[tuple[float, _Entry]]:
+        """The words in any order, each at the start of a word or else within a compound."""
+        words = key.split()
+        longest = max(words, key=len)
+        for entry in [entry for entry in self._entries if longest in entry.key]:
+            if all(word in entry.key for word in words):
+                starts = all(f" {word}" in f" {entry.key}" for word in words)
+                yield _partly(WORDS if starts else INSIDE, key, entry), entry
+
+    def _misspelled(self, key: str) -> Iterator[tuple[float, _Entry]]:
+        from rapidfuzz import distance, process
+
+        allowed = 1 if len(key) < 8 else 2
+        for _, edits, at in process.extract(
+            key, self._keys, scorer=distance.OSA.distance, score_cutoff=allowed, limit=None
+        ):
+            yield TYPO * (1 - edits / len(key)), self._entries[at]
+
+
+def _labels(concept: Concept) -> Iterator[tuple[str, str, float]]:
+    own, other = (REPLACED, REPLACED) if concept.deprecated else (PREFERRED, ALTERNATIVE)
+    if concept.notation:
+        yield concept.notation, UNTAGGED, own
+    yield from ((label, language, own) for language, label in concept.preferred.items())
+    for language, labels in (*concept.alternative.items(), *concept.hidden.items()):
+        yield from ((label, language, other) for label in labels)
+
+
+def _key(label: str) -> str:
+    """Without case, accents or punctuation."""
+    letters = MARKS.sub("", unicodedata.normalize("NFKD", label.casefold()))
+    return " ".join(re.findall(r"\w+", letters))
+
+
+@lru_cache(1 << 18)
+def _lemmas(label: str, language: str) -> str:
+    return " ".join(lemma(word, language).lower() for word in label.split())
+
+
+def _closeness(query: str, key: str, entry: _Entry) -> float:
+    """The score of a label that begins as the query does."""
+    if entry.key == key and entry.label.casefold() == query.casefold():
+        return EXACT if entry.label == query else OTHER_CASE
+    if entry.key == key or QUALIFIER.sub("", entry.label).casefold() == query.casefold():
+        return RESPELLED
+    return _partly(BEGINNING, key, entry)
+
+
+def _partly(floor: float, key: str, entry: _Entry) -> float:
+    return floor + 0.2 * min(len(key) / len(entry.key), 1)
