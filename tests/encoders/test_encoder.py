@@ -97,7 +97,7 @@ def test_processes_that_start_together_convert_once_without_pytorch(
     monkeypatch.setenv("VIHJE_CACHE", str(tmp_path))
     processes = [opening(tiny_encoder) for _ in range(3)]
     assert [process.communicate()[0].strip() for process in processes] == ["False"] * 3
-    assert sum(path.is_dir() for path in (tmp_path / "encoders").iterdir()) == 1
+    assert sum(path.is_dir() for path in (tmp_path / "encoders").iterdir()) == 2  # pieces, network
 
 
 def test_offline_a_converted_encoder_works_and_another_says_how(

@@ -8,7 +8,6 @@ from vihje import store
 from vihje.encoders import Adapter, Encoder
 from vihje.encoders.base import Base
 from vihje.encoders.fitting import shuffled
-from vihje.encoders.pieces import Pieces
 from vihje.encoders.training import train_adapter
 from vihje.encoders.tuning import Example, Tuning
 from vihje.errors import VihjeError
@@ -18,7 +17,7 @@ WORDS = {"aaa": 0, "abab": 0, "ba": 0, "xyz": 1, "zzy": 1, "yx": 1}
 
 def train(folder, start=None, **settings):
     base = Base(str(folder))
-    pieces = Pieces(base.tokenizer)
+    pieces = base.pieces
     examples = [
         Example(
             pieces.framed(pieces.of_text(word)), np.eye(2, dtype="f")[[label]], np.int32([1, 2])

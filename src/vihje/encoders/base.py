@@ -13,7 +13,9 @@ import xxhash
 from safetensors import SafetensorError, safe_open
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
+from vihje.encoders.pieces import Pieces
 from vihje.encoders.source import WEIGHTS, Source
+from vihje.encoders.splitting import by_library
 from vihje.encoders.weights import Floats
 from vihje.errors import problem
 
@@ -77,6 +79,15 @@ class Base:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         return tokenizer
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces(by_library(self.tokenizer), self.marks)
+
+    @property
+    def marks(self) -> list[int]:
+        """The two pieces that begin and end an input."""
+        return list(self.tokenizer.encode("").ids)
 
     def words(self, rows: int = 8192) -> Iterator[Floats]:
         """The embedding table, some rows at a time."""

@@ -12,30 +12,35 @@ from vihje.cache import cached
 from vihje.encoders.adapter import Adapter, merged
 from vihje.encoders.base import Base
 from vihje.encoders.source import Source
+from vihje.encoders.splitting import save_splitter
 from vihje.encoders.weights import Floats, quantize
 
 if TYPE_CHECKING:
     from vihje.encoders.graph import Graph
 
 log = logging.getLogger(__name__)
-VERSION = 1  # of the converted form
+VERSION = 2  # of the converted form
 
 
-def converted(name: str, adapter: Adapter | None) -> Path:
-    """The folder of the converted encoder."""
+def converted(name: str, adapter: Adapter | None) -> tuple[Path, Path]:
+    """The folder of a base's pieces and their vectors, which adapters share, and the network."""
     digest = xxhash.xxh3_64(f"{VERSION} {Source(name).stamp()}".encode())
+    label = f"encoders/{Path(name.partition('@')[0]).name}-{digest.hexdigest()}"
     if adapter:
         digest.update(adapter.fingerprint.encode() + adapter.changes.floats.tobytes())
-    label = f"encoders/{Path(name.partition('@')[0]).name}-{digest.hexdigest()}"
-    return cached(label, lambda folder: _convert(Base(name), adapter, folder))
+
+    def write_network(folder: Path) -> None:
+        log.info("Converting the encoder to int8, in %s. This is done once.", folder.parent)
+        (folder / "network.onnx").write_bytes(_network(Base(name), adapter))
+
+    network = cached(f"{label}-{digest.hexdigest()}", write_network) / "network.onnx"
+    return cached(label, lambda folder: _write_pieces(Base(name), folder)), network
 
 
-def _convert(base: Base, adapter: Adapter | None, folder: Path) -> None:
-    log.info("Converting the encoder to int8, in %s. This is done once.", folder.parent)
-    (folder / "network.onnx").write_bytes(_network(base, adapter))
+def _write_pieces(base: Base, folder: Path) -> None:
     _write_table(base, folder / "words.npy")
-    base.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-    facts = {"base": base.name, "longest": base.longest}
+    save_splitter(base.tokenizer, folder)
+    facts = {"base": base.name, "longest": base.longest, "marks": base.marks}
     (folder / "facts.json").write_text(json.dumps(facts), encoding="utf-8")
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from vihje.encoders.adapter import Adapter
 from vihje.encoders.base import Base
 from vihje.encoders.conversion import converted
 from vihje.encoders.pieces import Pieces, Window, windows
 from vihje.encoders.runtime import run_batched, session, workers
+from vihje.encoders.splitting import open_splitter
 from vihje.encoders.weights import Floats, Ids
 from vihje.errors import choose, needs_extra
 
@@ -33,17 +33,16 @@ class Encoder:
         name, adapter = (model, None) if isinstance(model, str) else (model.base, model)
         self._device, self._budget = device, choose("device", device, BATCH_PIECES)
         if device == "cpu":
-            folder = converted(name, adapter)
-            loading = workers().submit(_int8_network, folder)  # while the tokenizer is read
-            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            longest = json.loads((folder / "facts.json").read_bytes())["longest"]
-            self._network = loading.result()
+            folder, network = converted(name, adapter)
+            facts = json.loads((folder / "facts.json").read_bytes())
+            pieces, longest = Pieces(open_splitter(folder), facts["marks"]), facts["longest"]
+            self._network = _int8_network(folder / "words.npy", network)
         else:
             with needs_extra("train"):
                 from vihje.encoders.network import on_gpu
             base = Base(name)
-            self._network, tokenizer, longest = on_gpu(base, adapter), base.tokenizer, base.longest
-        self.pieces = Pieces(tokenizer)
+            self._network, pieces, longest = on_gpu(base, adapter), base.pieces, base.longest
+        self.pieces = pieces
         self.longest: int = longest - 2  # pieces in a window, between its two marks
 
     def run(
@@ -78,12 +77,12 @@ class Encoder:
         ]
 
 
-def _int8_network(folder: Path) -> Callable[[Ids], Floats]:
-    network = session(folder / "network.onnx")
+def _int8_network(words: Path, layers: Path) -> Callable[[Ids], Floats]:
+    network = session(layers)
 
     def run(ids: Ids) -> Floats:
         # Mapped for each batch, or in time the whole table would count as our memory.
-        rows = np.load(folder / "words.npy", mmap_mode="r")[ids]
+        rows = np.load(words, mmap_mode="r")[ids]
         return network(rows["values"] * rows["scale"][..., None])
 
     return run

@@ -6,18 +6,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer
 
+from vihje.encoders.splitting import Split
 from vihje.encoders.weights import Ids
 from vihje.text.morphology import LONGEST_WORD
 from vihje.text.tokens import plain
 
 
 class Pieces:
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self._tokenizer = tokenizer
-        tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
-        self._first, self._last = tokenizer.encode("").ids
+    def __init__(self, split: Split, marks: Sequence[int]) -> None:
+        self._split = split
+        self._first, self._last = marks
         self.of_word = lru_cache(maxsize=1 << 16)(self._of_word)
 
     def of_text(self, text: str) -> Ids:
@@ -40,8 +39,7 @@ class Pieces:
         return self._encode(f" {plain(word[:LONGEST_WORD])}") or [self._last]
 
     def _encode(self, text: str) -> list[int]:
-        whole = text.encode(errors="replace").decode()  # tokenizers refuses a lone surrogate
-        return list(self._tokenizer.encode(whole, add_special_tokens=False).ids)
+        return self._split(text.encode(errors="replace").decode())  # a lone surrogate is refused
 
 
 class Window(NamedTuple):

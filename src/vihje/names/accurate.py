@@ -30,7 +30,7 @@ class Accurate(Tagger):
         with needs_extra("train"):
             from vihje.encoders.training import train_adapter
         base = Base(options.base)
-        pieces, size = Pieces(base.tokenizer), min(WINDOW, base.longest - 2)
+        pieces, size = base.pieces, min(WINDOW, base.longest - 2)
         examples = [example for lesson in lessons for example in _examples(lesson, pieces, size)]
         return train_adapter(base, examples, options)
 

@@ -46,7 +46,7 @@ class Adapted(Tagging):
             from vihje.encoders.training import train_adapter
         start = store.load(PACKAGED, "sentiment", {"adapter": cls}) if options.goes_on else None
         base = Base(start.adapter.base if start else options.base)
-        pieces, size = Pieces(base.tokenizer), min(WINDOW, base.longest - 2)
+        pieces, size = base.pieces, min(WINDOW, base.longest - 2)
         examples = [example for lesson in lessons for example in _examples(lesson, pieces, size)]
         adapter = train_adapter(base, examples, options, start.adapter if start else None)
         return cls([*dict.fromkeys((start.languages if start else []) + languages)], 1.0, adapter)
