@@ -1,7 +1,7 @@
 """Model folders: `model.json` and arrays, with no code in them.
 
 A model is a frozen dataclass whose fields are arrays, `Sequence[str]`, JSON values or further such
-dataclasses. Its type annotations are all that saving and opening need.
+dataclasses, also in tuples and unions. Its type annotations are all that saving and opening need.
 """
 
 import json
@@ -9,6 +9,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from functools import cache
 from itertools import pairwise
@@ -26,6 +27,7 @@ from vihje.errors import problem
 FORMAT = 1
 CARD = "model.json"
 Model = TypeVar("Model")
+mapped = True  # a server reads instead: its models may be overwritten or moved while in use
 
 
 class Strings(Sequence[str]):
@@ -66,30 +68,48 @@ def save(model: Any, path: str | PathLike[str], layer: str, method: str, **facts
     check_target(path)
     arrays = Path(path, f"arrays-{secrets.token_hex(4)}")
     arrays.mkdir(parents=True)
-    card = {"format": FORMAT, "layer": layer, "method": method, **facts, "arrays": arrays.name}
-    card["model"] = _write(type(model), model, arrays / "model")
-    (arrays / CARD).write_text(json.dumps(card, indent=1, ensure_ascii=False), encoding="utf-8")
+    facts = {"format": FORMAT, "layer": layer, "method": method, **facts, "arrays": arrays.name}
+    facts["model"] = _write(type(model), model, arrays / "model")
+    (arrays / CARD).write_text(json.dumps(facts, indent=1, ensure_ascii=False), encoding="utf-8")
     (arrays / CARD).replace(Path(path, CARD))
     for stale in set(Path(path).glob("arrays-*")) - {arrays}:
         shutil.rmtree(stale, ignore_errors=True)  # Windows keeps what is mapped: next time, then
 
 
-def load(path: str | PathLike[str], layer: str, methods: Mapping[str, type[Model]]) -> Model:
-    """Open a model of `layer` by memory map."""
+def card(path: str | PathLike[str], layer: str) -> dict[str, Any]:
+    """What a model of `layer` says of itself."""
     if not is_model(path):
         raise problem(path, f"there is no {CARD} here", f"Make a model with `vihje train {layer}`.")
-    try:
-        card = json.loads(Path(path, CARD).read_text(encoding="utf-8"))
-        if card["layer"] != layer:
-            raise problem(path, f"this model is for {card['layer']}", f"Give one for {layer}.")
-        if card["format"] > FORMAT or card["method"] not in methods:
+    with _whole(path):
+        facts = dict(json.loads(Path(path, CARD).read_text(encoding="utf-8")))
+        if facts["layer"] != layer:
+            raise problem(path, f"this model is for {facts['layer']}", f"Give one for {layer}.")
+    return facts
+
+
+def load(path: str | PathLike[str], layer: str, methods: Mapping[str, type[Model]]) -> Model:
+    """Open a model of `layer` by memory map."""
+    facts = card(path, layer)
+    with _whole(path):
+        if facts["format"] > FORMAT or facts["method"] not in methods:
             raise problem(path, "a later version of Vihje made this model", "Upgrade Vihje.")
-        stem = Path(path, card["arrays"], "model")
-        model: Model = _read(methods[card["method"]], card["model"], stem)
+        try:
+            stem = Path(path, facts["arrays"], "model")
+            model: Model = _read(methods[facts["method"]], facts["model"], stem)
+        except FileNotFoundError:
+            if card(path, layer) == facts:
+                raise
+            return load(path, layer, methods)  # a new one was saved meanwhile
+    return model
+
+
+@contextmanager
+def _whole(path: str | PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
         cause = f"the model is damaged ({type(error).__name__}: {error})"
         raise problem(path, cause, "Copy the whole folder again, or train anew.") from error
-    return model
 
 
 def kept(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
@@ -118,6 +138,10 @@ def _write(kind: Any, value: Any, stem: Path) -> Any:
         np.save(f"{stem}.npy", np.frombuffer(b"".join(encoded), np.uint8))
         np.save(f"{stem}.bounds.npy", bounds.astype(np.min_scalar_type(bounds[-1])))
         return f"str[{len(encoded)}]"
+    if get_origin(kind) is tuple:
+        return [_write(get_args(kind)[0], one, Path(f"{stem}.{n}")) for n, one in enumerate(value)]
+    if value is not None and len(_classes(kind)) > 1:
+        return {type(value).__name__: _write(type(value), value, stem)}
     if is_dataclass(value):
         hints = get_type_hints(type(value))
         return {
@@ -130,7 +154,13 @@ def _write(kind: Any, value: Any, stem: Path) -> Any:
 def _read(kind: Any, value: Any, stem: Path) -> Any:
     if value is None:
         return None
-    if isinstance(kind, UnionType):
+    if get_origin(kind) is tuple:
+        part = get_args(kind)[0]
+        return tuple(_read(part, one, Path(f"{stem}.{n}")) for n, one in enumerate(value))
+    if len(classes := _classes(kind)) > 1:
+        [(name, value)] = dict(value).items()
+        kind = classes[name]
+    elif isinstance(kind, UnionType):
         kind = get_args(kind)[0]
     if (get_origin(kind) or kind) in (np.ndarray, NDArray):
         return _map(f"{stem}.npy")
@@ -142,6 +172,13 @@ def _read(kind: Any, value: Any, stem: Path) -> Any:
     return value
 
 
+def _classes(kind: Any) -> dict[str, Any]:
+    """The dataclasses of a union. Where there are several, a value is saved under its name."""
+    return {
+        one.__name__: one for one in get_args(kind) if isinstance(one, type) and is_dataclass(one)
+    }
+
+
 def _map(file: str) -> NDArray[Any]:
     # Copy-on-write, because Numba would compile each kernel again for read-only arrays.
-    return np.asarray(np.load(file, mmap_mode="c", allow_pickle=False))
+    return np.asarray(np.load(file, mmap_mode="c" if mapped else None, allow_pickle=False))
