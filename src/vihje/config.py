@@ -40,6 +40,7 @@ class Settings:
     threshold: float = 0.0
     explain: bool = False
     format: str | None = None
+    marc_source: str | None = None
     jobs: int | None = None
     cluster: str | None = None
     archive: str | None = None

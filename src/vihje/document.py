@@ -1,12 +1,14 @@
 """The one record that serves as input, output and gold data."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Protocol, Self, get_args, get_origin
+from typing import Any, Protocol, Self, TypeVar, get_args, get_origin
 
 from vihje.errors import VihjeError
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,7 @@ class Document:
     organisations: list[Organisation] | None = None
     rejected_subjects: list[Subject] | None = None  # by a person who reviewed the suggestions
     error: str | None = None
+    original: bytes | None = field(default=None, repr=False, compare=False)  # a MARC record as read
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
@@ -132,6 +135,7 @@ class Document:
 
     def to_record(self) -> dict[str, Any]:
         record: dict[str, Any] = {"id": self.id, "language": self.language} | _plain(self)
+        record.pop("original", None)
         return record | {"metadata": self.metadata}
 
     @property
@@ -153,15 +157,20 @@ class Step(Protocol):
         """The findings of each document, which never depend on the others in the batch."""
 
 
-def batches(documents: Iterable[Document], count: int, characters: int) -> Iterator[list[Document]]:
+def batches(
+    items: Iterable[T],
+    count: int,
+    characters: int,
+    size: Callable[[Any], int] = lambda document: len(document.text),
+) -> Iterator[list[T]]:
     """Lists of documents, each ending when it has so many or so much text."""
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text)
-        if len(batch) >= count or size >= characters:
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if len(batch) >= count or total >= characters:
             yield batch
-            batch, size = [], 0
+            batch, total = [], 0
     if batch:
         yield batch
 

@@ -49,6 +49,8 @@ models = _together(
     ),
     click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
     _several("--subjects", type=PATH, help="A model or a vocabulary. Repeat for each language."),
+    click.option("--vocab", type=PATH, help="A new release of the subject model's vocabulary."),
+    _several("--exclude", metavar="URI|LABEL|FILE", help="Concepts never to suggest."),
     click.option("--label-language", metavar="CODE", help="Show labels in this language."),
     click.option("--topics", metavar="MODEL|FILE|a,b,c", help="[default: news topics]"),
     click.option("--names", help="accurate, fast, rules or a model.  [default: accurate]"),
@@ -59,7 +61,7 @@ models = _together(
     click.option("--device", metavar="NAME", help="cpu or cuda.  [default: cpu]"),
     click.option("--limit", type=int, help="Findings in each ranked layer.  [default: 10]"),
     click.option("--threshold", type=float, help="The lowest score to keep.  [default: 0]"),
-    click.option("--jobs", type=int, help="Batches at a time.  [default: one a core]"),
+    click.option("--jobs", type=int, help="Cores to use.  [default: all]"),
 )
 
 training = _together(
@@ -68,6 +70,7 @@ training = _together(
     click.option("--vocab", type=PATH, help="subjects: the vocabulary, as SKOS, TSV or CSV."),
     click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
     click.option("--background", type=PATH, help="subjects: a general model, as one more source."),
+    _several("--source", metavar="METHOD|MODEL|URL", help="subjects: a source of an ensemble."),
     click.option("--topics", metavar="FILE|a,b,c", help="topics: the labels."),
     _several("--subjects", type=PATH, help="topics: subjects, for a method that uses them."),
     _several("--teacher", metavar="MODEL", help="names: a tagger to learn from."),

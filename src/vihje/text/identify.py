@@ -23,20 +23,26 @@ def _model() -> Any:
     return fasttext.load_model(str(Path(package.origin).with_name("resources") / "lid.176.ftz"))
 
 
-def identify(text: str, expected: Collection[str] = LANGUAGES) -> str:
-    """The likeliest of the expected languages, unless the text is clearly in another.
+def guesses(text: str) -> dict[str, float]:
+    """The model's five likeliest languages, with their probabilities."""
+    labels, scores = _model().predict(_sample(text), k=5)
+    return {label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)}
 
-    A long text is sampled from end to end, so an abstract in another language cannot decide.
-    Where the model is unsure, the dictionaries are asked.
-    """
+
+def _sample(text: str) -> str:
+    """A long text is sampled from end to end, so an abstract in another language cannot decide."""
     if len(text) > SAMPLES * SAMPLE_LENGTH:
         step = len(text) // SAMPLES
         text = " ".join(text[i * step : i * step + SAMPLE_LENGTH] for i in range(SAMPLES))
-    words = plain(" ".join(text.lower().split())).encode(errors="ignore").decode()
-    labels, scores = _model().predict(words, k=5)
-    chances: dict[str, float] = {
-        label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)
-    }
+    return plain(" ".join(text.lower().split())).encode(errors="ignore").decode()
+
+
+def identify(text: str, expected: Collection[str] = LANGUAGES) -> str:
+    """The likeliest of the expected languages, unless the text is clearly in another.
+
+    Where the model is unsure, the dictionaries are asked.
+    """
+    words, chances = _sample(text), guesses(text)
     likely = max((chances.get(code, 0) for code in expected), default=0)
     for code, chance in chances.items():
         # Titles and names fool the model, so the shorter the text, the surer it must be.
