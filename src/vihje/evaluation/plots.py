@@ -5,7 +5,7 @@ from math import ceil
 
 from markupsafe import Markup
 
-from vihje.evaluation.result import Cell, Estimate, Table, shown
+from vihje.evaluation.result import Cell, Estimate, Table, caption, shown
 
 WIDTH, SERIES, LONGEST_LABEL, LETTER = 760, 3, 28, 7.2  # LETTER is a generous mean width
 LARGEST_MATRIX = 40
@@ -43,25 +43,34 @@ def _bars(table: Table) -> Markup:
 def _lines(table: Table) -> Markup:
     """The rows are evenly spaced, and the scale ends just above the highest score."""
     series, left, top, bottom = _series(table), 44, 40, 280
-    highest = max(_value(row[key]) for row in table.rows.values() for key in series)
+    cells = [row[key] for row in table.rows.values() for key in series]
+    highest = max(cell.high if isinstance(cell, Estimate) else _value(cell) for cell in cells)
     scale = max(ceil(highest * 4), 1) / 4
     step = (WIDTH - left - 20) / max(len(table.rows) - 1, 1)
+
+    def height(score: float) -> float:
+        return bottom - (bottom - top) * score / scale
+
     parts = list(_legend(table, series, left))
     for tick in range(6):
-        y = bottom - (bottom - top) * tick / 5
+        y = height(scale * tick / 5)
         parts += [_tag("line", "grid", x1=left, x2=WIDTH - 20, y1=y, y2=y)]
         parts += [_tag("text", "tick end", f"{scale * tick / 5:.2f}", x=left - 8, y=y)]
     for place, name in list(enumerate(table.rows))[:: ceil(len(table.rows) / 21)]:
         parts += [_tag("text", "tick middle", name, x=left + step * place, y=bottom + 16)]
-    parts += [_tag("text", "middle", table.heading, x=(WIDTH + left) / 2, y=bottom + 38)]
+    parts += [_tag("text", "middle", caption(table.heading), x=(WIDTH + left) / 2, y=bottom + 38)]
     for number, key in enumerate(series):
         points = [
-            (left + step * place, bottom - (bottom - top) * _value(row[key]) / scale)
+            (left + step * place, height(_value(row[key])))
             for place, row in enumerate(table.rows.values())
         ]
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
         parts += [_tag("polyline", f"s{number}", points=path)]
         parts += [_tag("circle", f"s{number}", cx=x, cy=y, r=3) for x, y in points]
+        for (x, _), row in zip(points, table.rows.values(), strict=True):
+            if isinstance(cell := row[key], Estimate):
+                path = f"M{x - 3:.1f} {height(cell.low):.1f}h6m-3 0V{height(cell.high):.1f}m-3 0h6"
+                parts += [_tag("path", f"whisker s{number}", d=path)]
     return _svg(table, parts, WIDTH, bottom + 50)
 
 
@@ -104,7 +113,9 @@ def _legend(table: Table, series: list[str], x: float) -> Iterator[Markup]:
 
 
 def _value(cell: Cell) -> float:
-    return cell.value if isinstance(cell, Estimate) else float(cell or 0)
+    if isinstance(cell, Estimate):
+        return cell.value
+    return cell if isinstance(cell, int | float) else 0
 
 
 def _short(name: str) -> str:

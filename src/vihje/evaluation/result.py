@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 
@@ -15,7 +15,8 @@ class Estimate:
     high: float
 
 
-Cell = Estimate | float | int | str | None
+Quotes = list[tuple[str, str]]  # pieces of documents, each with a line on its source
+Cell = Estimate | float | int | str | Quotes | None
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,28 @@ class Table:
     plot: Literal["bars", "lines", "matrix"] | None = None
     note: str = ""
     in_text: bool = True  # whether it is small enough for a terminal
+    finding: str = ""  # what it comes to, in a sentence
+    facts: Mapping[str, Cell] = field(default_factory=dict)  # and for the top level of the JSON
+    labels: Mapping[str, str] = field(default_factory=dict)  # for rows that are named by URIs
+
+    @property
+    def key(self) -> str:
+        return re.sub(r"\W+", "_", self.title.lower())
 
     @property
     def columns(self) -> dict[str, str]:
         """Each column's key, and its caption. A matrix is headed by the user's own labels."""
         keys = next(iter(self.rows.values()), {})
         return {key: key if self.plot == "matrix" else caption(key) for key in keys}
+
+    def has_words(self, column: str) -> bool:
+        return any(isinstance(row[column], str | list) for row in self.rows.values())
+
+    def to_record(self) -> dict[str, Any]:
+        return {
+            name: _record({"label": self.labels[name], **row} if self.labels else row)
+            for name, row in self.rows.items()
+        }
 
 
 @dataclass(frozen=True)
@@ -46,16 +63,13 @@ class Result:
     facts: Mapping[str, Any]
     metrics: Mapping[str, Estimate]
     tables: list[Table]
+    meanings: Mapping[str, str] = field(default_factory=dict)  # of the metrics, in plain words
 
     def to_record(self) -> dict[str, Any]:
         """JSON with the metrics at the top level, and each table under its title."""
-        tables = {
-            re.sub(r"\W+", "_", table.title.lower()): {
-                name: _record(row) for name, row in table.rows.items()
-            }
-            for table in self.tables
-        }
-        return {**_record(self.metrics), **self.facts, **tables}
+        facts = {name: fact for table in self.tables for name, fact in table.facts.items()}
+        tables = {table.key: table.to_record() for table in self.tables}
+        return {**_record(self.metrics), **_record(facts), **self.facts, **tables}
 
 
 def caption(key: str) -> str:
@@ -70,9 +84,11 @@ def shown(cell: Cell) -> tuple[str, str]:
         case Estimate(value, low, high):
             return f"{value:.3f}", f"{low:.3f}{' to ' if low < 0 else '–'}{high:.3f}"
         case float():
-            return f"{cell:.3f}", ""
+            return f"{cell:.3f}" if cell <= 1 else f"{cell:,.1f}", ""
         case int():
             return f"{cell:,}", ""
+        case list():
+            return " ".join(quote for quote, _ in cell), ""
     return cell or "", ""
 
 

@@ -19,6 +19,7 @@ from vihje.steps import FIELDS, STEPS
 
 class BaseScorer(ABC):
     defaults: ClassVar[Mapping[str, Any]] = {}
+    meanings: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, layer: str, gold: Sequence[Document], settings: Settings) -> None:
         self.field = FIELDS.get(layer, layer)

@@ -57,6 +57,7 @@ def evaluate(
         {"layer": layer, "documents": len(sample), "skipped": skipped},
         sample.estimate(scorer.metrics),
         ([_grouped(scorer, sample, by)] if by else []) + scorer.tables(sample),
+        scorer.meanings,
     )
 
 

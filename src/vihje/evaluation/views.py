@@ -1,7 +1,8 @@
 """A result as text for a terminal, and as one self-contained HTML page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.resources import files
+from textwrap import wrap
 
 from jinja2 import Environment
 
@@ -9,31 +10,45 @@ from vihje.evaluation.plots import draw
 from vihje.evaluation.result import Result, Table, caption, shown
 from vihje.formats.view import CONTROLS
 
+WIDTH = 100
+
 
 def as_text(result: Result) -> str:
     rows = {caption(key): {"score": estimate} for key, estimate in result.metrics.items()}
     lines = [result.title, result.summary, "", *list(_lines(Table("", "", rows)))[1:]]
     for table in result.tables:
         if table.in_text and table.rows:
-            lines += ["", table.title, *_lines(table), *filter(None, [table.note])]
+            lines += ["", table.title, *_lines(table), *_wrapped(table.finding, table.note)]
+        elif table.facts:
+            lines += ["", table.title, *_wrapped(table.finding)]
     return "\n".join(CONTROLS.sub(" ", line) for line in lines)
 
 
 def as_html(result: Result) -> str:
     source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
-    template = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(
-        source
-    )
-    return template.render(result=result, draw=draw, caption=caption, shown=shown)
+    jinja = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return jinja.from_string(source).render(result=result, draw=draw, caption=caption, shown=shown)
+
+
+def _wrapped(*paragraphs: str) -> list[str]:
+    return [line for text in paragraphs for line in wrap(text, WIDTH, break_on_hyphens=False)]
 
 
 def _lines(table: Table) -> Iterator[str]:
-    grid = [[caption(table.heading), *table.columns.values()]]
-    for name, row in table.rows.items():
-        cells = (shown(row[key]) for key in table.columns)
-        grid.append(
-            [name, *(f"{value} ({bounds})" if bounds else value for value, bounds in cells)]
-        )
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    for first, *rest in grid:
-        yield "  ".join(["", first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
+    """Columns that do not fit beside the others go on below them."""
+    names = _padded([caption(table.heading), *table.rows], str.ljust)
+    lines = names
+    for key, heading in table.columns.items():
+        cells = (shown(row[key]) for row in table.rows.values())
+        texts = [f"{value} ({bounds})" if bounds else value for value, bounds in cells]
+        column = _padded([heading, *texts], str.ljust if table.has_words(key) else str.rjust)
+        if lines is not names and len(lines[0] + column[0]) > WIDTH:
+            yield from [*map(str.rstrip, lines), ""]
+            lines = names
+        lines = [line + cell for line, cell in zip(lines, column, strict=True)]
+    yield from map(str.rstrip, lines)
+
+
+def _padded(cells: list[str], align: Callable[[str, int], str]) -> list[str]:
+    width = max(map(len, cells))
+    return [f"  {align(cell, width)}" for cell in cells]

@@ -1,0 +1,98 @@
+"""Subjects are a ranking, scored for each document and then averaged."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import log2
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from vihje.document import Document, Subject
+from vihje.errors import VihjeError
+from vihje.evaluation.result import Table
+from vihje.evaluation.sample import Counts, Sample
+from vihje.evaluation.scorer import BaseScorer
+from vihje.evaluation.subjects import calibration, concepts, cuts, hierarchy
+from vihje.evaluation.subjects.rankings import Ranking, Rankings, Thesaurus
+
+if TYPE_CHECKING:
+    from vihje.subjects.indexer import Indexer
+
+DEPTH = 20
+
+
+class Scorer(BaseScorer):
+    defaults: ClassVar = {"limit": DEPTH}
+    meanings: ClassVar = {
+        "f1_at_5": "How well the first five agree with the indexer",
+        "ndcg": "How near the top the right subjects are",
+        "precision_at_1": "How often the first one is right",
+        "precision_at_3": "The share of the first three that are right",
+        "precision_at_5": "The share of the first five that are right",
+        "recall_at_5": "The indexer's subjects found in the first five",
+        "recall_at_20": "The indexer's subjects found in the first 20",
+    }
+
+    def count(self, gold: Document, predicted: Document) -> Counts:
+        ranking = self._ranking(gold, predicted)
+        hits, relevant = ranking.hits, len(ranking.right)
+        if not relevant:
+            return {}
+        gain = sum(hit / log2(rank + 2) for rank, hit in enumerate(hits))
+        ideal = sum(1 / log2(rank + 2) for rank in range(relevant))
+        return {
+            "f1_at_5": 2 * sum(hits[:5]) / (len(hits[:5]) + relevant),
+            "ndcg": gain / ideal,
+            **{f"precision_at_{n}": sum(hits[:n]) / max(len(hits[:n]), 1) for n in (1, 3, 5)},
+            **{f"recall_at_{n}": sum(hits[:n]) / relevant for n in (5, DEPTH)},
+            "documents": 1,
+        }
+
+    def metrics(self, totals: Counts) -> dict[str, float]:
+        return {name: totals[name] / totals["documents"] for name in totals if name != "documents"}
+
+    def tables(self, sample: Sample) -> list[Table]:
+        rankings = Rankings([self._ranking(*pair) for pair in sample.pairs])
+        thesaurus = self._thesaurus([document for pair in sample.pairs for document in pair])
+        best = {aim: cuts.best(rankings, beta) for aim, beta in cuts.AIMS.items()}
+        cut = best[cuts.BALANCED]
+        tables = [cuts.recommended(rankings, best), cuts.by_limit(rankings)]
+        if rankings.are_scored:
+            tables += [cuts.by_threshold(rankings, cut.limit), calibration.table(rankings)]
+        faults = concepts.Faults(rankings, cut, thesaurus)
+        return [
+            *tables,
+            faults.by_frequency(getattr(self._indexer, "frequencies", dict)()),
+            hierarchy.table(rankings, thesaurus),
+            faults.missed(),
+            faults.wrong(),
+        ]
+
+    @cached_property
+    def _indexer(self) -> "Indexer | None":
+        """Saved predictions can be scored without one."""
+        return cast("Indexer", self.analyzer.steps["subjects"]) if self.settings.subjects else None
+
+    def _thesaurus(self, documents: Sequence[Document]) -> Thesaurus:
+        choices = self._indexer.choices if self._indexer else {}
+        vocabularies = {code: choice.vocabulary for code, choice in choices.items()}
+        return Thesaurus(documents, vocabularies, self.settings.label_language)
+
+    def _ranking(self, gold: Document, predicted: Document) -> Ranking:
+        suggested = list(self._scores(predicted.subjects or []).items())[:DEPTH]
+        return Ranking(gold, list(self._scores(gold.subjects or [])), dict(suggested))
+
+    def _scores(self, subjects: Iterable[Subject]) -> dict[str, float | None]:
+        """Each URI once, where it first stands."""
+        scores: dict[str, float | None] = {}
+        for subject in subjects:
+            for uri in self._resolve(subject):
+                scores.setdefault(uri, subject.score)
+        return scores
+
+    def _resolve(self, subject: Subject) -> list[str]:
+        """A subject that the vocabulary lacks stays in the gold, as one that is always missed."""
+        if self._indexer:
+            return self._indexer.resolve(subject) or [subject.uri or str(subject.label)]
+        if not subject.uri:
+            remedy = "Give its vocabulary or model with --subjects."
+            raise VihjeError(f"The subject {subject.label!r} has no URI. {remedy}")
+        return [subject.uri]

@@ -1,0 +1,49 @@
+"""Whether a suggestion's score is the chance that it is right."""
+
+from math import sqrt
+
+import numpy as np
+
+from vihje.evaluation.result import Cell, Estimate, Table
+from vihje.evaluation.subjects.rankings import Cut, Rankings
+
+TOP, BINS = 10, 10
+TRUSTED = 0.05  # an error up to which a score can be read as a chance
+Z = 1.96
+
+
+def table(rankings: Rankings) -> Table:
+    """The expected calibration error is the mean gap, weighted by the suggestions in each bin."""
+    kept = rankings.kept(Cut(TOP))
+    scores, hits = rankings.scores[kept], rankings.hits[kept]
+    bins = np.minimum((scores * BINS).astype(int), BINS - 1)
+    sizes, promised, right = (np.bincount(bins, weights) for weights in (None, scores, hits))
+    rows: dict[str, dict[str, Cell]] = {
+        f"{at / BINS:g}–{(at + 1) / BINS:g}": {
+            "suggestions": int(sizes[at]),
+            "share_right": _share(right[at], sizes[at]),
+            "mean_score": float(promised[at] / sizes[at]),
+        }
+        for at in np.flatnonzero(sizes)
+    }
+    error = float(np.abs(promised - right).sum() / len(scores))
+    if error <= TRUSTED:
+        verdict = "A score can be read as the chance that the subject is right"
+    else:
+        verdict = f"The scores are mostly too {'high' if scores.sum() > hits.sum() else 'low'}"
+    finding = f"{verdict}: the expected calibration error is {error:.3f}."
+    note = (
+        "Of suggestions that score 0.7, seven in ten should be right, so the two lines should "
+        f"meet. The error is their mean distance, over each document's first {TOP} suggestions."
+    )
+    facts = {"expected_calibration_error": error}
+    return Table("Calibration", "score", rows, "lines", note, False, finding, facts)
+
+
+def _share(right: float, size: float) -> Estimate:
+    """With Wilson's interval, which stays honest in a bin of only a few."""
+    middle = (right + Z**2 / 2) / (size + Z**2)
+    margin = Z * sqrt(right * (size - right) / size + Z**2 / 4) / (size + Z**2)
+    return Estimate(
+        float(right / size), float(max(middle - margin, 0)), float(min(middle + margin, 1))
+    )

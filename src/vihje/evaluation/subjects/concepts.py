@@ -1,0 +1,97 @@
+"""Which concepts go wrong: the rare or the common ones, and which in particular."""
+
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import compress
+from textwrap import shorten
+
+from vihje.evaluation.counts import match_scores
+from vihje.evaluation.result import Cell, Table
+from vihje.evaluation.subjects.cuts import options
+from vihje.evaluation.subjects.rankings import Cut, Ranking, Rankings, Thesaurus
+
+BANDS = {0: "never", 1: "once", 2: "2–4", 5: "5–19", 20: "20–99", 100: "100–999", 1000: "1,000+"}
+LISTED, EXAMPLES, EXCERPT = 12, 2, 130
+
+
+class Faults:
+    """For each concept, the documents where it was found, missed or wrongly suggested."""
+
+    def __init__(self, rankings: Rankings, cut: Cut, thesaurus: Thesaurus) -> None:
+        self._cut, self._thesaurus = cut, thesaurus
+        self._found: Counter[str] = Counter()
+        self._missed: dict[str, list[Ranking]] = defaultdict(list)
+        self._wrong: dict[str, list[Ranking]] = defaultdict(list)
+        for ranking, kept in zip(rankings.each, rankings.kept(cut).tolist(), strict=True):
+            suggested = list(compress(ranking.suggested, kept))
+            self._found.update(uri for uri in suggested if uri in ranking.right)
+            for uri in (uri for uri in ranking.right if uri not in suggested):
+                self._missed[uri].append(ranking)
+            for uri in (uri for uri in suggested if uri not in ranking.right):
+                self._wrong[uri].append(ranking)
+
+    def by_frequency(self, in_training: Mapping[str, int]) -> Table:
+        """By the uses in training, or if those are not known by the uses in the gold."""
+        starts, totals = list(BANDS), Counter[tuple[str, str]]()
+        for uri in {*self._found, *self._missed, *self._wrong}:
+            found = self._found[uri]
+            gold = found + len(self._missed.get(uri, ()))
+            uses = in_training.get(uri, 0) if in_training else gold
+            band = BANDS[starts[bisect(starts, uses) - 1]]
+            totals["concepts", band] += bool(gold)
+            totals["gold", band] += gold
+            totals["predicted", band] += found + len(self._wrong.get(uri, ()))
+            totals["hits", band] += found
+        rows: dict[str, dict[str, Cell]] = {
+            band: {name: totals[name, band] for name in ("concepts", "gold", "predicted")}
+            | match_scores(totals, [band])
+            for band in BANDS.values()
+            if totals["gold", band] or totals["predicted", band]
+        }
+        if in_training:
+            heading, note = "used in training", "A model learns a concept best from many examples."
+        else:
+            heading = "used in the gold"
+            note = "The training data is not known, so concepts are counted in the gold data."
+        note += f" These and the faults below are with {options(self._cut)}."
+        return Table("By concept frequency", heading, rows, "bars", note)
+
+    def missed(self) -> Table:
+        note = (
+            "The indexer chose these, and they were not suggested. If the texts call one by other "
+            "words, add those to the vocabulary as its labels, or train on more examples of it."
+        )
+        return self._table("Most often missed", "missed", self._missed, note)
+
+    def wrong(self) -> Table:
+        note = (
+            "These were suggested, and the indexer did not choose them. Some may fit all the same. "
+            "One that never does can be shut out with --exclude."
+        )
+        return self._table("Most often wrongly suggested", "wrong", self._wrong, note)
+
+    def _table(
+        self, title: str, fault: str, cases: Mapping[str, list[Ranking]], note: str
+    ) -> Table:
+        worst = sorted(cases, key=lambda uri: (-len(cases[uri]), self._found[uri], uri))[:LISTED]
+        rows: dict[str, dict[str, Cell]] = {
+            uri: {
+                fault: len(cases[uri]),
+                "right": self._found[uri],
+                "examples": [self._example(ranking) for ranking in cases[uri][:EXAMPLES]],
+            }
+            for uri in worst
+        }
+        labels = {uri: self._thesaurus.label(uri) for uri in worst}
+        return Table(title, "concept", rows, note=note, in_text=False, labels=labels)
+
+    def _example(self, ranking: Ranking) -> tuple[str, str]:
+        document = ranking.document
+        words = " ".join(document.titled_text[: 2 * EXCERPT].split())
+        excerpt = words if len(words) <= EXCERPT else f"{words[:EXCERPT].rsplit(' ', 1)[0]} …"
+        indexed = f"indexed as {self._labels(ranking.right)}"
+        return excerpt, indexed if document.id is None else f"{document.id}, {indexed}"
+
+    def _labels(self, uris: Iterable[str]) -> str:
+        return shorten("; ".join(map(self._thesaurus.label, uris)), EXCERPT, placeholder=" …")
