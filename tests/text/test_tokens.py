@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vihje.text.sharing import sharing
 from vihje.text.tokens import plain, sentences, tokens
 
 TEXTS = st.text(st.sampled_from("aäÕB1 .,:-!\n\r\"'\u00ad\u0308😀") | st.characters(), max_size=60)
@@ -69,3 +70,10 @@ def test_endless_repetition_is_not_quadratic(unit):
     assert pieces(text, tokens(text))[-1] == "Nokia"
     assert sentences(text, "et")[-1][1] == len(text)
     assert time.process_time() - start < 20  # quadratic time would be hours
+
+
+def test_a_batch_finds_a_texts_tokens_once_and_then_lets_them_go():
+    with sharing():
+        assert tokens("Kissa kehrää.") is tokens("Kissa kehrää.")
+        assert tokens("Koira") == [(0, 5)]
+    assert tokens("Kissa kehrää.") is not tokens("Kissa kehrää.")

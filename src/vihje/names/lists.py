@@ -10,7 +10,7 @@ from vihje.formats.tables import plain as column_name
 from vihje.formats.tables import read_tables
 from vihje.text.dictionary import dictionary
 from vihje.text.phrases import Phrases
-from vihje.text.tokens import WORD, plain
+from vihje.text.tokens import WORD, placed_words, plain
 from vihje.text.words import Fit, Words
 
 NOT_A_NAME = "NONE"
@@ -26,7 +26,7 @@ class NameList:
     def find(self, document: Document) -> list[Name]:
         """Every match, overlapping ones too. Of those with one span, the closest comes first."""
         text, language = document.text, str(document.language)
-        words = list(WORD.finditer(text))
+        words = placed_words(text)
         matches = self._phrases(language).find(Words.of([[word[0] for word in words]], language))
         found = []
         for phrase, first, last, fit in zip(*(column.tolist() for column in matches), strict=True):

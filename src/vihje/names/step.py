@@ -8,7 +8,7 @@ from vihje.names.lists import NOT_A_NAME, NameList, without_overlaps
 from vihje.names.tagger import Finder
 from vihje.text.base_form import base_form
 from vihje.text.languages import LANGUAGES
-from vihje.text.tokens import WORD
+from vihje.text.tokens import words_of
 
 
 class Names:
@@ -26,7 +26,7 @@ class Names:
         if self._list:
             listed = [replace(name, score=1.0) for name in self._list.find(document)]
             names = [name for name in without_overlaps(listed + names) if name.type != NOT_A_NAME]
-        seen = set(WORD.findall(document.text)) if names else ()
+        seen = set(words_of(document.text)) if names else ()
         return [replace(name, base=name.base or _base(name, language, seen)) for name in names]
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from vihje.document import Name
 from vihje.encoders.weights import Floats, Ids
 from vihje.text.morphology import LONGEST_WORD
-from vihje.text.tokens import covering, sentences, tokens
+from vihje.text.tokens import covering, sentence_tokens, tokens
 
 SURELY_OUTSIDE = 0.98
 SAME_NAME, BENEFIT_OF_DOUBT = 6, 0.02  # letters that two forms share; a chance that no type lacks
@@ -31,10 +31,11 @@ class Tokens:
     def of(cls, text: str) -> Self:
         spans: list[tuple[int, int]] = []
         # Languages differ in their abbreviations, but those have a full stop already.
-        for start, end in sentences(text, "fi") if "\n" in text else [(0, len(text))]:
+        for sentence in sentence_tokens(text, "fi") if "\n" in text else [tokens(text)]:
+            start = sentence[0][0] if spans else 0
             if spans and text[spans[-1][0]] not in ".!?…" and "\n" in text[spans[-1][1] : start]:
                 spans.append((start, start))
-            spans += tokens(text, start, end)
+            spans += sentence
         spans = [(start, end if end - start <= LONGEST_WORD else start) for start, end in spans]
         return cls([text[start:end] or "." for start, end in spans], spans)
 

@@ -12,7 +12,7 @@ from vihje.text.languages.legal_forms import LegalForm
 from vihje.text.languages.organisations import AGENCIES, DESCRIPTIONS, HOME
 from vihje.text.morphology import lemma
 from vihje.text.spelling import is_lower, legal_form, readings
-from vihje.text.tokens import WORD
+from vihje.text.tokens import placed_words
 
 QUOTES = "\"'„“”«»"
 JOINED = re.compile(rf"[{QUOTES}]?[^\S\n]*\n?[^\S\n]*[{QUOTES}]?")
@@ -31,7 +31,7 @@ class Tagged(NamedTuple):
 class Passage:
     def __init__(self, document: Document) -> None:
         self.text, self.language = document.text, str(document.language)
-        found = list(WORD.finditer(self.text))
+        found = placed_words(self.text)
         self.words = [*map(re.Match.group, found)]
         self.starts, self.ends = [*map(re.Match.start, found)], [*map(re.Match.end, found)]
         self.tags: dict[int, Tagged] = {}

@@ -8,9 +8,9 @@ from typing import Self
 from vihje.document import Document, Span
 from vihje.errors import problem
 from vihje.sentiment.mentions import locate, search
-from vihje.text.identify import identify
-from vihje.text.languages import LANGUAGES, language_code
-from vihje.text.tokens import covering, sentences, tokens
+from vihje.text.identify import language_of
+from vihje.text.languages import LANGUAGES
+from vihje.text.tokens import covering, sentence_tokens
 
 BEFORE, AFTER = 1, 1  # the sentences around a mention's own that are read with it
 LONGEST_SENTENCE = 80  # in words; text with no full stops is cut so
@@ -67,7 +67,7 @@ class Article:
 
 def _language(document: Document) -> str:
     """The analyzer has told it already, but training data may come without."""
-    language = language_code(document.language or identify(document.titled_text))
+    language = language_of(document)
     if language not in LANGUAGES:
         remedy = f"Give text in one of {', '.join(LANGUAGES)}."
         raise problem(f"Document {document.id}", f"its language is {language!r}", remedy)
@@ -75,8 +75,7 @@ def _language(document: Document) -> str:
 
 
 def _sentences(text: str, language: str) -> Iterator[list[tuple[int, int]]]:
-    for sentence in sentences(text, language):
-        spans = tokens(text, *sentence)
+    for spans in sentence_tokens(text, language):
         for start in range(0, len(spans), LONGEST_SENTENCE):
             yield spans[start : start + LONGEST_SENTENCE]
 

@@ -10,7 +10,7 @@ from vihje.text.dictionary import dictionary
 from vihje.text.languages.legal_forms import LEGAL_FORMS
 from vihje.text.phrases import Phrases
 from vihje.text.spelling import reading_keys, written_keys
-from vihje.text.tokens import WORD, plain
+from vihje.text.tokens import WORD, placed_words, plain
 from vihje.text.words import Words
 
 Offsets = tuple[int, int]
@@ -31,7 +31,7 @@ def locate(text: str, organisations: Sequence[Organisation], language: str) -> l
 def search(text: str, organisations: Sequence[Organisation], language: str) -> list[list[Offsets]]:
     """The places of each one's name in any case form. Of names that overlap, the longest counts."""
     names = [*_names(organisations, language)]
-    words = [*WORD.finditer(text)]
+    words = placed_words(text)
     matches = Phrases.of([name for _, name in names], language, written_keys).find(
         Words.of([[word[0] for word in words]], language), reading_keys
     )

@@ -6,8 +6,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from vihje.document import Document
 from vihje.text.dictionary import dictionary
-from vihje.text.languages import LANGUAGES
+from vihje.text.languages import LANGUAGES, language_code
 from vihje.text.tokens import WORD, plain
 
 SAMPLES, SAMPLE_LENGTH = 5, 60
@@ -35,6 +36,11 @@ def _sample(text: str) -> str:
         step = len(text) // SAMPLES
         text = " ".join(text[i * step : i * step + SAMPLE_LENGTH] for i in range(SAMPLES))
     return plain(" ".join(text.lower().split())).encode(errors="ignore").decode()
+
+
+def language_of(document: Document) -> str:
+    """The language that a training document states, or else the one that it seems to be in."""
+    return language_code(document.language or identify(document.titled_text))
 
 
 def identify(text: str, expected: Collection[str] = LANGUAGES) -> str:

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 from vihje.text.languages import CONJUNCTIONS, LANGUAGES
+from vihje.text.sharing import shared
 
 # Combining marks, soft hyphens and zero-width joiners belong to the word around them.
 _INVISIBLE = "\u00ad\u200b-\u200d\u2060\ufeff"
@@ -33,11 +34,21 @@ def plain(word: str) -> str:
     return unicodedata.normalize("NFKC", _UNSEEN.sub("", word)).replace("\u2010", "-")
 
 
-def tokens(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
+@shared
+def words_of(text: str) -> list[str]:
+    return WORD.findall(text)
+
+
+@shared
+def placed_words(text: str) -> list[re.Match[str]]:
+    """The same words with their offsets, which take three times as long to find."""
+    return [*WORD.finditer(text)]
+
+
+@shared
+def tokens(text: str) -> list[tuple[int, int]]:
     """The offsets of words and punctuation. `UPM:n`, `linja-auto` and `3,5` are one token each."""
-    return [
-        match.span() for match in TOKEN.finditer(text, start, len(text) if end is None else end)
-    ]
+    return [*map(re.Match.span, TOKEN.finditer(text))]
 
 
 def covering(spans: Sequence[tuple[int, int]], start: int, end: int) -> slice:
@@ -48,6 +59,7 @@ def covering(spans: Sequence[tuple[int, int]], start: int, end: int) -> slice:
     )
 
 
+@shared
 def sentences(text: str, language: str) -> list[tuple[int, int]]:
     """The offsets of sentences, without the space around them."""
     spans, start = [], 0
@@ -57,6 +69,12 @@ def sentences(text: str, language: str) -> list[tuple[int, int]]:
             spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
         start = end
     return spans
+
+
+def sentence_tokens(text: str, language: str) -> Iterator[list[tuple[int, int]]]:
+    """The tokens of each sentence that has any."""
+    spans = tokens(text)
+    return filter(None, (spans[covering(spans, *span)] for span in sentences(text, language)))
 
 
 def _sentence_ends(text: str, language: str) -> Iterator[int]:

@@ -15,7 +15,7 @@ from vihje import store
 from vihje.encoders.weights import Floats, Weights, softmax
 from vihje.text.frequency import key
 from vihje.text.morphology import analyse
-from vihje.text.tokens import WORD
+from vihje.text.tokens import words_of
 
 FOLDER = Path(__file__).with_name("general")
 _LETTERS = re.compile(r"[^\W\d_]{3}")
@@ -45,7 +45,7 @@ class Lexicon:
         vectors = self.entries.vectors
         sums = np.zeros((len(texts), vectors.shape[1]), np.float32)
         for total, text in zip(sums, texts, strict=True):
-            found = (self._rows.get(term) for word in WORD.findall(text) for term in terms(word))
+            found = (self._rows.get(term) for word in words_of(text) for term in terms(word))
             counts = Counter(row for row in found if row is not None)
             total[:] = np.array([1 + log(n) for n in counts.values()]) @ vectors[[*counts]]
         return sums

@@ -11,7 +11,7 @@ from vihje.encoders.weights import Floats
 from vihje.text.frequency import key, rarity
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import LONGEST_WORD, lemma
-from vihje.text.tokens import WORD
+from vihje.text.tokens import words_of
 from vihje.topics.algebra import unit
 
 WIDTH = 1 << 13
@@ -20,7 +20,7 @@ WIDTH = 1 << 13
 def tfidf(text: str, language: str) -> dict[str, float]:
     """Rarity in general text stands for IDF, so that a document is judged alone."""
     common = LANGUAGES[language].stop_words
-    words = (word for word in WORD.findall(text) if word.lower() not in common)
+    words = (word for word in words_of(text) if word.lower() not in common)
     return {
         term: (1 + log(count)) * rarity(term, language)
         for term, count in Counter(lemma(word, language) for word in words).items()
