@@ -1,0 +1,80 @@
+// Small pieces that several pages use.
+import { address } from "./address.js";
+import { download } from "./api.js";
+import { h, svg } from "./dom.js";
+import { date, t } from "./i18n.js";
+import { warn } from "./notices.js";
+import { addressOf, setPile } from "./review/pile.js";
+
+export const SENTIMENTS = ["negative", "neutral", "positive"];
+
+const ICONS = {
+  accept: "M3 8.5l3.5 3.5L13 4.5",
+  reject: "M4 4l8 8M12 4l-8 8",
+  add: "M8 3v10M3 8h10",
+  previous: "M10 3L5 8l5 5",
+  next: "M6 3l5 5-5 5",
+  negative: "M4 5h8l-4 7z",
+  neutral: "M5 8a3 3 0 1 0 6 0 3 3 0 1 0-6 0",
+  positive: "M4 11h8L8 4z",
+};
+
+export function icon(name) {
+  const attributes = { class: `icon ${name}`, viewBox: "0 0 16 16", "aria-hidden": "true" };
+  return svg("svg", attributes, svg("path", { d: ICONS[name] }));
+}
+
+/** A sentiment is a shape and a word as well as a colour. */
+export const sentiment = (label) => h(`span.sentiment.${label}`, icon(label), t(label));
+
+export const section = (title, ...children) => h("section", h("h2.rubric", title), children);
+export const empty = (...children) => h("div.empty", children);
+export const note = (key) => h("p.note", t(key));
+
+/** A bar as long as a share between 0 and 1. */
+export function bar(share) {
+  const filled = svg("rect", { width: `${100 * share}%`, height: "100%" });
+  return svg("svg", { class: "bar", "aria-hidden": "true" }, filled);
+}
+
+export function organisationLink(value, ...children) {
+  return h("a", { href: address("organisation", { value }) }, children);
+}
+
+/** Opens a story for review, with the others of its list before and after it. */
+export function storyLink({ number, title }, stories) {
+  const onclick = () => setPile(stories.map((story) => ({ number: story.number })));
+  return h("a", { href: addressOf({ number }), onclick }, title || t("untitled"));
+}
+
+/** `submit` gets the form's values, with the search text as `q`. */
+export function searchBox(label, text, submit, ...fields) {
+  function onsubmit(event) {
+    event.preventDefault();
+    submit(Object.fromEntries(new FormData(event.target)));
+  }
+  const names = { id: "q", name: "q", "aria-label": label, placeholder: label };
+  const input = h("input", { ...names, type: "search", value: text });
+  const button = h("button.primary", { id: "search" }, t("search"));
+  return h("form.search", { role: "search", onsubmit }, input, fields, button);
+}
+
+/** Where a story was published. Only a web address becomes a link. */
+function source({ name, url }) {
+  const parsed = URL.canParse(url) && new URL(url);
+  if (!/^https?:$/.test(parsed.protocol)) return (name || url) && h("span", `${name || url}`);
+  return h("a", { href: parsed.href, target: "_blank", rel: "noreferrer" }, name || parsed.host);
+}
+
+export function byline(day, sources, ...more) {
+  const others = sources.length > 3 && h("span", `+${sources.length - 3}`);
+  return h("p.byline", day && h("span", date(day)), sources.slice(0, 3).map(source), others, more);
+}
+
+/** A labelled row of buttons that each save a file. `files` maps a label to `download`'s arguments. */
+export function downloads(title, files) {
+  const button = ([label, file]) =>
+    h("button.quiet", { onclick: () => download(...file).catch(warn) }, label);
+  const attributes = { role: "group", "aria-label": title };
+  return h("div.downloads", attributes, h("span", title), Object.entries(files).map(button));
+}
