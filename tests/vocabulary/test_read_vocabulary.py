@@ -23,6 +23,7 @@ ANIMALS = """
 :dog a skos:Concept ; xl:prefLabel [ xl:literalForm "koirat"@fi ] .
 :hound rdfs:label "hurtat"@fi ; owl:deprecated true ; dct:isReplacedBy :dog .
 """
+BOMB = "".join(f'<!ENTITY e{n + 1} "' + f"&e{n};" * 10 + '">' for n in range(20))
 
 
 @pytest.fixture
@@ -51,6 +52,7 @@ def test_skos_is_the_same_in_every_syntax(load, name, mark):
             "58.1",
             broader=[animal],
             related=[dog],
+            collections=["http://x/pets"],
         ),
         Concept(dog, {"fi": "koirat"}, broader=[animal], related=[cat]),
         Concept(hound, {"fi": "hurtat"}, deprecated=True, replaced_by=[dog]),
@@ -120,7 +122,10 @@ def test_annifs_csv_has_a_column_for_each_language(load):
     ("name", "content", "message"),
     [
         ("v.ttl", PREFIXES + ':a skos:prefLabel "sauna"', ", line 5: "),
-        ("v.ttl", PREFIXES.encode() + ':a skos:prefLabel "ä" .'.encode("cp1252"), ", line 5: "),
+        ("v.ttl", "<a:a> <a:b> " + "<<( <a:a> <a:b> " * 50_000, ": it has over 500 triple terms"),
+        ("v.rdf", "<a>" * 50_000, ", line 1: elements are nested over 500 deep"),
+        ("v.rdf", f"<!DOCTYPE a [{BOMB}]><a>&e20;</a>", ": the entity 'e3' stands for over"),
+        ("v.rdf", f"<!DOCTYPE a [<!-- {BOMB} -->]><a/>", ": the entity 'e3' stands for over"),
         ("v.ttl", "", ": there are no concepts"),
         ("v.rdf", "<RDF>\n<Concept/>", ", line 2: the XML is broken or cut short"),
         ("v.tsv", "", ": the file is empty"),
@@ -129,7 +134,7 @@ def test_annifs_csv_has_a_column_for_each_language(load):
         ("v.csv", "uri,nimi\nhttp://x/a,kissat\n", ": .*the columns are 'uri', 'nimi'"),
         ("v.pdf", "", ": this is not a vocabulary"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_bad_vocabulary_is_one_line_of_error(load, name, content, message):
     with pytest.raises(VihjeError, match=rf"^.*{name}{message}.*$"):
@@ -140,3 +145,25 @@ def test_a_blank_node_is_no_concept(tmp_path):
     label = "<http://www.w3.org/2004/02/skos/core#prefLabel>"
     (tmp_path / "v.ttl").write_text(f'<http://x/a> {label} "kissa" . [] {label} "koira" .')
     assert list(read_vocabulary(tmp_path / "v.ttl").uris) == ["http://x/a"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["v.ttl", "v.rdf", "v.nt"])
+def test_skos_as_windows_saves_it(load, name, encoding):
+    triples = parse(PREFIXES + ANIMALS, RdfFormat.TURTLE)
+    text = serialize(triples, format=RdfFormat.from_extension(name[2:])).decode()
+    assert load(name, text.replace("\n", "\r\n").encode(encoding)) == load(name, text)
+
+
+def test_entities_may_abbreviate_uris(load):
+    rdf = """<!DOCTYPE rdf:RDF [<!ENTITY x "http://x/">]>
+    <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+    <Concept xmlns="http://www.w3.org/2004/02/skos/core#" rdf:about="&x;a"/></rdf:RDF>"""
+    assert load("v.rdf", rdf).uris == ["http://x/a"]
+
+
+def test_a_label_of_two_concepts_resolves_only_if_its_spelling_tells(load):
+    rows = ["a\tKuu", "b\tkuu", "c\thistoria", "d\thistoria"]
+    vocabulary = load("v.tsv", "".join(f"http://x/{row}\n" for row in rows))
+    found = [vocabulary.resolve(Subject(label=x)) for x in ("Kuu", "kuu", "KUU", "historia")]
+    assert found == [[0], [1], [], []]

@@ -5,15 +5,18 @@ from pathlib import Path
 from vihje.errors import problem
 from vihje.formats.decoding import File, suffix
 from vihje.formats.tables import TABLES
-from vihje.vocabulary import skos, tabular
-from vihje.vocabulary.concepts import Concept, Vocabulary
+from vihje.text.identify import identify
+from vihje.text.languages import LANGUAGES
+from vihje.vocabulary import rdf, skos, tabular
+from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
 
-__all__ = ["Concept", "Vocabulary", "read_vocabulary"]
+__all__ = ["Concept", "Vocabulary", "read_vocabulary", "untagged_language"]
 
 READERS = {
-    **dict.fromkeys(skos.SYNTAXES, skos.read_concepts),
-    **dict.fromkeys([*TABLES, ".txt"], tabular.read_concepts),
+    **dict.fromkeys(rdf.SYNTAXES, lambda path: skos.vocabulary_of(rdf.read_statements(path))),
+    **dict.fromkeys([*TABLES, ".txt"], tabular.read_table),
 }
+SAMPLE = 50  # labels that tell their language
 
 
 def read_vocabulary(path: File) -> Vocabulary:
@@ -22,8 +25,20 @@ def read_vocabulary(path: File) -> Vocabulary:
     if suffix(path) not in READERS:
         remedy = f"Give a file that ends in one of {' '.join(READERS)}."
         raise problem(path, "this is not a vocabulary", remedy)
-    concepts = READERS[suffix(path)](path)
-    if all(concept.deprecated for concept in concepts):
+    return checked(READERS[suffix(path)](path), path)
+
+
+def checked(vocabulary: Vocabulary, path: File) -> Vocabulary:
+    if all(concept.deprecated for concept in vocabulary):
         remedy = "Give SKOS with skos:Concept resources, or a table of URIs and labels."
         raise problem(path, "there are no concepts in it", remedy)
-    return Vocabulary.of(concepts)
+    return vocabulary
+
+
+def untagged_language(vocabulary: Vocabulary) -> str | None:
+    """The language of a vocabulary that names none, if it has enough labels to tell."""
+    if any(vocabulary.languages) or len(vocabulary) < SAMPLE:
+        return None
+    rows = range(0, len(vocabulary), len(vocabulary) // SAMPLE)
+    found = identify(" ".join(vocabulary[row].label(UNTAGGED) for row in rows), [UNTAGGED])
+    return found if found in LANGUAGES else None

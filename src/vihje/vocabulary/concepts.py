@@ -1,14 +1,23 @@
 """Concepts, and a vocabulary of them that a model can carry and open at once."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from itertools import chain
+from typing import Self, TypeVar
 
 from vihje.document import Subject
 
 UNTAGGED = ""  # the language of a label that names none
+Node = TypeVar("Node")
+GROUPS = ("types", "schemes", "collections")
+# The ends of the URIs of types and schemes that hold places, as in YSO, schema.org and GeoNames.
+PLACES = re.compile(r"[/#:](places?|paikat|location|geographic\w*|ontology#Feature)/?$", re.I)
+YSO_PLACE = re.compile(r"http://www\.yso\.fi/onto/yso/p(9\d{4}|\d{6})")
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,13 @@ class Concept:
     related: list[str] = field(default_factory=list)
     deprecated: bool = False
     replaced_by: list[str] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)  # other than skos:Concept
+    schemes: list[str] = field(default_factory=list)
+    collections: list[str] = field(default_factory=list)  # those that have it as a member
+
+    @property
+    def groups(self) -> list[str]:
+        return [*self.types, *self.schemes, *self.collections]
 
     def label(self, language: str) -> str:
         """The label to show: in the language if there is one, or else any real label."""
@@ -41,63 +57,116 @@ class Vocabulary:
     uris: Sequence[str]
     records: Sequence[str]  # each concept as JSON
     languages: list[str]  # of the preferred labels
+    # Types, schemes and collections, each a concept as JSON. A record has only their numbers.
+    group_records: Sequence[str] = ()
 
     @classmethod
-    def of(cls, concepts: Iterable[Concept]) -> Self:
+    def of(cls, concepts: Iterable[Concept], groups: Iterable[Concept] = ()) -> Self:
+        """`groups` gives the labels of types, schemes and collections, and the way they nest."""
         ordered = sorted(concepts, key=lambda concept: concept.uri)
-        parts = ({k: v for k, v in vars(c).items() if v and k != "uri"} for c in ordered)
-        records = [json.dumps(part, ensure_ascii=False, separators=(",", ":")) for part in parts]
-        languages = sorted({language for concept in ordered for language in concept.preferred})
-        return cls([concept.uri for concept in ordered], records, languages)
+        used = {uri for concept in ordered for uri in concept.groups}
+        known = {uri: Concept(uri) for uri in used} | {group.uri: group for group in groups}
+        numbers = {uri: number for number, uri in enumerate(sorted(known))}
+        return cls(
+            [concept.uri for concept in ordered],
+            [
+                _json(vars(concept) | {"uri": None} | _numbered(concept, numbers))
+                for concept in ordered
+            ],
+            sorted({language for concept in ordered for language in concept.preferred}),
+            [_json(vars(known[uri])) for uri in numbers],
+        )
 
     def __len__(self) -> int:
         return len(self.uris)
 
     def __getitem__(self, row: int) -> Concept:
         if row not in self._decoded:
-            self._decoded[row] = Concept(self.uris[row], **json.loads(self.records[row]))
+            parts = json.loads(self.records[row])
+            for kind in parts.keys() & GROUPS:
+                parts[kind] = [self.groups[number].uri for number in parts[kind]]
+            self._decoded[row] = Concept(self.uris[row], **parts)
         return self._decoded[row]
 
     def __iter__(self) -> Iterator[Concept]:
         return map(self.__getitem__, range(len(self)))
 
     def resolve(self, subject: Subject) -> list[int]:
-        """The rows in force for a gold subject: by URI or label, and following replacements."""
+        """The rows in force for a gold subject: by URI or label, and following replacements.
+
+        A label that several concepts have equal claim to stands for none of them.
+        """
         if subject.uri:
             return self.current.get(subject.uri, [])
-        return self.current.get(self._by_label.get((subject.label or "").casefold(), ""), [])
+        label = subject.label or ""
+        claims = defaultdict(set)
+        for uri, own, is_alternative in self._by_label.get(_folded(label), ()):
+            if rows := self.current[uri]:
+                is_replaced = self.uris[rows[0]] != uri
+                claims[is_alternative, is_replaced, own != label].add(tuple(rows))
+        best = claims[min(claims)] if claims else set()
+        return list(*best) if len(best) == 1 else []
+
+    def is_place(self, uri: str) -> bool:
+        """By its type or scheme. A table of YSO has neither, but its places are numbered apart."""
+        concepts = map(self.__getitem__, self.current.get(uri, ()))
+        groups = [group for concept in concepts for group in (*concept.types, *concept.schemes)]
+        return any(map(PLACES.search, groups)) or bool(YSO_PLACE.fullmatch(uri))
+
+    @cached_property
+    def groups(self) -> list[Concept]:
+        return [Concept(**json.loads(record)) for record in self.group_records]
 
     @cached_property
     def current(self) -> dict[str, list[int]]:
         """For each URI its own row, or if it is deprecated the rows of what replaces it."""
         rows = {uri: row for row, uri in enumerate(self.uris)}
 
-        def follow(uri: str) -> list[int]:
-            trail = [uri]
-            for step in trail:
-                if step in rows and self[rows[step]].deprecated:
-                    trail += [new for new in self[rows[step]].replaced_by if new not in trail]
-            return [
-                rows[step] for step in trail if step in rows and not self[rows[step]].deprecated
-            ]
+        # Few concepts are deprecated, and the rest need not be decoded.
+        marked = (row for row, record in enumerate(self.records) if '"deprecated":true' in record)
+        replaced = {self.uris[row]: self[row].replaced_by for row in marked}
 
-        return {uri: follow(uri) for uri in rows}
+        def follow(uri: str) -> list[int]:
+            trail = closure([uri], lambda step: replaced.get(step, ()))
+            return sorted(rows[step] for step in trail if step in rows and step not in replaced)
+
+        return {uri: follow(uri) if uri in replaced else [row] for uri, row in rows.items()}
 
     @cached_property
-    def _by_label(self) -> dict[str, str]:
-        ordered = sorted(self, key=lambda concept: not concept.deprecated)  # the later ones win
-        others = {
-            label.casefold(): concept.uri
-            for concept in ordered
-            for labels in concept.alternative.values()
-            for label in labels
-        }
-        return others | {
-            label.casefold(): concept.uri
-            for concept in ordered
-            for label in concept.preferred.values()
-        }
+    def _by_label(self) -> dict[str, list[tuple[str, str, bool]]]:
+        """The concepts that have a label, how each spells it, and whether it is an alternative."""
+        found = defaultdict(list)
+        for concept in self:
+            for label in concept.preferred.values():
+                found[_folded(label)].append((concept.uri, label, False))
+            for label in chain.from_iterable(concept.alternative.values()):
+                found[_folded(label)].append((concept.uri, label, True))
+        return found
 
     @cached_property
     def _decoded(self) -> dict[int, Concept]:
         return {}
+
+
+def closure(start: Iterable[Node], following: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    """Where one gets to from the start, with no recursion and no harm from a cycle."""
+    reached = set(start)
+    trail = list(reached)
+    for step in trail:
+        new = set(following(step)) - reached
+        reached |= new
+        trail += new
+    return reached
+
+
+def _numbered(concept: Concept, numbers: Mapping[str, int]) -> dict[str, list[int]]:
+    return {kind: [numbers[uri] for uri in getattr(concept, kind)] for kind in GROUPS}
+
+
+def _json(parts: Mapping[str, object]) -> str:
+    filled = {name: value for name, value in parts.items() if value}
+    return json.dumps(filled, ensure_ascii=False, separators=(",", ":"))
+
+
+def _folded(label: str) -> str:
+    return unicodedata.normalize("NFC", label).casefold()

@@ -1,47 +1,52 @@
-"""Concepts from SKOS in Turtle, RDF/XML or N-Triples."""
+"""From the statements of SKOS to a vocabulary."""
 
-import codecs
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
-from vihje.errors import problem
-from vihje.formats.decoding import File, read_bytes, suffix
-from vihje.vocabulary.concepts import UNTAGGED, Concept
+from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary, closure
+from vihje.vocabulary.rdf import Statement
 
-SYNTAXES = {
-    **dict.fromkeys([".ttl", ".n3"], "TURTLE"),
-    **dict.fromkeys([".rdf", ".xml", ".owl", ".skos"], "RDF_XML"),
-    ".nt": "N_TRIPLES",
-}
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 XL = "http://www.w3.org/2008/05/skos-xl#"
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+THES = "http://purl.org/iso25964/skos-thes#"
+OWL = "http://www.w3.org/2002/07/owl#"
+DCT = "http://purl.org/dc/terms/"
 LABELS = ("prefLabel", "altLabel", "hiddenLabel")
+GROUP_LABELS = ("prefLabel", "label", "title")
+RELATIONS = ("broader", "narrower", "related")
+GROUPING = ("inScheme", "topConceptOf", "hasTopConcept", "member", "memberList")
 MAPPINGS = ("exactMatch", "closeMatch", "broadMatch", "narrowMatch", "relatedMatch")
 # The properties that are kept, and the names that they go by here.
 PROPERTIES = {
-    **{SKOS + name: name for name in (*LABELS, "notation", "broader", "narrower", "related")},
+    **{SKOS + name: name for name in (*LABELS, "notation", *RELATIONS, *GROUPING)},
     **{SKOS + name: "match" for name in MAPPINGS},
     **{XL + name: f"xl:{name}" for name in (*LABELS, "literalForm")},
-    RDFS + "label": "label",
-    RDFS + "subClassOf": "subClassOf",
-    "http://www.w3.org/1999/02/22-rdf-syntax-ns#type": "type",
-    "http://www.w3.org/2002/07/owl#deprecated": "deprecated",
-    "http://purl.org/dc/terms/isReplacedBy": "isReplacedBy",
+    **{RDF + name: name for name in ("type", "first", "rest")},
+    **{RDFS + name: name for name in ("label", "subClassOf")},
+    **{THES + name: name for name in ("subGroup", "superGroup")},
+    OWL + "deprecated": "deprecated",
+    DCT + "isReplacedBy": "isReplacedBy",
+    DCT + "title": "title",
 }
 NOT_CONCEPTS = {SKOS + name for name in ("Collection", "OrderedCollection", "ConceptScheme")}
 CLASSES = re.compile(r" \(\d{1,3}(\.\d+)?\+?(( ?\.\.\. ?|, )[\d.]+\+?)?\)$")
 Graph = defaultdict[str, dict[str, list[Any]]]  # by property, then by subject: the objects
+Links = defaultdict[str, set[str]]
 
 
-def read_concepts(path: File) -> list[Concept]:
-    graph = _graph(path)
+def vocabulary_of(statements: Iterable[Statement]) -> Vocabulary:
+    graph = _graph(statements)
     uris = _concepts(graph)
     broader = _links(graph, "broader", "narrower", uris)
     narrower = _links(graph, "narrower", "broader", uris)
     related = _links(graph, "related", "related", uris)
+    schemes = _links(graph, "topConceptOf", "hasTopConcept", None)
+    collections = _collections(graph)
     concepts = []
     for uri in uris:
         notation = min(_values(graph, "notation", uri), default=None)
@@ -64,44 +69,24 @@ def read_concepts(path: File) -> list[Concept]:
                 related=sorted(related[uri]),
                 deprecated=_is_deprecated(graph, uri),
                 replaced_by=sorted(_values(graph, "isReplacedBy", uri)),
+                types=sorted(_values(graph, "type", uri) - {SKOS + "Concept"}),
+                schemes=sorted(schemes[uri] | _values(graph, "inScheme", uri)),
+                collections=sorted(collections[uri]),
             )
         )
-    return concepts
+    return Vocabulary.of(concepts, _groups(graph, concepts, collections))
 
 
-def _graph(path: File) -> Graph:
-    from pyoxigraph import BlankNode, RdfFormat, parse
+def _graph(statements: Iterable[Statement]) -> Graph:
+    from pyoxigraph import BlankNode
 
-    syntax = getattr(RdfFormat, SYNTAXES[suffix(path)])
-    data = read_bytes(path).removeprefix(codecs.BOM_UTF8)
-    if syntax == RdfFormat.RDF_XML:
-        _check_xml(path, data)
     graph: Graph = defaultdict(dict)
-    try:
-        # Published vocabularies have IRIs and language tags that the standards do not allow.
-        for triple in parse(data, syntax, lenient=True):
-            if name := PROPERTIES.get(triple.predicate.value):
-                subject: Any = triple.subject
-                graph[name].setdefault(subject.value, []).append(triple.object)
-                if isinstance(subject, BlankNode):
-                    graph["blank"][subject.value] = []
-    except SyntaxError as error:
-        cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
-        place = f"line {error.lineno}" if error.lineno else ""
-        raise problem(path, cause, f"Mend the {syntax.name} there.", place) from error
+    for subject, predicate, value in statements:
+        if name := PROPERTIES.get(predicate.value):
+            graph[name].setdefault(subject.value, []).append(value)
+            if isinstance(subject, BlankNode):
+                graph["blank"][subject.value] = []
     return graph
-
-
-def _check_xml(path: File, data: bytes) -> None:
-    """The RDF parser names no line, and takes a file that is cut between two tags for whole."""
-    from xml.parsers import expat
-
-    try:
-        expat.ParserCreate().Parse(data, True)
-    except expat.ExpatError as error:
-        cause = f"the XML is broken or cut short ({expat.ErrorString(error.code)})"
-        remedy = "Mend it there, or download it again."
-        raise problem(path, cause, remedy, f"line {error.lineno}") from error
 
 
 def _concepts(graph: Graph) -> set[str]:
@@ -109,17 +94,43 @@ def _concepts(graph: Graph) -> set[str]:
 
     A blank node has no URI to be suggested by.
     """
-    classes = [SKOS + "Concept"]
-    for known in classes:
-        below = (c for c in graph["subClassOf"] if known in _values(graph, "subClassOf", c))
-        classes += [name for name in below if name not in classes]
+    below = _links(graph, "", "subClassOf", None)
+    classes = closure([SKOS + "Concept"], below.__getitem__)
     types = {uri: _values(graph, "type", uri) for uri in graph["type"]}
     # A vocabulary may give labels for the concepts of others that it is mapped to.
     foreign = {other.value for others in graph["match"].values() for other in others}
     untyped = {*graph["prefLabel"], *graph["xl:prefLabel"]} - types.keys() - foreign
-    typed = {uri for uri, kinds in types.items() if not kinds.isdisjoint(classes)}
+    typed = {uri for uri, kinds in types.items() if kinds & classes}
     found = (typed | untyped | graph["isReplacedBy"].keys()) - graph["blank"].keys()
+    found -= (graph["member"].keys() | graph["memberList"].keys()) - typed
     return {uri for uri in found if NOT_CONCEPTS.isdisjoint(types.get(uri, ()))}
+
+
+def _collections(graph: Graph) -> Links:
+    """For each concept or collection, the collections that it is directly in."""
+    within = _links(graph, "superGroup", "subGroup", None)
+    for collection in graph["member"].keys() - graph["blank"].keys():
+        for member in _values(graph, "member", collection):
+            within[member].add(collection)
+    for collection in graph["memberList"]:
+        for cell in closure(
+            _values(graph, "memberList", collection), partial(_values, graph, "rest")
+        ):
+            for member in _values(graph, "first", cell):
+                within[member].add(collection)
+    return within
+
+
+def _groups(graph: Graph, concepts: list[Concept], collections: Links) -> Iterator[Concept]:
+    """The types, schemes and collections in use, each with those that it is within."""
+
+    def above(uri: str) -> set[str]:
+        return (collections[uri] | _values(graph, "subClassOf", uri)) - {SKOS + "Concept"}
+
+    for uri in closure({uri for concept in concepts for uri in concept.groups}, above):
+        names = (_by_language(graph[kind].get(uri, []), None) for kind in GROUP_LABELS)
+        preferred = {language: own[0] for language, own in next(filter(None, names), {}).items()}
+        yield Concept(uri, preferred, broader=sorted(above(uri)))
 
 
 def _is_deprecated(graph: Graph, uri: str) -> bool:
@@ -127,13 +138,13 @@ def _is_deprecated(graph: Graph, uri: str) -> bool:
     return bool(marks & {"true", "1"}) if marks else uri in graph["isReplacedBy"]
 
 
-def _links(graph: Graph, name: str, inverse: str, uris: set[str]) -> defaultdict[str, set[str]]:
-    """A relation between concepts, whichever of the two it was stated on."""
+def _links(graph: Graph, name: str, inverse: str, uris: set[str] | None) -> Links:
+    """A relation, whichever of the two it was stated on. Only those to `uris` count."""
     pairs = [(uri, other.value) for uri, others in graph[name].items() for other in others]
     pairs += [(other.value, uri) for uri, others in graph[inverse].items() for other in others]
     links = defaultdict(set)
     for uri, other in pairs:
-        if other in uris and other != uri:
+        if (uris is None or other in uris) and other != uri:
             links[uri].add(other)
     return links
 

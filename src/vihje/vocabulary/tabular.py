@@ -1,34 +1,112 @@
 """Vocabularies as tables: Annif's TSV with no header, and its CSV with a column a language."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import dropwhile
 
 from vihje.errors import problem
 from vihje.formats.decoding import File
 from vihje.formats.tables import URI, Table, plain, read_tables
-from vihje.vocabulary.concepts import UNTAGGED, Concept
+from vihje.vocabulary.concepts import GROUPS, UNTAGGED, Concept, Vocabulary
 
-LABEL = re.compile(r"(?:pref_?)?label(?:[_@]([a-z]{2,3})(?:_\w+)?)?")
+LANGUAGE = r"(?:[_@]([a-z]{2,3})(?:_\w+)?)?"
+LABEL = re.compile(rf"(?:pref_?)?label{LANGUAGE}")
+OTHER_LABELS = re.compile(rf"(alt|hidden)_?label{LANGUAGE}")
+BAR = re.compile(r"(?<!\\)\|")  # between the labels in one cell
+GUARD = re.compile(r"^'(?=[=+@-])")  # which kept a spreadsheet from running the cell
 REMEDY = "Give the columns uri and label_fi, or rows of a URI and a label with no header."
-Entry = tuple[int, str, dict[str, str], str]  # line, URI, labels by language, notation
+# The line, the URI, labels by language, and the cells by the plain names of their columns.
+Entry = tuple[int, str, dict[str, str], dict[str, str]]
 
 
-def read_concepts(path: File) -> list[Concept]:
+def read_table(path: File) -> Vocabulary:
     """A URI on several rows is one concept, whose later labels are alternative ones."""
     concepts: dict[str, Concept] = {}
+    links: dict[str, list[tuple[str, str]]] = {"broader": [], "related": [], "replaces": []}
     for table in read_tables(path, lambda name: name == "uri" or LABEL.fullmatch(name)):
-        for line, cell, labels, notation in _named(table) if table.header else _bare(table):
+        for line, cell, labels, cells in _named(table) if table.header else _bare(table):
             uri = cell.strip().strip("<>")
             if len(uri.split()) != 1 or not (URI.match(cell) or any(labels.values())):
                 remedy = "Give each row a URI and a label, each in a cell of its own."
                 raise problem(path, f"{cell!r:.40} is not a URI", remedy, table.place(line))
-            concept = concepts.setdefault(uri, Concept(uri, notation=notation.strip() or None))
-            for language, given in labels.items():
-                label = " ".join(given.split())
-                if label and concept.preferred.setdefault(language, label) != label:
-                    concept.alternative.setdefault(language, []).append(label)
-    return list(concepts.values())
+            notation = _text(cells.get("notation", "")) or None
+            _fill(concepts.setdefault(uri, Concept(uri, notation=notation)), labels, cells)
+            for name, pairs in links.items():
+                pairs += [(uri, other) for other in _uris(cells.get(name, ""))]
+    return Vocabulary.of(_linked(concepts, **links))
+
+
+def csv_rows(vocabulary: Vocabulary) -> Iterator[list[str]]:
+    """Annif would suggest a deprecated concept, so it is only named by what replaces it."""
+    former = defaultdict(list)
+    for concept in vocabulary:
+        for row in vocabulary.current[concept.uri] if concept.deprecated else ():
+            former[row].append(concept)
+    records = [_record(c, former[row]) for row, c in enumerate(vocabulary) if not c.deprecated]
+    filled = {name for record in records for name, cell in record.items() if cell}
+    labels = sorted(filter(LABEL.fullmatch, filled))
+    header = ["uri", "notation", *labels, *sorted(filled - {"uri", "notation", *labels})]
+    yield header
+    yield from ([record.get(name, "") for name in header] for record in records)
+
+
+def _record(concept: Concept, former: list[Concept]) -> dict[str, str]:
+    hidden = defaultdict(list, {language: [*own] for language, own in concept.hidden.items()})
+    for old in former:
+        for language, label in old.preferred.items():
+            hidden[language].append(label)
+    cells = {"uri": concept.uri, "notation": concept.notation or ""}
+    cells |= {_column("label", language): own for language, own in concept.preferred.items()}
+    for name, others in ("altlabel", concept.alternative), ("hiddenlabel", hidden):
+        for language, labels in others.items():
+            cells[_column(name, language)] = " | ".join(x.replace("|", r"\|") for x in labels)
+    cells |= {name: " ".join(getattr(concept, name)) for name in ("broader", "related", *GROUPS)}
+    return cells | {"replaces": " ".join(old.uri for old in former)}
+
+
+def _column(name: str, language: str) -> str:
+    return f"{name}_{language}" if language else name
+
+
+def _fill(concept: Concept, labels: Mapping[str, str], cells: Mapping[str, str]) -> None:
+    for language, label in zip(labels, map(_text, labels.values()), strict=True):
+        if label and concept.preferred.setdefault(language, label) != label:
+            concept.alternative.setdefault(language, []).append(label)
+    for name, cell in cells.items():
+        if name in GROUPS:
+            getattr(concept, name).extend(_uris(cell))
+        elif cell.strip() and (match := OTHER_LABELS.fullmatch(name)):
+            others = concept.alternative if match[1] == "alt" else concept.hidden
+            given = (label.strip().replace(r"\|", "|") for label in BAR.split(_text(cell)))
+            others.setdefault(match[2] or UNTAGGED, []).extend(filter(None, given))
+
+
+def _linked(
+    concepts: dict[str, Concept],
+    broader: list[tuple[str, str]],
+    related: list[tuple[str, str]],
+    replaces: list[tuple[str, str]],
+) -> Iterable[Concept]:
+    """With relations in both directions, and a deprecated concept for each that is replaced."""
+    for name, inverse, pairs in ("broader", "narrower", broader), ("related", "related", related):
+        known = [pair for pair in pairs if pair[1] in concepts and pair[0] != pair[1]]
+        both = {(name, a, b) for a, b in known} | {(inverse, b, a) for a, b in known}
+        for relation, uri, other in sorted(both):
+            getattr(concepts[uri], relation).append(other)
+    for new, old in replaces:
+        concepts[old] = replace(concepts.get(old, Concept(old)), deprecated=True)
+        concepts[old].replaced_by.append(new)
+    return concepts.values()
+
+
+def _text(cell: str) -> str:
+    return GUARD.sub("", " ".join(cell.split()))
+
+
+def _uris(cell: str) -> list[str]:
+    return re.findall(r"[^\s<>|]+", cell)
 
 
 def _named(table: Table) -> Iterator[Entry]:
@@ -43,7 +121,12 @@ def _named(table: Table) -> Iterator[Entry]:
     for line, cells in table.rows:
         record = table.record(line, cells)
         labels = {language: record[name] for name, language in languages.items()}
-        yield line, record[columns["uri"]], labels, record.get(columns.get("notation", ""), "")
+        yield (
+            line,
+            record[columns["uri"]],
+            labels,
+            {key: record[name] for key, name in columns.items() if key},
+        )
 
 
 def _bare(table: Table) -> Iterator[Entry]:
@@ -55,4 +138,4 @@ def _bare(table: Table) -> Iterator[Entry]:
     for line, cells in table.rows:
         uri, label, notation, *_ = *dropwhile(lambda cell: not cell, cells), "", ""
         if not uri.startswith("#"):
-            yield line, uri, {UNTAGGED: label}, notation
+            yield line, uri, {UNTAGGED: label}, {"notation": notation}
