@@ -1,0 +1,131 @@
+"""Records in the exchange format: a leader, a directory and fields, in UTF-8 or MARC-8."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from vihje.errors import problem
+from vihje.formats.decoding import File, open_bytes
+from vihje.formats.marc.fields import Piece, RecordError, place_for
+
+if TYPE_CHECKING:
+    from pymarc import Field, Record
+
+END_OF_FIELD, END_OF_RECORD = b"\x1e", b"\x1d"
+BETWEEN = b"\r\n \x00\x1a\xef\xbb\xbf"  # what editors and transfers leave around records
+LONGEST_FIELD, LONGEST_RECORD = 9_999, 99_999  # the format has so many digits for them
+ANSEL = 0x45  # MARC-8's set of Latin letters and marks
+MISREAD = re.compile("[\u0303\u0332]")  # ä and ö of Latin-1, when taken for MARC-8
+
+
+def split(path: File) -> Iterator[Piece]:
+    """By terminators, since pymarc's reader gives up at the first length that is wrong."""
+    rest, number = b"", 0
+    with open_bytes(path) as stream:
+        while block := stream.read(1 << 20):
+            *whole, rest = (rest + block).split(END_OF_RECORD)
+            for data in whole:
+                number += 1
+                yield Piece(data.lstrip(BETWEEN) + END_OF_RECORD, f"record {number}")
+            if len(rest) > 100 * LONGEST_RECORD:
+                raise _not_marc(path)
+    if rest := rest.lstrip(BETWEEN):
+        if not (number or END_OF_FIELD in rest):
+            raise _not_marc(path)
+        yield Piece(rest, f"record {number + 1}")
+
+
+def parse(data: bytes) -> "Record":
+    from pymarc import PymarcException, Record
+
+    if not data.endswith(END_OF_RECORD):
+        raise RecordError("the record is cut short")
+    try:
+        _fields(data)
+        record = Record(data, force_utf8=(is_utf8 := _is_utf8(data)), hide_utf8_warnings=True)
+    except UnicodeDecodeError as error:
+        raise RecordError("the record is not in the encoding that its leader names") from error
+    except (PymarcException, ValueError, IndexError) as error:
+        raise RecordError("the record's leader or directory does not fit its fields") from error
+    if not is_utf8 and any(MISREAD.search(field.value()) for field in record.fields):
+        raise RecordError("the record seems to be in Latin-1, though its leader says MARC-8")
+    return record
+
+
+def extended(data: bytes, added: Sequence["Field"]) -> bytes:
+    """The record with more fields, which are in its own encoding."""
+    fields, is_utf8 = _fields(data), _is_utf8(data)
+    for field in added:
+        body = field.as_marc("utf-8")
+        at = place_for(field.tag, [tag for tag, _ in fields])
+        fields.insert(at, (field.tag, body if is_utf8 else _marc8(body.decode())))
+    return _joined(data[:24], fields)
+
+
+def encode(record: "Record") -> bytes:
+    """In UTF-8. pymarc would write lengths that are too long for their places."""
+    if not all(len(field.tag.encode()) == 3 for field in record.fields):
+        raise RecordError("a tag does not have three characters")
+    leader = str(record.leader).encode("ascii", "replace")
+    fields = [(field.tag, field.as_marc("utf-8")) for field in record.fields]
+    return _joined(leader[:9] + b"a22" + leader[12:20] + b"4500", fields)
+
+
+def _fields(data: bytes) -> list[tuple[str, bytes]]:
+    """Tags and their bytes. pymarc trusts the directory, and misreads a record if it is off."""
+    base = int(data[12:17])
+    fields = []
+    for at in range(24, base - 1, 12):
+        start = base + int(data[at + 7 : at + 12])
+        fields.append(
+            (data[at : at + 3].decode(), data[start : start + int(data[at + 3 : at + 7])])
+        )
+    covered = base + sum(len(body) for _, body in fields) + 1
+    if covered != len(data) or not all(body.endswith(END_OF_FIELD) for _, body in fields):
+        raise ValueError(data[:base])
+    return fields
+
+
+def _joined(leader: bytes, fields: list[tuple[str, bytes]]) -> bytes:
+    directory, start = b"", 0
+    for tag, body in fields:
+        directory += b"%s%04d%05d" % (tag.encode(), len(body), start)
+        start += len(body)
+    base = len(leader) + len(directory) + 1
+    if base + start >= LONGEST_RECORD or any(len(body) > LONGEST_FIELD for _, body in fields):
+        raise RecordError("the record or a field of it is too long for ISO 2709")
+    head = b"%05d%s%05d%s" % (base + start + 1, leader[5:12], base, leader[17:])
+    return b"".join([head, directory, END_OF_FIELD, *(body for _, body in fields), END_OF_RECORD])
+
+
+def _is_utf8(data: bytes) -> bool:
+    """Many systems export UTF-8 and leave the leader saying MARC-8."""
+    return data[9:10] == b"a" or (
+        not data.isascii() and data.decode(errors="ignore").encode() == data
+    )
+
+
+def _marc8(text: str) -> bytes:
+    """Marks go before their letter, and what MARC-8 lacks is a character reference."""
+    encoded = b""
+    for letter in unicodedata.normalize("NFC", text):
+        base, *marks = unicodedata.normalize("NFD", letter)
+        if all(part in _codes() for part in (base, *marks)):
+            encoded += bytes(_codes()[part] for part in (*marks, base))
+        else:
+            encoded += b"&#x%04X;" % ord(letter)
+    return encoded
+
+
+@cache
+def _codes() -> dict[str, int]:
+    from pymarc.marc8_mapping import CODESETS
+
+    latin = {chr(point): code for code, (point, _) in CODESETS[ANSEL].items()}
+    return latin | {chr(code): code for code in range(128)}
+
+
+def _not_marc(path: File) -> Exception:
+    return problem(path, "this is not MARC", "Export the records as ISO 2709 or MARCXML.")
