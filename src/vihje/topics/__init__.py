@@ -14,7 +14,7 @@ from vihje.topics.ranking import Topics
 from vihje.topics.similarity import Similarity
 from vihje.topics.spaces import CUSTOM_SPACES
 
-__all__ = ["CUSTOM_SPACES", "METHODS", "load"]
+__all__ = ["CUSTOM_SPACES", "METHODS", "load", "of_labels"]
 
 METHODS: dict[str, type[ZeroShot | Similarity]] = {
     "adapted": Adapted,
@@ -33,6 +33,15 @@ def load(
     else:
         model = _kept(read_labels(source) if source else [*map(Label, names["fi"])], device)
     names = {language: names.get(language, [*model.names]) for language in LANGUAGES}
+    return Topics(model.scorer(device, subjects), names, limit, threshold)
+
+
+def of_labels(
+    labels: Sequence[str], limit: int, threshold: float, device: str, subjects: Callable[[], Step]
+) -> Step:
+    """For labels that come with a request: none is read as a path, and none is kept on disk."""
+    model = ZeroShot.of(read_labels([*labels, ""]), device)  # of several, none names a file
+    names = dict.fromkeys(LANGUAGES, model.names)
     return Topics(model.scorer(device, subjects), names, limit, threshold)
 
 

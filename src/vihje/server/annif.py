@@ -1,0 +1,205 @@
+"""Annif's protocol, so that a library's integrations need only a new address."""
+
+import asyncio
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from pydantic import BaseModel, Field
+
+from vihje.document import Document, Subject
+from vihje.formats import as_documents
+from vihje.server.access import authorised
+from vihje.server.api import MOST_FINDINGS, check_count
+from vihje.server.messages import FORM, Json, body, checked, from_form, parsed
+from vihje.server.projects import Project, project_of
+from vihje.text.identify import guesses
+from vihje.text.languages import language_code
+
+router = APIRouter(prefix="/v1", tags=["Annif's protocol"])
+METADATA = "metadata_"
+
+
+class Cut(BaseModel):
+    limit: int | None = Field(None, ge=0, lt=2**31)
+    threshold: float | None = Field(None, ge=0, le=1)
+    language: str | None = Field(None, description="Of the labels.")
+
+
+class Question(Cut):
+    """Further fields, such as `metadata_title`, are the text's metadata."""
+
+    text: str
+
+
+class Text(BaseModel):
+    text: str
+    document_id: str | None = None
+    metadata: dict[str, str] = {}
+
+
+class Texts(BaseModel):
+    documents: list[Text] = Field(max_length=32)
+
+
+class Gold(BaseModel):
+    uri: str
+
+
+class Lesson(BaseModel):
+    text: str = ""
+    metadata: dict[str, str] = {}
+    subjects: list[Gold] = []
+
+
+class Candidates(BaseModel):
+    text: str
+    languages: list[Annotated[str, Field(pattern="^[A-Za-z]{2,3}$")]] = Field(
+        min_length=1, max_length=5
+    )
+
+
+class Suggestion(BaseModel):
+    uri: str
+    label: str
+    notation: str | None
+    score: float
+
+
+class Suggestions(BaseModel):
+    results: list[Suggestion]
+    document_id: str | None = None
+
+
+@router.post(
+    "/projects/{project_id}/suggest",
+    responses={200: {"model": Suggestions}},
+    openapi_extra=body(FORM, Question.model_json_schema()),
+)
+async def suggest(request: Request, project_id: str) -> Json:
+    """Suggest subjects for a text."""
+    project, form = await _project(request, project_id), await parsed(request, from_form)
+    question = checked(Question, form)
+    metadata = {k.removeprefix(METADATA): v for k, v in form.items() if k.startswith(METADATA)}
+    (results,) = await _suggest(project, [Document(question.text, metadata=metadata)], question)
+    return Json({"results": results})
+
+
+@router.post("/projects/{project_id}/suggest-batch", responses={200: {"model": list[Suggestions]}})
+async def suggest_batch(
+    request: Request, project_id: str, batch: Texts, cut: Annotated[Cut, Query()]
+) -> Json:
+    """Suggest subjects for up to 32 texts."""
+    documents = [*as_documents(one.model_dump(exclude={"document_id"}) for one in batch.documents)]
+    found = await _suggest(await _project(request, project_id), documents, cut)
+    pairs = zip(batch.documents, found, strict=True)
+    return Json([{"results": results, "document_id": one.document_id} for one, results in pairs])
+
+
+@router.post("/projects/{project_id}/learn", status_code=204, dependencies=[Depends(authorised)])
+async def learn(request: Request, project_id: str, lessons: list[Lesson]) -> None:
+    """Learn from indexed documents, if the project allows it."""
+    project = await _project(request, project_id)
+    check_count(len(lessons))
+    records = (one.model_dump() for one in lessons if one.text.strip() and one.subjects)
+    await asyncio.to_thread(project.learn, [*as_documents(records)])
+
+
+@router.get("/")
+async def about() -> dict[str, str]:
+    """The service and its version."""
+    return {"title": "Annif REST API, served by Vihje", "version": version("vihje")}
+
+
+@router.get("/projects")
+def projects(request: Request) -> dict[str, list[dict[str, Any]]]:
+    """The projects that have subjects."""
+    return {"projects": [*map(_described, _projects(request))]}
+
+
+@router.get("/projects/{project_id}")
+async def show_project(request: Request, project_id: str) -> dict[str, Any]:
+    """One project."""
+    return _described(await _project(request, project_id))
+
+
+@router.get("/vocabs")
+def vocabs(request: Request) -> dict[str, list[dict[str, Any]]]:
+    """The vocabularies, each named after its file or model."""
+    found = {one["vocab_id"]: one for one in map(_vocab, _projects(request))}
+    return {"vocabs": [*found.values()]}
+
+
+@router.post("/detect-language")
+def detect_language(asked: Candidates) -> dict[str, list[dict[str, Any]]]:
+    """The probability of each candidate, and under null that of any other language."""
+    found = guesses(asked.text) if asked.text.strip() else {}
+    scores: dict[str | None, float] = {
+        code: round(min(found.get(code.lower(), 0), 1), 4) for code in asked.languages
+    }
+    scores[None] = round(max(1 - sum(scores.values()), 0), 4)
+    ranked = sorted(scores.items(), key=lambda pair: -pair[1])
+    return {"results": [{"language": code, "score": score} for code, score in ranked]}
+
+
+def _projects(request: Request) -> list[Project]:
+    return [one for one in request.app.state.projects.values() if one.settings.subjects]
+
+
+async def _project(request: Request, name: str) -> Project:
+    """With its subjects loaded, so that the event loop may look at them."""
+    project = project_of(request, name)
+    if not project.settings.subjects:
+        raise HTTPException(404, f"The project '{name}' has no subjects. See --subjects.")
+    if not project.models["subjects"].loads:
+        await asyncio.to_thread(project.step, "subjects")
+    return project
+
+
+async def _suggest(
+    project: Project, documents: list[Document], cut: Cut
+) -> list[list[dict[str, Any]]]:
+    done = await project.analyze(
+        [replace(document, language=project.language_of(document)) for document in documents],
+        only=("subjects",),
+        limit=min(cut.limit, MOST_FINDINGS) if cut.limit else None,
+        threshold=cut.threshold,
+        label_language=cut.language or _label_language(project),
+        explain=False,
+    )
+    if failed := next((document.error for document in done if document.error), None):
+        raise HTTPException(503, failed)  # this protocol has no other way to tell it
+    return [[*map(_result, (document.subjects or [])[: cut.limit])] for document in done]
+
+
+def _result(subject: Subject) -> dict[str, Any]:
+    return {name: getattr(subject, name) for name in ("uri", "label", "notation", "score")}
+
+
+def _label_language(project: Project) -> str:
+    return language_code(project.settings.label_language or project.language)
+
+
+def _described(project: Project) -> dict[str, Any]:
+    return {
+        "project_id": project.name,
+        "name": project.title,
+        "language": project.language,
+        "backend": {"backend_id": project.indexer.choices[project.language].method},
+        "vocab": _vocab(project),
+        "vocab_language": _label_language(project),
+        "is_trained": True,
+        "modification_time": project.models["subjects"].modified.isoformat(),
+    }
+
+
+def _vocab(project: Project) -> dict[str, Any]:
+    choice = project.indexer.choices[project.language]
+    return {
+        "vocab_id": Path(project.settings.vocab or choice.path).stem,
+        "languages": project.label_languages,
+        "size": len(choice.vocabulary),
+        "loaded": True,
+    }
