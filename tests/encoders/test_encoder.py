@@ -27,7 +27,7 @@ def encoder(tiny_encoder):
 
 @pytest.mark.parametrize("family", ["bert", "xlm-roberta"])
 def test_int8_is_close_to_pytorch(make_encoder, family):
-    folder = str(make_encoder(family=family))
+    folder = str(make_encoder(family=family, depth=4))
     base, encoder = Base(folder), Encoder(folder)
     ids = encoder.pieces.framed(encoder.pieces.of_text("Hyvää päivää, Tallinn!"))
     words = word_table(base, "cpu")[torch.tensor(ids)][None]

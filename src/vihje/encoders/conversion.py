@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,11 +20,12 @@ if TYPE_CHECKING:
     from vihje.encoders.graph import Graph
 
 log = logging.getLogger(__name__)
-VERSION = 2  # of the converted form
+VERSION = 3  # of the converted form
+STAGE = 3  # layers in each part of a network
 
 
-def converted(name: str, adapter: Adapter | None) -> tuple[Path, Path]:
-    """The folder of a base's pieces and their vectors, which adapters share, and the network."""
+def converted(name: str, adapter: Adapter | None) -> tuple[Path, list[Path]]:
+    """The folder of a base's pieces and their vectors, which adapters share, and the stages."""
     digest = xxhash.xxh3_64(f"{VERSION} {Source(name).stamp()}".encode())
     label = f"encoders/{Path(name.partition('@')[0]).name}-{digest.hexdigest()}"
     if adapter:
@@ -31,10 +33,11 @@ def converted(name: str, adapter: Adapter | None) -> tuple[Path, Path]:
 
     def write_network(folder: Path) -> None:
         log.info("Converting the encoder to int8, in %s. This is done once.", folder.parent)
-        (folder / "network.onnx").write_bytes(_network(Base(name), adapter))
+        for number, stage in enumerate(_stages(Base(name), adapter)):
+            (folder / f"{number:02}.onnx").write_bytes(stage)
 
-    network = cached(f"{label}-{digest.hexdigest()}", write_network) / "network.onnx"
-    return cached(label, lambda folder: _write_pieces(Base(name), folder)), network
+    stages = sorted(cached(f"{label}-{digest.hexdigest()}", write_network).glob("*.onnx"))
+    return cached(label, lambda folder: _write_pieces(Base(name), folder)), stages
 
 
 def _write_pieces(base: Base, folder: Path) -> None:
@@ -55,7 +58,7 @@ def _write_table(base: Base, path: Path) -> None:
             rows.tofile(file)
 
 
-def _network(base: Base, adapter: Adapter | None) -> bytes:
+def _stages(base: Base, adapter: Adapter | None) -> Iterator[bytes]:
     from vihje.encoders.graph import Graph
 
     graph, parts = Graph(base.width), merged(base, adapter)
@@ -64,10 +67,13 @@ def _network(base: Base, adapter: Adapter | None) -> bytes:
     x = graph("Add", "x", graph("Slice", start["start.positions"], [0], length))
     x = graph.norm(x, start["start.norm.weight"], start["start.norm.bias"], base.epsilon)
     for number in range((adapter or base).depth):
+        if number and not number % STAGE:
+            yield graph.serialized(x)
+            graph, x = Graph(base.width), "x"
         x = _layer(graph, x, next(parts), number, base)
     if head := next(parts):
         x = graph("Add", graph("MatMul", x, head["head.weight"].T), head["head.bias"])
-    return graph.serialized(x)
+    yield graph.serialized(x)
 
 
 def _layer(graph: "Graph", x: str, tensors: dict[str, Floats], number: int, base: Base) -> str:

@@ -10,7 +10,7 @@ from vihje.encoders.adapter import Adapter
 from vihje.encoders.base import Base
 from vihje.encoders.conversion import converted
 from vihje.encoders.pieces import Pieces, Window, windows
-from vihje.encoders.runtime import run_batched, session, workers
+from vihje.encoders.runtime import couriers, run_batched, session, workers
 from vihje.encoders.splitting import open_splitter
 from vihje.encoders.weights import Floats, Ids
 from vihje.errors import choose, needs_extra
@@ -33,10 +33,10 @@ class Encoder:
         name, adapter = (model, None) if isinstance(model, str) else (model.base, model)
         self._device, self._budget = device, choose("device", device, BATCH_PIECES)
         if device == "cpu":
-            folder, network = converted(name, adapter)
+            folder, stages = converted(name, adapter)
             facts = json.loads((folder / "facts.json").read_bytes())
             pieces, longest = Pieces(open_splitter(folder), facts["marks"]), facts["longest"]
-            self._network = _int8_network(folder / "words.npy", network)
+            self._network = _int8_network(folder / "words.npy", stages)
         else:
             with needs_extra("train"):
                 from vihje.encoders.network import on_gpu
@@ -49,7 +49,7 @@ class Encoder:
         self, sequences: Sequence[Ids], keep: Callable[[Floats], Floats] = np.asarray
     ) -> list[Floats]:
         """The vectors of sequences that `pieces.framed` has marked, or what to `keep` of them."""
-        mapper = workers().map if self._device == "cpu" else map
+        mapper = couriers().map if self._device == "cpu" else map
         return run_batched(
             lambda ids: map(keep, self._network(ids)), sequences, self._budget, mapper
         )
@@ -77,12 +77,15 @@ class Encoder:
         ]
 
 
-def _int8_network(words: Path, layers: Path) -> Callable[[Ids], Floats]:
-    network = session(layers)
+def _int8_network(words: Path, files: list[Path]) -> Callable[[Ids], Floats]:
+    stages = [*workers().map(session, files)]
 
     def run(ids: Ids) -> Floats:
         # Mapped for each batch, or in time the whole table would count as our memory.
         rows = np.load(words, mmap_mode="r")[ids]
-        return network(rows["values"] * rows["scale"][..., None])
+        vectors: Floats = rows["values"] * rows["scale"][..., None]
+        for stage in stages:
+            vectors = workers().submit(stage, vectors).result()
+        return vectors
 
     return run

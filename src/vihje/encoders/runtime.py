@@ -23,6 +23,7 @@ def session(network: Path | bytes) -> Callable[[Floats], Floats]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every shape of input
+    options.enable_cpu_mem_arena = False  # each stage would keep memory for every thread
     running = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
     return lambda x: running.run(None, {"x": x})[0]
 
@@ -33,8 +34,18 @@ def workers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(cores(), "vihje-network")
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=workers.cache_clear)  # threads do not survive a fork
+@cache
+def couriers() -> ThreadPoolExecutor:
+    """Threads that only wait, each while the workers take its batch through a network's stages.
+
+    Batches thus take turns, and the three windows of an article keep two cores busy to the end.
+    """
+    return ThreadPoolExecutor(2 * cores(), "vihje-courier")
+
+
+if hasattr(os, "register_at_fork"):  # threads do not survive a fork
+    os.register_at_fork(after_in_child=workers.cache_clear)
+    os.register_at_fork(after_in_child=couriers.cache_clear)
 
 
 def run_batched(
