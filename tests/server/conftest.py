@@ -1,10 +1,16 @@
+import shutil
+import time
 from contextlib import ExitStack, contextmanager
+from threading import Event
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
+import vihje
 from vihje import config as configuration
 from vihje import store
+from vihje.keywords.ranking import Keywords
 from vihje.server.access import Access
 from vihje.server.app import make_app
 from vihje.server.running import running
@@ -40,3 +46,47 @@ def client(examples, tmp_path_factory):
     archive = tmp_path_factory.mktemp("server") / "archive.sqlite"
     with served(examples / "vihje.toml", Access(), archive=archive) as shared:
         yield shared
+
+
+@pytest.fixture(scope="session")
+def trained(examples, tmp_path_factory):
+    out = tmp_path_factory.mktemp("trained") / "model"
+    vihje.train("subjects", examples / "indexed.tsv", out, vocab=examples / "vocabulary.ttl")
+    return out
+
+
+@pytest.fixture
+def model(trained, tmp_path):
+    """A Finnish subject model that a test may change."""
+    return shutil.copytree(trained, tmp_path / "model")
+
+
+@pytest.fixture(scope="session")
+def until():
+    """Waits for something that the server does in its own time."""
+
+    def wait(condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    return wait
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Keywords stop at the word `seis` until `release` is set, and note their batches' sizes."""
+    state = SimpleNamespace(reached=Event(), release=Event(), batches=[])
+    usual = Keywords.__call__
+
+    def call(step, documents):
+        state.batches.append(len(documents))
+        if any("seis" in document.text for document in documents):
+            state.reached.set()
+            state.release.wait(120)
+        return usual(step, documents)
+
+    monkeypatch.setattr(Keywords, "__call__", call)
+    yield state
+    state.release.set()
