@@ -1,0 +1,99 @@
+"""Adding a document: as a new story, as one more source of a known story, or as itself again."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from xxhash import xxh3_128_digest
+
+from vihje.archive.copies import Shift, Wording, alignment
+from vihje.archive.database import dumped
+from vihje.archive.decisions import Decisions
+from vihje.archive.facets import file_under_facets
+from vihje.archive.findings import merged, moved
+from vihje.archive.story import Story
+from vihje.archive.terms import GAP, indexed
+from vihje.document import FINDINGS, Document
+
+Outcome = Literal["new", "copy", "again"]
+HOLDERS, CANDIDATES = 8, 4  # the latest stories with each hash, and those that are compared
+
+
+class Arrival:
+    """What can be worked out before the archive is locked."""
+
+    def __init__(self, document: Document) -> None:
+        # As it will read back: a number that JSON lacks, such as NaN, is null.
+        record = json.loads(dumped(document.to_record()), parse_constant=lambda _: None)
+        self.record, self.document = dumped(record), Document.from_record(record)
+        self.wording = Wording(self.document)
+        self.sketch = self.wording.sketch
+        self.terms = indexed(self.document.titled_text, document.language)
+        # An id alone proves nothing: two folders may each have a 1.txt.
+        source = self.wording.source
+        told = [self.document.text, source.title, source.url or source.id, source.date, source.name]
+        self.identity = xxh3_128_digest(dumped(told).encode())
+
+    def store(self, db: sqlite3.Connection, now: str) -> tuple[int, Outcome]:
+        query = "SELECT story FROM sources WHERE identity = ?"
+        known = [number for (number,) in db.execute(query, [self.identity])]
+        for number in known or self._candidates(db):
+            story = Story.load(db, number)
+            told = Wording(story.analysed)
+            if (runs := alignment(told, self.wording)) or known:
+                if not known:
+                    self._add_source(db, number, now, story.analysed.text)
+                    self._add_terms(db, number)
+                self._revise(db, story, Shift(told, self.wording, runs) if runs else None)
+                return number, "again" if known else "copy"
+        return self._add_story(db, now), "new"
+
+    def _candidates(self, db: sqlite3.Connection) -> Iterator[int]:
+        """A hash that many stories have, as one from a template does, counts for less."""
+        votes, shared = Counter[int](), Counter[int]()
+        query = "SELECT story FROM sketches WHERE hash = ? ORDER BY story DESC LIMIT ?"
+        for own in self.sketch:
+            holders = [number for (number,) in db.execute(query, [own, HOLDERS])]
+            votes.update(dict.fromkeys(holders, HOLDERS // (len(holders) or 1)))
+            shared.update(holders)
+        least = len(self.sketch) / 4
+        return (number for number, _ in votes.most_common(CANDIDATES) if shared[number] >= least)
+
+    def _add_story(self, db: sqlite3.Connection, now: str) -> int:
+        query = "INSERT INTO stories (arrived, record) VALUES (?, ?)"
+        number = db.execute(query, [now, self.record]).lastrowid or 0
+        self._add_source(db, number, now, self.document.text)
+        db.executemany("INSERT INTO sketches VALUES (?, ?)", [(h, number) for h in self.sketch])
+        query = "INSERT INTO terms (rowid, running, loose) VALUES (?, ?, ?)"
+        db.execute(query, [number, *self.terms])
+        story = Story(number, now, self.document, Decisions(), [self.wording.source])
+        file_under_facets(db, story)
+        return number
+
+    def _add_source(self, db: sqlite3.Connection, number: int, now: str, told: str) -> None:
+        own = self.document
+        record = {"id": own.id, "text": "" if own.text == told else own.text}
+        row = [self.identity, number, now, dumped(record | {"metadata": own.metadata})]
+        db.execute("INSERT INTO sources VALUES (?, ?, ?, ?)", row)
+
+    def _add_terms(self, db: sqlite3.Connection, number: int) -> None:
+        """So that a story is found by any source's title and wording."""
+        query = """UPDATE terms SET running = running || ?1 || ?2, loose = loose || ?1 || ?3
+                   WHERE rowid = ?4 AND NOT instr(running, ?2)"""
+        db.execute(query, [f" {GAP} ", *self.terms, number])
+
+    def _revise(self, db: sqlite3.Connection, story: Story, shift: Shift | None) -> None:
+        """The same text brings newer findings. Another wording only fills in missing layers."""
+        old, new = story.analysed, self.document
+        if new.text == old.text:
+            found = merged(old, new)
+        else:
+            found = merged(moved(new, old.text, shift), old) if shift else old
+        layers = {layer: getattr(found, layer) for layer in (*FINDINGS, "rejected_subjects")}
+        revised = replace(old, **layers, error=found.error, metadata=new.metadata | old.metadata)
+        query = "UPDATE stories SET record = ? WHERE number = ?"
+        db.execute(query, [dumped(revised.to_record()), story.number])
+        file_under_facets(db, Story.load(db, story.number))
