@@ -21,7 +21,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from vihje.cache import cached
+from vihje.cache import cached, clear_older
 from vihje.errors import problem
 
 FORMAT = 1
@@ -114,10 +114,12 @@ def _whole(path: str | PathLike[str]) -> Iterator[None]:
 
 def kept(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
     """A model that is made once and then opened from the cache, until Vihje itself changes."""
-    folder = cached(
-        f"{name}-{_installed()}", lambda folder: save(make(), folder, "cache", kind.__name__)
-    )
-    return load(folder, "cache", {kind.__name__: kind})
+
+    def build(folder: Path) -> None:
+        save(make(), folder, "cache", kind.__name__)
+        clear_older(folder.parents[name.count("/")])
+
+    return load(cached(f"kept/{_installed()}/{name}", build), "cache", {kind.__name__: kind})
 
 
 @cache

@@ -36,8 +36,9 @@ def converted(name: str, adapter: Adapter | None) -> tuple[Path, list[Path]]:
         for number, stage in enumerate(_stages(Base(name), adapter)):
             (folder / f"{number:02}.onnx").write_bytes(stage)
 
-    stages = sorted(cached(f"{label}-{digest.hexdigest()}", write_network).glob("*.onnx"))
-    return cached(label, lambda folder: _write_pieces(Base(name), folder)), stages
+    network = cached(f"{label}-{digest.hexdigest()}", write_network, of_model=adapter is not None)
+    pieces = cached(label, lambda folder: _write_pieces(Base(name), folder))
+    return pieces, sorted(network.glob("*.onnx"))
 
 
 def _write_pieces(base: Base, folder: Path) -> None:
