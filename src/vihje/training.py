@@ -3,10 +3,11 @@
 A layer's package has `METHODS`, a table from name to class with the default first. The class is a
 model that `store` can save; it has a dataclass `Options`, which `--set` fills, and a class method
 `train(corpus, options, **resources)`, whose keywords are further options such as `--vocab`.
+`--language` is for every method: one that has no such keyword finds it in each document.
 """
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from importlib import import_module
 from inspect import signature
 from os import PathLike
@@ -18,6 +19,7 @@ from vihje.errors import VihjeError, choose
 from vihje.formats import Columns
 from vihje.formats.corpus import Corpus
 from vihje.steps import STEPS, subjects_for_topics
+from vihje.text.languages import LANGUAGES, language_code
 
 
 def methods(layer: str) -> Mapping[str, Any]:
@@ -39,25 +41,43 @@ def train(
     **resources: Any,
 ) -> None:
     """Train on files, folders, records or documents, and save the model in the folder `out`."""
-    table = methods(layer)
-    method = method or next(iter(table))
-    kind = choose("method", method, table)
+    method = method or next(iter(methods(layer)))
+    kind = choose("method", method, methods(layer))
     settings = parse(kind.Options, options or {})
-    resources = {name: value for name, value in resources.items() if value is not None}
-    _check(resources, kind.train, f"Training {layer} by {method}")
+    resources = share_out(layer, [method], resources)[method]
     if "subjects" in resources:
         resources["subjects"] = subjects_for_topics(Settings.gather(subjects=resources["subjects"]))
     store.check_target(out)
     corpus = Corpus.of(data, layer, columns)
+    if "language" in resources and "language" not in _wanted(kind):
+        corpus = replace(corpus, language=resources.pop("language"))
     model = kind.train(corpus, settings, **resources)
     trained_on = [path.name for path in corpus.paths]
     store.save(model, out, layer, method, settings=asdict(settings), trained_on=trained_on)
 
 
-def _check(resources: Mapping[str, Any], function: Any, job: str) -> None:
-    wanted = {n: p for n, p in signature(function).parameters.items() if p.kind is p.KEYWORD_ONLY}
-    for name in resources.keys() - wanted.keys():
+def share_out(
+    layer: str, names: Sequence[str], resources: Mapping[str, Any]
+) -> dict[str, dict[str, Any]]:
+    """For each method the resources that it takes. One that none of them takes is a mistake."""
+    given = {name: value for name, value in resources.items() if value is not None}
+    common = {}
+    if language := given.pop("language", None):
+        common["language"] = choose("language", language_code(language), LANGUAGES).code
+    wanted = {method: _wanted(choose("method", method, methods(layer))) for method in names}
+    for name in given.keys() - set().union(*wanted.values()):
+        job = f"Training {layer} by {' or '.join(wanted)}"
         raise VihjeError(f"{job} has no use for --{name}. Leave it out.")
-    for name, parameter in wanted.items():
-        if parameter.default is parameter.empty and name not in resources:
-            raise VihjeError(f"{job} needs --{name}. See `vihje train --help`.")
+    shares = {m: common | {n: v for n, v in given.items() if n in wanted[m]} for m in wanted}
+    for method, share in shares.items():
+        for name, is_needed in wanted[method].items():
+            if is_needed and name not in share:
+                job = f"Training {layer} by {method}"
+                raise VihjeError(f"{job} needs --{name}. See `vihje train --help`.")
+    return shares
+
+
+def _wanted(kind: Any) -> dict[str, bool]:
+    """The resources that a method takes, and whether it must have each."""
+    parameters = signature(kind.train).parameters.values()
+    return {p.name: p.default is p.empty for p in parameters if p.kind is p.KEYWORD_ONLY}

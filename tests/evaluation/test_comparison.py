@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from vihje import Document, VihjeError
+from vihje.document import Name
 from vihje.evaluation import compare
 from vihje.evaluation.comparison import mean_of, p_value
-from vihje.evaluation.runs import in_own_process, split
+from vihje.evaluation.runs import Run, in_own_process, split
+from vihje.text.dictionary import dictionary
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TRAINING = {"vocab": EXAMPLES / "vocabulary.ttl", "language": "fi"}
@@ -60,5 +62,19 @@ def test_mistakes_are_named_before_any_training(method, folds, message):
 
 
 def test_an_error_in_training_comes_back_from_its_process():
-    with pytest.raises(VihjeError, match="needs --vocab"):
-        compare("subjects", EXAMPLES / "indexed.tsv", ["fusion"])
+    with pytest.raises(VihjeError, match=r"lost\.ttl"):
+        compare("subjects", EXAMPLES / "indexed.tsv", ["fusion"], vocab="lost.ttl")
+
+
+def test_registers_are_not_cross_validated():
+    with pytest.raises(VihjeError, match="vihje eval organisations"):
+        compare("organisations", EXAMPLES / "register.csv", ["scored", "rules"])
+
+
+def test_a_fold_leaves_no_network_in_the_cache(make_encoder, tmp_path, monkeypatch):
+    dictionary("et")
+    monkeypatch.setenv("VIHJE_CACHE", str(tmp_path))
+    gold = [Document("Nordel kasvab.", language="et", names=[Name(0, 6, "Nordel", type="ORG")])]
+    options = {"base": make_encoder(), "epochs": 1, "rank": 2}
+    assert "f1" in Run("names", "accurate", options, {}, tmp_path).measure((gold, gold)).metrics
+    assert [*tmp_path.rglob("words.npy")] and not [*tmp_path.rglob("*.onnx")]

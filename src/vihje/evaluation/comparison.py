@@ -19,6 +19,7 @@ from vihje.evaluation.scoring import name_of
 from vihje.formats import Columns
 from vihje.formats.corpus import Corpus
 from vihje.progress import track
+from vihje.training import share_out
 
 log = logging.getLogger(__name__)
 
@@ -49,12 +50,25 @@ def compare(
 
     `options` are for all of them, and further keywords are those of `train`.
     """
-    scorer_class(layer)
+    meanings = scorer_class(layer).meanings
+    if layer == "organisations":
+        raise VihjeError(
+            "A register is not learned from documents, so there is nothing to cross-validate. "
+            "Run `vihje train organisations REGISTER --method NAME` for each method, and score "
+            "each model with `vihje eval organisations GOLD --register MODEL`."
+        )
     if folds < 2 or min(repeats, trials, len(methods)) < 1:
         raise VihjeError("A comparison needs 2 folds, and a method, a repeat and a trial, or more.")
+    chosen = {name: _method(name, options or {}) for name in methods}
+    shares = share_out(layer, [method for method, _ in chosen.values()], resources)
     corpus = Corpus.of(data, layer, columns)
     with TemporaryDirectory(prefix="vihje-") as folder:
-        runs = {name: _run(layer, name, options or {}, resources, Path(folder)) for name in methods}
+        runs = {
+            name: Run(layer, method, settings, shares[method], Path(folder))
+            for name, (method, settings) in chosen.items()
+        }
+        for run in runs.values():  # a mistake in any method is found before the first is trained
+            parse(run.options_class, run.options)
         for name in (name for name, run in runs.items() if tune and not run.ranges):
             log.warning("%s has no settings to tune, so it runs as it is.", name)
         documents = list(corpus)
@@ -82,7 +96,8 @@ def compare(
         *([_tuned(done)] if tune else []),
     ]
     facts |= {"best": best, "metric": headline, "fold_scores": by_fold}
-    return Result(f"Comparison of methods for {layer}", summary, facts, means[best], tables)
+    title = f"Comparison of methods for {layer}"
+    return Result(title, summary, facts, means[best], tables, meanings)
 
 
 def mean_of(scores: Sequence[float], folds: int, lowest: float = 0.0) -> Estimate:
@@ -107,19 +122,14 @@ def _standard_error(scores: Sequence[float], folds: int) -> float:
     return sqrt(variance(scores) * (1 / len(scores) + 1 / (folds - 1)))
 
 
-def _run(
-    layer: str, name: str, common: Mapping[str, Any], resources: Mapping[str, Any], folder: Path
-) -> Run:
-    """A mistake in any method is found before the first one is trained."""
+def _method(name: str, common: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The method and its settings."""
     method, _, settings = name.partition(":")
     pairs = [pair.partition("=") for pair in re.split(r",(?=\s*[\w-]+\s*=)", settings) if pair]
     if not all(sign for _, sign, _ in pairs):
         raise VihjeError(f"The method {name!r} is unclear. Write it as name:key=value,key=value.")
     given = {**common, **{key: value for key, _, value in pairs}}
-    options = {setting_name(key): value for key, value in given.items()}
-    run = Run(layer, method.strip(), options, resources, folder)
-    parse(run.options_class, options)
-    return run
+    return method.strip(), {setting_name(key): value for key, value in given.items()}
 
 
 def _try(run: Run, fold: Fold, trials: int) -> Trial:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+DECIMALS = {"suggestions": 1, "training_seconds": 1, "threshold": 2, "credit": 2}  # scores have 3
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -78,13 +80,13 @@ def caption(key: str) -> str:
     return re.sub(r"\b(f1|ndcg)\b|^\w", lambda match: match[0].upper(), words)
 
 
-def shown(cell: Cell) -> tuple[str, str]:
+def shown(cell: Cell, column: str = "") -> tuple[str, str]:
     """A cell's value and its interval, if it has one, as text."""
     match cell:
         case Estimate(value, low, high):
             return f"{value:.3f}", f"{low:.3f}{' to ' if low < 0 else '–'}{high:.3f}"
         case float():
-            return f"{cell:.3f}" if cell <= 1 else f"{cell:,.1f}", ""
+            return f"{cell:.{DECIMALS.get(column, 3)}f}", ""
         case int():
             return f"{cell:,}", ""
         case list():

@@ -39,7 +39,7 @@ def _lines(table: Table) -> Iterator[str]:
     names = _padded([caption(table.heading), *table.rows], str.ljust)
     lines = names
     for key, heading in table.columns.items():
-        cells = (shown(row[key]) for row in table.rows.values())
+        cells = (shown(row[key], key) for row in table.rows.values())
         texts = [f"{value} ({bounds})" if bounds else value for value, bounds in cells]
         column = _padded([heading, *texts], str.ljust if table.has_words(key) else str.rjust)
         if lines is not names and len(lines[0] + column[0]) > WIDTH:

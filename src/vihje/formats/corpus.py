@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -25,6 +26,7 @@ class Corpus:
     paths: tuple[Path, ...] = ()
     documents: tuple[Document, ...] = ()
     columns: Columns | None = None
+    language: str | None = None  # of every document, whatever it says itself
 
     @classmethod
     def of(cls, data: Any, layer: str, columns: Columns | None = None) -> Self:
@@ -41,14 +43,18 @@ class Corpus:
         return cls(layer, documents=documents)
 
     def __iter__(self) -> Iterator[Document]:
-        yield from map(_with_topics, self.documents) if self.layer == "topics" else self.documents
+        for document in chain(self.documents, self._read()):
+            document = _with_topics(document) if self.layer == "topics" else document
+            yield replace(document, language=self.language) if self.language else document
+
+    def _read(self) -> Iterator[Document]:
         for path in self.paths:
             document = None
             special = READERS[self.layer](path) if self.layer in READERS else None
             for document in special or read(path, columns=self.columns):
                 if document.error and not document.text:
                     raise VihjeError(document.error)
-                yield _with_topics(document) if self.layer == "topics" else document
+                yield document
             if document is None:
                 raise problem(path, "there are no documents in it", "Give data that has some.")
 

@@ -4,20 +4,17 @@ from collections import Counter
 from dataclasses import replace
 
 from vihje.document import Document
-from vihje.errors import choose, problem
+from vihje.errors import problem
 from vihje.formats.corpus import Corpus
-from vihje.text.identify import identify
-from vihje.text.languages import LANGUAGES, language_code
+from vihje.text.identify import language_of
 
 TYPES = ["PER", "ORG", "LOC", "PRO", "EVENT", "DATE"]
 RARE_LANGUAGE = 0.05  # a share of the text below which the language was probably misidentified
 
 
-def gold_documents(corpus: Corpus, language: str | None) -> list[Document]:
+def gold_documents(corpus: Corpus) -> list[Document]:
     """The annotated documents, each with its language."""
     source = ", ".join(map(str, corpus.paths)) or "The given data"
-    if language:
-        choose("language", language_code(language), LANGUAGES)
     documents = []
     for number, document in enumerate(corpus, 1):
         for name in document.names or []:
@@ -29,8 +26,7 @@ def gold_documents(corpus: Corpus, language: str | None) -> list[Document]:
                 remedy = "Count offsets in characters, from 0."
                 raise problem(source, cause, remedy, f"document {document.id or number}")
         if document.names is not None and document.text.strip():
-            code = language_code(language or document.language or identify(document.text))
-            documents.append(replace(document, language=code))
+            documents.append(replace(document, language=language_of(document)))
     if not any(document.names for document in documents):
         remedy = "Give IOB2, CoNLL-U, brat, EstNER's JSON, or records that have 'names'."
         raise problem(source, "no names are marked", remedy)

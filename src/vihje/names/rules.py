@@ -26,9 +26,9 @@ class Rules:
         precision: float = 0.5  # a name is listed if this share of its matches were names
 
     @classmethod
-    def train(cls, corpus: Corpus, options: Options, *, language: str | None = None) -> Self:
+    def train(cls, corpus: Corpus, options: Options) -> Self:
         """List the corpus's names in their base forms, each with its usual type."""
-        gold = gold_documents(corpus, language)
+        gold = gold_documents(corpus)
         seen: dict[str, Counter[str]] = defaultdict(Counter)
         for document in gold:
             for name in document.names or []:

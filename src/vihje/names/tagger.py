@@ -33,14 +33,13 @@ class Tagger(ABC):
         corpus: Corpus,
         options: Any,
         *,
-        language: str | None = None,
         teacher: Sequence[str] | str = (),
         unlabelled: Any = None,
     ) -> Self:
         from vihje.names.teaching import taught
 
         teachers = [teacher] if isinstance(teacher, str) else teacher
-        return taught(cls, corpus, options, language, teachers, unlabelled)
+        return taught(cls, corpus, options, teachers, unlabelled)
 
     @abstractmethod
     def reader(self, device: str) -> Reader:

@@ -26,13 +26,12 @@ def taught(
     method: type[T],
     corpus: Corpus,
     options: Any,
-    language: str | None,
     teacher_names: Sequence[str],
     unlabelled: Any,
 ) -> T:
     if bool(teacher_names) != (unlabelled is not None):
         raise VihjeError("A teacher labels other text. Give both --teacher and --unlabelled.")
-    gold = gold_documents(corpus, language)
+    gold = gold_documents(corpus)
     types, languages, lessons = types_of(gold), languages_of(gold), []
     if teacher_names:
         teachers = [_teacher(name, types) for name in teacher_names]

@@ -37,16 +37,7 @@ class ZeroShot:
         return cls([label.name for label in labels], weights, np.zeros(len(labels), np.float32))
 
     @classmethod
-    def train(
-        cls,
-        corpus: Iterable[Document],
-        options: Options,
-        *,
-        topics: Source,
-        language: str | None = None,
-        subjects: Callable[[], Step] | None = None,  # taken so that all methods can be compared
-        vocab: str | None = None,
-    ) -> Self:
+    def train(cls, corpus: Iterable[Document], options: Options, *, topics: Source) -> Self:
         return cls.of(read_labels(topics))
 
     def scorer(self, device: str, subjects: Callable[[], Step]) -> Scorer:
@@ -70,19 +61,12 @@ class Adapted(ZeroShot):
 
     @classmethod
     def train(  # type: ignore[override]
-        cls,
-        corpus: Iterable[Document],
-        options: Options,
-        *,
-        topics: Source,
-        language: str | None = None,
-        subjects: Callable[[], Step] | None = None,
-        vocab: str | None = None,
+        cls, corpus: Iterable[Document], options: Options, *, topics: Source
     ) -> Self:
         from vihje.topics.adaptation import adapt
 
         start, space = cls.of(read_labels(topics)), Space()
-        documents = collection.sample(corpus, language)
+        documents = collection.sample(corpus)
         parts = track([*batches(documents, 256, 100_000)], "Batches")
         vectors = np.vstack([space.of_documents(part) for part in parts])
         answers = np.zeros((len(documents), len(start.names)), np.float32)

@@ -11,28 +11,23 @@ from xxhash import xxh3_64_intdigest
 
 from vihje.document import Document
 from vihje.encoders.weights import Floats
-from vihje.errors import VihjeError, choose
-from vihje.text.identify import identify
-from vihje.text.languages import LANGUAGES, language_code
+from vihje.errors import VihjeError
+from vihje.text.identify import language_of
+from vihje.text.languages import LANGUAGES
 from vihje.topics.labels import key
 
 log = logging.getLogger(__name__)
 MOST_DOCUMENTS = 6000
 
 
-def sample(corpus: Iterable[Document], language: str | None) -> list[Document]:
+def sample(corpus: Iterable[Document]) -> list[Document]:
     """Each text once, the labelled first, and no more than it helps to have."""
     readable = (document for document in corpus if document.titled_text.strip())
     drawn = heapq.nsmallest(MOST_DOCUMENTS, readable, key=_lot)
     if len(drawn) == MOST_DOCUMENTS:
         log.info("A sample of %d documents is enough, so the rest are left out.", MOST_DOCUMENTS)
-    if language:
-        choose("language", language_code(language), LANGUAGES)
     distinct = {document.titled_text: document for document in reversed(drawn)}
-    told = (
-        replace(document, language=language_code(language or document.language or identify(text)))
-        for text, document in distinct.items()
-    )
+    told = (replace(document, language=language_of(document)) for document in distinct.values())
     if documents := [document for document in told if document.language in LANGUAGES]:
         return documents
     raise VihjeError(f"No document has text in {', '.join(LANGUAGES)}. Give some that do.")

@@ -85,7 +85,6 @@ class Similarity:
         options: Options,
         *,
         topics: Source,
-        language: str | None = None,
         subjects: Callable[[], Step] | None = None,
         vocab: str | None = None,
     ) -> Self:
@@ -94,7 +93,7 @@ class Similarity:
         spaces = Spaces(options.encoder, options.pooling, word_vectors)
         given = (
             labels,
-            collection.sample(corpus, language),
+            collection.sample(corpus),
             spaces,
             Resources("cpu", subjects, vocab),
         )

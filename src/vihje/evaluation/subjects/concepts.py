@@ -2,17 +2,27 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import compress
 from textwrap import shorten
+from typing import NamedTuple
 
+from vihje.document import Document
 from vihje.evaluation.counts import match_scores
 from vihje.evaluation.result import Cell, Table
 from vihje.evaluation.subjects.cuts import options
-from vihje.evaluation.subjects.rankings import Cut, Ranking, Rankings, Thesaurus
+from vihje.evaluation.subjects.rankings import Cut, Rankings, Thesaurus
 
 BANDS = {0: "never", 1: "once", 2: "2–4", 5: "5–19", 20: "20–99", 100: "100–999", 1000: "1,000+"}
-LISTED, EXAMPLES, EXCERPT = 12, 2, 130
+LISTED, EXAMPLES, EXCERPT = 10, 2, 130
+
+
+class Case(NamedTuple):
+    """A document where a concept went wrong, and the concepts that the other side had."""
+
+    document: Document
+    verb: str
+    instead: list[str]
 
 
 class Faults:
@@ -21,15 +31,15 @@ class Faults:
     def __init__(self, rankings: Rankings, cut: Cut, thesaurus: Thesaurus) -> None:
         self._cut, self._thesaurus = cut, thesaurus
         self._found: Counter[str] = Counter()
-        self._missed: dict[str, list[Ranking]] = defaultdict(list)
-        self._wrong: dict[str, list[Ranking]] = defaultdict(list)
+        self._missed: dict[str, list[Case]] = defaultdict(list)
+        self._wrong: dict[str, list[Case]] = defaultdict(list)
         for ranking, kept in zip(rankings.each, rankings.kept(cut).tolist(), strict=True):
             suggested = list(compress(ranking.suggested, kept))
             self._found.update(uri for uri in suggested if uri in ranking.right)
             for uri in (uri for uri in ranking.right if uri not in suggested):
-                self._missed[uri].append(ranking)
+                self._missed[uri].append(Case(ranking.document, "suggested", suggested))
             for uri in (uri for uri in suggested if uri not in ranking.right):
-                self._wrong[uri].append(ranking)
+                self._wrong[uri].append(Case(ranking.document, "indexed as", ranking.right))
 
     def by_frequency(self, in_training: Mapping[str, int]) -> Table:
         """By the uses in training, or if those are not known by the uses in the gold."""
@@ -71,27 +81,23 @@ class Faults:
         )
         return self._table("Most often wrongly suggested", "wrong", self._wrong, note)
 
-    def _table(
-        self, title: str, fault: str, cases: Mapping[str, list[Ranking]], note: str
-    ) -> Table:
+    def _table(self, title: str, fault: str, cases: Mapping[str, list[Case]], note: str) -> Table:
         worst = sorted(cases, key=lambda uri: (-len(cases[uri]), self._found[uri], uri))[:LISTED]
         rows: dict[str, dict[str, Cell]] = {
             uri: {
                 fault: len(cases[uri]),
                 "right": self._found[uri],
-                "examples": [self._example(ranking) for ranking in cases[uri][:EXAMPLES]],
+                "examples": [self._example(case) for case in cases[uri][:EXAMPLES]],
             }
             for uri in worst
         }
         labels = {uri: self._thesaurus.label(uri) for uri in worst}
         return Table(title, "concept", rows, note=note, in_text=False, labels=labels)
 
-    def _example(self, ranking: Ranking) -> tuple[str, str]:
-        document = ranking.document
+    def _example(self, case: Case) -> tuple[str, str]:
+        document = case.document
         words = " ".join(document.titled_text[: 2 * EXCERPT].split())
         excerpt = words if len(words) <= EXCERPT else f"{words[:EXCERPT].rsplit(' ', 1)[0]} …"
-        indexed = f"indexed as {self._labels(ranking.right)}"
-        return excerpt, indexed if document.id is None else f"{document.id}, {indexed}"
-
-    def _labels(self, uris: Iterable[str]) -> str:
-        return shorten("; ".join(map(self._thesaurus.label, uris)), EXCERPT, placeholder=" …")
+        labels = "; ".join(map(self._thesaurus.label, case.instead)) or "nothing"
+        source = f"{case.verb} {shorten(labels, EXCERPT, placeholder=' …')}"
+        return excerpt, source if document.id is None else f"{document.id}, {source}"

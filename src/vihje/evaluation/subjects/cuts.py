@@ -54,12 +54,11 @@ def by_limit(rankings: Rankings) -> Table:
         str(rank + 1): {name: float(means[rank]) for name, means in scores.items()}
         for rank in range(rankings.depth)
     }
-    finding = f"With no threshold, F1 is highest at --limit {scores['f1'].argmax() + 1}."
     note = (
         "A longer list finds more of the indexer's subjects (recall), but a smaller share of it "
-        "is right (precision). F1 is the balance of the two."
+        "is right (precision). F1 is the balance of the two. There is no threshold here."
     )
-    return Table("By limit", "limit", rows, "lines", note, in_text=False, finding=finding)
+    return Table("By limit", "limit", rows, "lines", note, in_text=False)
 
 
 def by_threshold(rankings: Rankings, limit: int) -> Table:

@@ -36,7 +36,7 @@ def table(rankings: Rankings, thesaurus: Thesaurus) -> Table:
         for uri, (kind, gold) in {uri: (kind, gold) for kind, uri, gold in pairs[::-1]}.items():
             kinds[kind] += 1
             if 0 < CREDITS[kind] < 1:
-                examples[kind][f"{thesaurus.label(uri)} for {thesaurus.label(gold)}"] += 1
+                examples[kind][f"“{thesaurus.label(uri)}” for “{thesaurus.label(gold)}”"] += 1
         size = (len(suggested) + len(right)) * len(rankings.each)
         strict += 2 * sum(ranking.hits[:TOP]) / size
         lenient += 2 * _credit(pairs) / size
@@ -46,7 +46,7 @@ def table(rankings: Rankings, thesaurus: Thesaurus) -> Table:
         kind: {
             "count": kinds[kind],
             "share": kinds[kind] / kinds.total(),
-            "credit": f"{credit:g}",
+            "credit": credit,
             "commonest": "".join(example for example, _ in examples[kind].most_common(1)),
         }
         for kind, credit in CREDITS.items()
