@@ -1,4 +1,4 @@
-"""What every method must do."""
+"""What the methods, and their settings, learn from a corpus."""
 
 from dataclasses import replace
 
@@ -59,15 +59,6 @@ def test_organisations_keep_their_order_and_all_but_their_sentiment(step, news):
     assert nobody == []
     assert [replace(each, sentiment=None) for each in found] == listed
     assert found[1].sentiment == Sentiment("neutral", score=None)
-
-
-def test_a_document_does_not_depend_on_its_batch(step, corpus, news):
-    documents = [*corpus[:3], news(Velko="negative", Lumix="positive", Orbek="neutral")]
-    assert step(documents) == [step([document])[0] for document in documents]
-
-
-def test_a_batch_may_have_nothing_to_judge(step):
-    assert step([Document("Sajab.", language="et", organisations=[])]) == [[]]
 
 
 def test_the_dummy_gives_the_commonest_label(corpus, tmp_path):

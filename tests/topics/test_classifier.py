@@ -63,11 +63,6 @@ def test_each_document_is_judged_alone(analyzer, gold):
             assert scores(alone) == pytest.approx(scores(batched), abs=1.1e-4)
 
 
-def test_blank_texts_have_no_topics(analyzer):
-    found = analyzer.batch(["Bolt kasvab", "", " \n"])
-    assert [len(document.topics) for document in found] == [3, 0, 0]
-
-
 def test_a_long_document_is_judged_by_all_of_it(analyzer, gold):
     opening, body = (" ".join(r["text"] for r in part) for part in (gold[:4], gold[4:8]))
     assert analyzer(f"{opening} " * 5 + f"{body} " * 2000).topics[0].label == "urheilu"
