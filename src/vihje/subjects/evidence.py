@@ -8,34 +8,37 @@ from vihje.document import Document, Evidence, Span
 from vihje.learning.sparse import Sparse
 from vihje.subjects import features
 from vihje.subjects.experience import Experience
-from vihje.subjects.fusion import Fusion
-from vihje.text.tokens import WORD
+from vihje.subjects.labels import Labels
+from vihje.subjects.sources import Sources
+from vihje.text.tokens import placed_words, words_of
 from vihje.text.words import Words
 
 SHOWN = 5
 
 
-def explain(model: Fusion, document: Document, concepts: Sequence[int]) -> list[Evidence]:
-    spans, experience = _spans(model, document.text), model.sources.experience
+def explain(
+    sources: Sources, language: str, document: Document, concepts: Sequence[int]
+) -> list[Evidence]:
+    spans, experience = _spans(sources.labels, language, document.text), sources.experience
     if not experience:
         return [Evidence(spans(concept), [], []) for concept in concepts]
 
     def vectors(texts: list[list[str]]) -> Sparse:
-        counts = features.count(Words.of(texts, model.language), model.sources.labels.grams)
+        counts = features.count(Words.of(texts, language), sources.labels.grams)
         return experience.space.vectors(counts)
 
-    text = WORD.findall(document.titled_text)
+    text = words_of(document.titled_text)
     distinct = list({word.lower(): word for word in reversed(text)}.values())
     words = _words(experience, distinct, vectors([[word] for word in distinct]))
     documents = _documents(experience, vectors([text]))
     return [Evidence(spans(concept), words(concept), documents(concept)) for concept in concepts]
 
 
-def _spans(model: Fusion, text: str) -> Callable[[int], list[Span]]:
+def _spans(labels: Labels, language: str, text: str) -> Callable[[int], list[Span]]:
     """Where a concept's labels stand, the closest matches first."""
-    found = list(WORD.finditer(text))
-    words = Words.of([[word[0] for word in found]], model.language)
-    concepts, matches = model.sources.labels.find(words)
+    found = placed_words(text)
+    words = Words.of([[word[0] for word in found]], language)
+    concepts, matches = labels.find(words)
 
     def of(concept: int) -> list[Span]:
         own = np.flatnonzero(concepts == concept)

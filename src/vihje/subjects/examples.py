@@ -21,13 +21,16 @@ class Examples:
     names: bytes  # its identifier, a line each
 
     @classmethod
-    def of(cls, words: Words, subjects: Sparse, names: Sequence[str], labels: Labels) -> Self:
-        matches = labels.phrases.find(words)
-        cells = distinct(labels.cells(words, matches)[matches.fit <= Fit.STEM])
-        shape = len(words), len(labels)
-        matched = Sparse.of(*np.divmod(cells, len(labels)), subjects.at(cells), shape)
+    def of(
+        cls, words: Words, subjects: Sparse, names: Sequence[str], labels: Labels | None
+    ) -> Self:
+        cells, shape = np.zeros(0, np.int64), (len(words), subjects.width)
+        if labels:
+            matches = labels.phrases.find(words)
+            cells = distinct(labels.cells(words, matches)[matches.fit <= Fit.STEM])
+        matched = Sparse.of(*np.divmod(cells, subjects.width), subjects.at(cells), shape)
         lines = "".join(name.replace("\n", " ") + "\n" for name in names).encode(errors="replace")
-        return cls(features.count(words, labels.grams), subjects, matched, lines)
+        return cls(features.count(words, bool(labels and labels.grams)), subjects, matched, lines)
 
     @classmethod
     def stacked(cls, parts: Sequence[Self]) -> Self:

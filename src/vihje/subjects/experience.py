@@ -45,7 +45,7 @@ class Experience:
             postings,
             subjects.compact(),
             _company(subjects).compact(),
-            _records(subjects, examples.matched.take(rows)).astype(np.float16),
+            records_of(subjects, examples.matched.take(rows)).astype(np.float16),
             examples.packed_names(rows),
         )
 
@@ -71,7 +71,7 @@ def _company(subjects: Sparse) -> Sparse:
     return together.weighted(together.values / (documents.lengths[together.rows] + 2))
 
 
-def _records(subjects: Sparse, matched: Sparse) -> Floats:
+def records_of(subjects: Sparse, matched: Sparse) -> Floats:
     uses = np.bincount(subjects.columns, minlength=subjects.width)
     matches = np.bincount(matched.columns, minlength=subjects.width)
     right = np.bincount(matched.columns, matched.values, minlength=subjects.width)

@@ -1,6 +1,7 @@
 """The default method: candidates from every source, and one learned ranker over them."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import ClassVar, Self
@@ -8,11 +9,12 @@ from typing import ClassVar, Self
 import numpy as np
 
 from vihje import store
+from vihje.document import Document, Evidence
 from vihje.errors import problem
 from vihje.formats.corpus import Corpus
 from vihje.learning.sparse import Sparse, distinct
 from vihje.progress import track
-from vihje.subjects import linear, passages
+from vihje.subjects import evidence, linear, passages
 from vihje.subjects.candidates import ranked
 from vihje.subjects.experience import Experience
 from vihje.subjects.intake import Intake
@@ -22,6 +24,7 @@ from vihje.subjects.sources import Background, Sources
 from vihje.text.words import Words
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
+log = logging.getLogger(__name__)
 BLOCK = 1000  # texts that are scored at once
 PLENTY = 300_000  # documents, from which the few held out for the ranker are not missed
 
@@ -53,9 +56,10 @@ class Fusion:
         vocabulary = read_vocabulary(vocab)
         intake = Intake(corpus, vocabulary, language)
         general = cls._background(background, vocabulary, intake.language) if background else None
-        examples, folds = intake.read()
+        labels = Labels.of(vocabulary, intake.language, grams=intake.small)
+        examples, folds = intake.read(labels)
         everything = np.arange(len(examples))
-        sources, rehearsal = Sources.of(intake.labels, general), Rehearsal()
+        sources, rehearsal = Sources.of(labels, general), Rehearsal()
         for rows, words in track(folds, "Folds"):
             experience = Experience.fit(examples, np.delete(everything, rows), options)
             sources = replace(sources, experience=experience)
@@ -66,11 +70,22 @@ class Fusion:
                 )
         if len(examples) < PLENTY or not folds:
             sources = replace(sources, experience=Experience.fit(examples, everything, options))
-        return cls(vocabulary, intake.language, sources, rehearsal.judge())
+        if (judge := rehearsal.judge()).scores:
+            message = "F1@5 is about %.2f on %d documents that were held out."
+            log.info(message, judge.scores["f1_at_5"], sum(len(rows) for rows, _ in folds))
+        return cls(vocabulary, intake.language, sources, judge)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
         own = (passages.own_words(text, self.language) for text in texts)
         return self.rank(Words.of(own, self.language), limit)
+
+    def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:
+        return evidence.explain(self.sources, self.language, document, concepts)
+
+    def frequencies(self) -> Mapping[str, int]:
+        used = self.sources.experience.subjects.columns if self.sources.experience else []
+        counts = enumerate(np.bincount(used).tolist())
+        return {self.vocabulary.uris[row]: count for row, count in counts if count}
 
     def rank(self, words: Words, limit: int) -> Sparse:
         """The best concepts for each text, with their probabilities."""

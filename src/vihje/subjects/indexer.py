@@ -1,24 +1,15 @@
 """The step: sends each document to the model for its language."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, repeat
 
-from vihje.document import Document, Evidence, Subject
-from vihje.subjects.evidence import explain
-from vihje.subjects.fusion import Fusion
-from vihje.subjects.model import Model
-from vihje.vocabulary import Vocabulary
-
-
-@dataclass(frozen=True)
-class Choice:
-    """A language's vocabulary, and its model, which may take a while to make."""
-
-    vocabulary: Vocabulary
-    model: Callable[[], Model]
-    path: str  # of the model's folder, or of the vocabulary file that serves in its place
-    method: str
+from vihje.document import Document, Subject
+from vihje.errors import VihjeError
+from vihje.store import is_model
+from vihje.subjects.choice import Choice
+from vihje.subjects.model import frequencies
 
 
 @dataclass(frozen=True)
@@ -29,15 +20,23 @@ class Indexer:
     label_language: str | None
     explain: bool
 
+    def __post_init__(self) -> None:
+        tags = (code for choice in self.choices.values() for code in choice.vocabulary.languages)
+        if self.label_language and self.label_language not in (known := {*self.choices, *tags}):
+            listed = ", ".join(sorted(known - {""}))
+            raise VihjeError(
+                f"The vocabulary has no labels in '{self.label_language}'. Choose from: {listed}."
+            )
+
     @property
     def languages(self) -> Collection[str]:
         return self.choices.keys()
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Subject]]:
         found: dict[int, list[Subject]] = {}
-        for language, choice in self.choices.items():
+        for language in self.choices:
             if own := [at for at, d in enumerate(documents) if d.language == language]:
-                subjects = self._suggest(choice.model(), [documents[at] for at in own])
+                subjects = self._suggest(language, [documents[at] for at in own])
                 found.update(zip(own, subjects, strict=True))
         return [found[at] for at in range(len(documents))]
 
@@ -48,26 +47,34 @@ class Indexer:
                 return [choice.vocabulary.uris[row] for row in rows]
         return [subject.uri] if subject.uri else []
 
-    def _suggest(self, model: Model, documents: list[Document]) -> list[list[Subject]]:
-        best = model.suggest([document.titled_text for document in documents], self.limit)
+    def frequencies(self) -> Counter[str]:
+        """How many training documents had each concept, by URI. Empty if no model keeps count."""
+        counts: Counter[str] = Counter()
+        for choice in self.choices.values():
+            if is_model(choice.path):  # a vocabulary has none, and need not be compiled for that
+                for uri, count in frequencies(choice.model()).items():
+                    counts.update(dict.fromkeys(self.resolve(Subject(uri)), count))
+        return counts
+
+    def _suggest(self, language: str, documents: list[Document]) -> list[list[Subject]]:
+        texts = [document.titled_text for document in documents]
+        best = self.choices[language].suggest(texts, self.limit)
         scores = best.values.astype(float).round(4)
         kept = scores >= self.threshold
         rows, scores = best.columns[kept].tolist(), scores[kept].tolist()
         spans = pairwise(best.where(kept).bounds.tolist())
         return [
-            self._subjects(model, document, rows[start:end], scores[start:end])
+            self._subjects(language, document, rows[start:end], scores[start:end])
             for document, (start, end) in zip(documents, spans, strict=True)
         ]
 
     def _subjects(
-        self, model: Model, document: Document, rows: list[int], scores: list[float]
+        self, language: str, document: Document, rows: list[int], scores: list[float]
     ) -> list[Subject]:
-        language = self.label_language or model.language
-        concepts = map(model.vocabulary.__getitem__, rows)
-        reasons: Iterable[Evidence | None] = repeat(None)
-        if self.explain and isinstance(model, Fusion):
-            reasons = explain(model, document, rows)
+        choice, shown = self.choices[language], self.label_language or language
+        concepts = map(choice.vocabulary.__getitem__, rows)
+        reasons = choice.explain(document, rows) if self.explain else repeat(None)
         return [
-            Subject(concept.uri, concept.label(language), score, concept.notation, reason)
+            Subject(concept.uri, concept.label(shown), score, concept.notation, reason)
             for concept, score, reason in zip(concepts, scores, reasons, strict=False)
         ]

@@ -34,6 +34,7 @@ class Probe(NamedTuple):
     hash: int
     row: int
     words: list[str]
+    text: str
 
 
 class Intake:
@@ -49,9 +50,10 @@ class Intake:
             some = first[:: len(first) // 200 + 1]
             language = Counter(d.language or identify(d.text) for d in some).most_common(1)[0][0]
         self.language = choose("language", language_code(language), LANGUAGES).code
-        self.labels = Labels.of(vocabulary, self.language, grams=not following)
+        self.small = not following
+        self.texts: dict[int, str] = {}  # of the sample by row, once it has been read
 
-    def read(self) -> tuple[Examples, list[tuple[Integers, Words]]]:
+    def read(self, labels: Labels | None) -> tuple[Examples, list[tuple[Integers, Words]]]:
         """All the examples, and the rows and words of each fold to hold out in turn."""
         parts: list[Examples] = []
         sample: list[Probe] = []
@@ -59,26 +61,28 @@ class Intake:
         for batch in batches(self._documents, 5000, 500_000):
             if not (usable := list(self._usable(batch))):
                 continue
-            names, texts, concepts = zip(*usable, strict=True)
-            subjects = Sparse.from_lists(concepts, len(self.labels))
-            parts.append(Examples.of(Words.of(texts, self.language), subjects, names, self.labels))
-            for row, words in enumerate(texts, count):
+            documents, texts, concepts = zip(*usable, strict=True)
+            names = [str(document.id) for document in documents]
+            subjects = Sparse.from_lists(concepts, len(self._vocabulary))
+            parts.append(Examples.of(Words.of(texts, self.language), subjects, names, labels))
+            for row, (document, words, _) in enumerate(usable, count):
                 if (key := hashed(" ".join(words).lower())) > floor:
-                    heapq.heappush(sample, Probe(key, row, words))
+                    heapq.heappush(sample, Probe(key, row, words, document.titled_text))
                     size += len(words)
             count += len(texts)
             while len(sample) > SAMPLE[0] or (size > SAMPLE[1] and len(sample) > 1):
                 dropped = heapq.heappop(sample)
                 floor, size = dropped.hash, size - len(dropped.words)
         self._report(count)
+        self.texts = {probe.row: probe.text for probe in sample}
         return Examples.stacked(parts), list(self._folds(sample, count))
 
-    def _usable(self, batch: list[Document]) -> Iterator[tuple[str, list[str], list[int]]]:
+    def _usable(self, batch: list[Document]) -> Iterator[tuple[Document, list[str], list[int]]]:
         for document in batch:
             words = own_words(document.titled_text, self.language)
             rows = {row for subject in document.subjects or () for row in self._resolve(subject)}
             if words and rows:
-                yield str(document.id), words, sorted(rows)
+                yield document, words, sorted(rows)
             else:
                 self._unused += 1
 

@@ -43,7 +43,7 @@ class Labels:
             (row, label, preferred and not concept.deprecated)
             for concept in vocabulary
             for row in vocabulary.current[concept.uri]
-            for label, preferred in _labels(concept, language)
+            for label, preferred in labels_of(concept, language)
         ]
         bare = [QUALIFIER.sub("", label) or label for _, label, _ in labelled]
         traits = [
@@ -108,7 +108,7 @@ class Labels:
         return Table.of(cells, columns)
 
 
-def _labels(concept: Concept, language: str) -> Iterator[tuple[str, bool]]:
+def labels_of(concept: Concept, language: str) -> Iterator[tuple[str, bool]]:
     """The labels to look for, and whether each is the preferred one."""
     if concept.preferred:
         yield concept.label(language), True

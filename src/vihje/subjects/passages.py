@@ -11,7 +11,7 @@ import numpy as np
 from vihje.learning.sparse import Sparse, ranges
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
-from vihje.text.tokens import WORD
+from vihje.text.tokens import words_of
 from vihje.text.words import Words
 
 LONG = 5000  # characters from which a text may have references and parts in other languages
@@ -28,7 +28,7 @@ def own_words(text: str, language: str) -> list[str]:
             text = text[: references.start()]
         blocks = _BLOCK.findall(text)
         text = "".join(b for b in blocks if identify(b, [language]) == language) or text
-    return WORD.findall(text)
+    return words_of(text)
 
 
 def split(words: Words, usual: int) -> tuple[Words, Sparse]:

@@ -1,6 +1,5 @@
 """Learns to rank, from the candidates that the sources gave for documents held out from them."""
 
-import logging
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,7 +9,6 @@ from vihje.learning.sparse import Floats, Integers, Sparse
 from vihje.subjects.candidates import Table, ranked
 from vihje.text.words import Words
 
-log = logging.getLogger(__name__)
 ENOUGH = 2000  # right candidates for a network, and for a score that its own fit does not flatter
 
 
@@ -58,5 +56,4 @@ class Rehearsal:
         chances = np.concatenate([*map(judge, np.array_split(features, 20))])
         best = ranked(cells, chances, (len(gold), gold.width)).first(5)
         f1 = float(np.mean(2 * best.sums(gold.at(best.cells)) / (best.lengths + gold.lengths)))
-        log.info("F1@5 is about %.2f on %d documents that were held out.", f1, len(gold))
         return replace(judge, scores={"f1_at_5": round(f1, 3)})

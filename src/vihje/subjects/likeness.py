@@ -1,0 +1,72 @@
+"""How alike texts are, by a measure that needs no training and so serves every method."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from vihje.learning.sparse import Floats, Integers, Sparse, bounds_of, find
+from vihje.subjects.passages import own_words
+from vihje.text.frequency import rarity
+from vihje.text.languages import LANGUAGES
+from vihje.text.morphology import analyse
+from vihje.text.words import Words, hashed
+
+FEATURE = np.dtype([("key", "<i4"), ("weight", "<f2")])
+FEATURES = 100  # the most that are kept of a text
+COMMON = 300  # of the texts that share a feature, only the latest so many are looked up
+NEIGHBOURS = 100
+PIVOT = 20  # added to a vector's squared length, since a few words can agree by chance
+
+
+def describe(texts: Sequence[str], language: str) -> Sparse:
+    """Each text's most telling lemmas, stems and compound parts: the rare, early and repeated."""
+    words = Words.of((own_words(text, language) for text in texts), language)
+    keys, counts = words.lower.keys(_features)
+    early = 1 + 3 / (1 + (np.arange(len(counts)) - words.bounds[words.texts]) / 20)
+    weights = np.repeat(early, counts) * (keys & np.uint64(255)) / 255
+    cells = np.repeat(words.texts, counts) << 31 | (keys >> np.uint64(33)).astype(np.int64)
+    cells, own, times = np.unique(cells, return_inverse=True, return_counts=True)
+    weights = np.bincount(own, weights, len(cells)) / times * (1 + np.log(times))
+    order = np.lexsort((-weights, cells >> 31))
+    shape = len(texts), 1 << 31
+    return Sparse.of(cells >> 31, cells[order] & 0x7FFFFFFF, weights[order], shape).first(FEATURES)
+
+
+@dataclass(frozen=True)
+class Index:
+    keys: Integers
+    weights: Floats  # of each key, and last that of a key which no text has
+    postings: Sparse  # keys by texts
+
+    @classmethod
+    def of(cls, described: Sparse) -> Self:
+        """From the descriptions of texts, the latest first."""
+        entries = np.sort(described.columns.astype(np.int64) << 32 | np.arange(len(described.rows)))
+        starts = np.flatnonzero(np.diff(entries >> 32, prepend=-1))
+        counts, order = np.diff(starts, append=len(entries)), entries & 0xFFFFFFFF
+        weights = 1 / (1 + np.append(counts, 0).astype(np.float32) / (2 + len(described) / 100))
+        rows = described.rows[order]
+        values = described.values[order] * np.repeat(weights[:-1], counts)
+        values /= np.sqrt(np.bincount(rows, values**2) + PIVOT).astype(np.float32)[rows]
+        postings = Sparse(bounds_of(counts), rows, values, len(described))
+        return cls(entries[starts] >> 32, weights, postings.first(COMMON))
+
+    def nearest(self, described: Sparse) -> Sparse:
+        """The texts that are most like each one, with their likeness from 0 to 1."""
+        columns = find(self.keys, described.columns)
+        values = described.values * self.weights[columns]
+        values /= np.sqrt(described.sums(values**2) + PIVOT)[described.rows]
+        vectors = Sparse(described.bounds, columns, values, len(self.keys)).where(columns >= 0)
+        return vectors.best(self.postings, NEIGHBOURS)
+
+
+def _features(word: str, language: str) -> list[int]:
+    """Keys whose last byte is their weight."""
+    lemma, _, stem, splits = analyse(word, language)
+    if lemma in LANGUAGES[language].stop_words:
+        return []
+    weights = {part: 0.7 * rarity(part, language) for split in splits for part in split}
+    weights |= {lemma: rarity(lemma, language), f"{stem}*": 0.5 * rarity(lemma, language)}
+    return [hashed(form) & ~255 | round(255 * weight) for form, weight in weights.items()]

@@ -1,0 +1,88 @@
+"""A trained model under a new release of its vocabulary."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from vihje.document import Document, Evidence
+from vihje.learning.sparse import Integers, Sparse, distinct
+from vihje.subjects.candidates import ranked
+from vihje.subjects.fusion import Fusion
+from vihje.subjects.labels import labels_of
+from vihje.subjects.model import DEPTH, Model, frequencies, reasons
+from vihje.vocabulary import Concept, Vocabulary
+
+
+@dataclass(frozen=True)
+class Changes:
+    successors: Sparse  # the old release's concepts by the new one's
+    fresh: Integers  # for each new one, whether it has a label that the model has not seen
+    labels: Fusion | None  # finds those labels
+
+    @classmethod
+    def between(cls, old: Vocabulary, new: Vocabulary, language: str) -> Self:
+        successors = Sparse.from_lists([new.current.get(uri, []) for uri in old.uris], len(new))
+        seen = {c.uri: {*dict(labels_of(c, language))} for c in old if not c.deprecated}
+        # The other concepts stay, since a label is judged beside the rest that the text holds.
+        unseen = [_unseen(concept, seen.get(concept.uri), language) for concept in new]
+        fresh = np.array([concept is not None for concept in unseen])
+        if not fresh.any():
+            return cls(successors, fresh, None)
+        mixed = Vocabulary.of(ours or concept for ours, concept in zip(unseen, new, strict=True))
+        return cls(successors, fresh, Fusion.untrained(mixed, language))
+
+
+@dataclass(frozen=True)
+class Reissued:
+    vocabulary: Vocabulary
+    language: str
+    model: Model
+    changes: Changes
+
+    def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
+        depth, changes = max(limit, DEPTH), self.changes
+        lost = int(np.count_nonzero(changes.successors.lengths == 0))
+        known = self.model.suggest(texts, depth + min(lost, DEPTH)).best(changes.successors, depth)
+        known = known.weighted(np.minimum(known.values, 1))  # merged concepts add up
+        if not changes.labels:
+            return known.first(limit)
+        found = changes.labels.suggest(texts, depth)
+        found = found.where(changes.fresh[found.columns])
+        cells = distinct(np.concatenate([known.cells, found.cells]))
+        chances = np.maximum(known.at(cells), found.at(cells))
+        return ranked(cells, chances, (len(texts), len(self.vocabulary))).first(limit)
+
+    def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:
+        successors, labels = self.changes.successors, self.changes.labels
+        found = [Evidence([], [], []) for _ in concepts]
+        if labels:
+            found = labels.explain(document, concepts)
+        own = np.flatnonzero(np.isin(successors.columns, concepts))
+        earlier = reasons(self.model, document, successors.rows[own].tolist())
+        for concept, reason in zip(successors.columns[own].tolist(), earlier, strict=True):
+            at = concepts.index(concept)
+            found[at] = _joined(found[at], reason or found[at])
+        return found
+
+    def frequencies(self) -> Mapping[str, int]:
+        return frequencies(self.model)
+
+
+def _unseen(concept: Concept, seen: set[str] | None, language: str) -> Concept | None:
+    """The concept with only the labels that are new to it, if it has any."""
+    if concept.deprecated:
+        return None
+    if seen is None:
+        return concept
+    if not (new := [label for label, _ in labels_of(concept, language) if label not in seen]):
+        return None
+    return replace(
+        concept, preferred={language: new[0]}, alternative={language: new[1:]}, hidden={}
+    )
+
+
+def _joined(one: Evidence, other: Evidence) -> Evidence:
+    parts = zip(vars(one).values(), vars(other).values(), strict=True)
+    return Evidence(*([*dict.fromkeys(ours + theirs)] for ours, theirs in parts))
