@@ -21,19 +21,28 @@ class Ranker:
     weights: Floats  # all layers' matrices and biases, one after another
     mean: Floats
     spread: Floats
+    residual: bool = False  # whether it adds to the log odds of a probability, the first feature
 
     @classmethod
-    def fit(cls, features: Floats, right: Floats, hidden: int = 64, epochs: int = 8) -> Self:
+    def fit(
+        cls,
+        features: Floats,
+        right: Floats,
+        hidden: int = 64,
+        epochs: int = 8,
+        residual: bool = False,
+    ) -> Self:
         """Learn from a row of features for each candidate. With `hidden=0` the model is linear."""
         random = np.random.default_rng(0)
         sizes = [features.shape[1], *([hidden, hidden // 2] if hidden else []), 1]
         count = sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
         spread = np.maximum(features.std(axis=0), np.float32(0.05))
-        ranker = cls(sizes, np.zeros(count, np.float32), features.mean(axis=0), spread)
+        ranker = cls(sizes, np.zeros(count, np.float32), features.mean(axis=0), spread, residual)
         layers = ranker._layers(ranker.weights)
         for matrix, _ in layers[:-1]:
             matrix[:] = random.normal(0, len(matrix) ** -0.5, matrix.shape)
-        layers[-1][1][:] = np.log((right.sum() + 1) / (len(right) - right.sum() + 1))
+        if not residual:
+            layers[-1][1][:] = np.log((right.sum() + 1) / (len(right) - right.sum() + 1))
         steps = int(np.clip(epochs * len(right) // BATCH, *STEPS))
         ranker._descend(features, right, steps)
         return ranker
@@ -70,6 +79,9 @@ class Ranker:
             if len(outputs) > 1:
                 np.maximum(outputs[-1], 0, out=outputs[-1])
             outputs.append(outputs[-1] @ matrix + bias)
+        if self.residual:
+            start = np.clip(features[:, :1], 1e-5, 1 - 1e-5)
+            outputs[-1] += np.log(start / (1 - start))
         return outputs
 
     def _gradient(self, features: Floats, right: Floats) -> Floats:

@@ -1,0 +1,74 @@
+"""Label trees as arrays. A label's score is the product of the chances on the way down to it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from vihje.learning.kernel import Kernel
+from vihje.learning.sparse import Floats, Integers, Sparse
+
+ROOM = 1 << 20  # scores that are held at once
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Node 0 is the root of all the trees, and every node comes after its parent."""
+
+    weights: Sparse  # features by nodes: each node's linear classifier
+    biases: Floats
+    parents: Integers
+    tips: Integers  # the nodes that stand for a label: one in each tree, for label after label
+    labels: Integers
+    width: int  # the number of labels, with those that no tree has
+
+    def best(self, vectors: Sparse, count: int) -> Sparse:
+        """Each vector's best labels, by the mean over the trees. An empty vector has none."""
+        filled, count = np.flatnonzero(vectors.lengths), min(count, len(self.labels))
+        places = np.empty((len(filled), count), np.int32)
+        values = np.empty((len(filled), count), np.float32)
+        step = ROOM // len(self.labels) + 1
+        for block in (slice(at, at + step) for at in range(0, len(filled), step)):
+            scores = self._scores(vectors.take(filled[block]))
+            top = np.argpartition(-scores, count - 1)[:, :count]
+            order = np.lexsort((top, -np.take_along_axis(scores, top, 1)))
+            places[block] = np.take_along_axis(top, order, 1)
+            values[block] = np.take_along_axis(scores, places[block], 1)
+        shape = len(vectors), self.width
+        return Sparse.of(filled.repeat(count), self.labels[places.ravel()], values.ravel(), shape)
+
+    def _scores(self, vectors: Sparse) -> Floats:
+        weights, scores = self.weights, np.zeros((len(vectors), len(self.labels)), np.float32)
+        work = weights.bounds[1:][vectors.columns] - weights.bounds[vectors.columns]
+        _descend(
+            *(vectors.bounds, vectors.columns, vectors.values * np.float32(weights.scale)),
+            *(weights.bounds, weights.columns, weights.values, self.biases, self.parents),
+            *(self.tips, len(self.tips) // len(self.labels), np.empty(len(self.biases))),
+            scores.ravel(),
+            turns=int(work.sum()) + 4 * len(vectors) * len(self.biases),
+        )
+        return scores
+
+
+@Kernel
+def _descend(
+    bounds: Integers, features: Integers, amounts: Floats,
+    weight_bounds: Integers, nodes: Integers, weights: Floats, biases: Floats, parents: Integers,
+    tips: Integers, trees: int, sums: Floats, scores: Floats,
+) -> None:  # fmt: skip
+    """Every path is followed, with no beam. A node's chance is exp(-squared hinge loss)."""
+    labels = len(tips) // trees
+    for row in range(len(bounds) - 1):
+        for node in range(len(sums)):
+            sums[node] = biases[node]
+        for i in range(bounds[row], bounds[row + 1]):
+            feature, amount = features[i], float(amounts[i])
+            for j in range(weight_bounds[feature], weight_bounds[feature + 1]):
+                sums[nodes[j]] += amount * weights[j]
+        for node in range(1, len(sums)):  # from here on, the loss on the way to the node
+            sums[node] = sums[parents[node]] + max(1 - sums[node], 0.0) ** 2
+        for label in range(labels):
+            total = 0.0
+            for tree in range(trees):
+                total += math.exp(-sums[tips[label * trees + tree]])
+            scores[row * labels + label] = total / trees

@@ -1,0 +1,86 @@
+"""Has Omikuji train label trees, and reads them into a `Forest`, which needs no Omikuji."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Mapping
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from vihje.cores import cores
+from vihje.errors import VihjeError, needs_extra
+from vihje.learning.forest import Forest
+from vihje.learning.sparse import Sparse
+
+with needs_extra("classic"):
+    import cbor2
+    import omikuji  # noqa: F401
+
+# In a process of its own, because Omikuji logs to standard output and is deaf to Ctrl-C.
+TRAINER = """
+import json, sys, omikuji
+settings = omikuji.Model.default_hyper_param()
+for name, value in json.loads(sys.argv[1]).items():
+    setattr(settings, name, value)
+omikuji.Model.train_on_data("data.txt", settings, int(sys.argv[2])).save("trees")
+"""
+
+
+def plant(vectors: Sparse, labels: Sparse, settings: Mapping[str, Any]) -> Forest:
+    filled = np.flatnonzero(vectors.lengths)
+    if not len(filled):
+        raise VihjeError("The texts have no words to learn from. Give more or longer ones.")
+    with TemporaryDirectory(prefix="vihje-") as folder:
+        _write(vectors.take(filled), labels.take(filled), Path(folder, "data.txt"))
+        command = sys.executable, "-c", TRAINER, json.dumps(settings), str(cores())
+        if code := subprocess.run(command, cwd=folder, capture_output=True).returncode:
+            remedy = "Free some memory, and some room for temporary files."
+            raise VihjeError(f"Omikuji stopped with the status {code}. {remedy}")
+        files = sorted(Path(folder, "trees").glob("*.cbor"))
+        trees = [cbor2.loads(file.read_bytes(), object_hook=_matrix) for file in files]
+    return _flatten(trees, vectors.width, labels.width)
+
+
+def _write(vectors: Sparse, labels: Sparse, path: Path) -> None:
+    """In the format of the Extreme Classification Repository."""
+    with path.open("w", encoding="ascii") as file:
+        print(len(vectors), vectors.width, labels.width, file=file)
+        for own, gold in zip(pairwise(vectors.bounds), pairwise(labels.bounds), strict=True):
+            entries = vectors.columns[slice(*own)].tolist(), vectors.values[slice(*own)].tolist()
+            features = " ".join(map("{}:{:.4g}".format, *entries))
+            print(",".join(map(str, labels.columns[slice(*gold)])), features, file=file)
+
+
+def _matrix(found: Mapping[str, Any], _immutable: bool) -> Any:
+    """A node's weights, as children by features. Lists of them would take ten times the room."""
+    if dense := found.get("Dense"):
+        return csr_array(np.array(dense["data"], np.float32).reshape(dense["dim"]).T)
+    if sparse := found.get("Sparse"):
+        features = np.repeat(np.array(sparse["outer_inds"], np.int32), np.diff(sparse["indptr"]))
+        places = np.array(sparse["inner_inds"], np.int32), features
+        shape = sparse["inner_dim"], sparse["outer_dim"]
+        return csr_array((np.array(sparse["data"], np.float32), places), shape)
+    return found
+
+
+def _flatten(trees: list[Any], features: int, width: int) -> Forest:
+    matrices, parents = [csr_array((1, features + 1), dtype=np.float32)], [0]
+    tips: list[tuple[int, int]] = []
+    waiting = [(0, tree) for tree in trees]
+    for parent, tree in waiting:
+        [node] = tree.values()
+        waiting += enumerate(node.get("children", ()), len(parents))
+        tips += enumerate(node.get("labels", ()), len(parents))
+        matrices.append(node.pop("weights"))
+        parents += [parent] * matrices[-1].shape[0]
+    table = vstack(matrices).tocsc()
+    biases, end = table[:, [features]].toarray().ravel(), table.indptr[features]  # the last column
+    weights = Sparse(table.indptr[:-1], table.indices[:end], table.data[:end], len(parents))
+    nodes, labels = np.array(sorted(tips, key=lambda tip: tip[1]), np.int32).T
+    parts = np.array(parents, np.int32), nodes.copy(), np.unique(labels)
+    return Forest(weights.compact(), biases, *parts, width)

@@ -1,0 +1,181 @@
+"""Ensembles: the weighted mean of several sources, with or without a network on top."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike, fspath
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from vihje import store
+from vihje.errors import problem
+from vihje.formats.corpus import Corpus
+from vihje.learning.sparse import Floats, Sparse
+from vihje.progress import track
+from vihje.subjects.classic.lesson import Fold, Lesson, Method, check_ranges
+from vihje.subjects.classic.maui import Maui
+from vihje.subjects.classic.mean import Round, Votes, correction, search
+from vihje.subjects.classic.remote import Remote
+from vihje.subjects.classic.trees import AttentionXml, Bonsai, Parabel
+from vihje.subjects.classic.vsm import Vsm
+from vihje.subjects.fusion import Fusion
+from vihje.subjects.intake import Intake
+from vihje.subjects.model import open_model
+from vihje.subjects.rehearsal import Judge
+from vihje.vocabulary import Vocabulary, read_vocabulary
+
+log = logging.getLogger(__name__)
+MEMBERS: dict[str, type[Method]] = {
+    "vsm": Vsm,
+    "maui": Maui,
+    "parabel": Parabel,
+    "bonsai": Bonsai,
+    "attentionxml": AttentionXml,
+}
+STUDY = "attentionxml", "maui", "vsm"  # the sources that the study settled on
+DEPTH = 100  # suggestions from each source, whatever the limit, which thus never changes a score
+HELD_OUT = 400, 2000  # documents: once there are enough, and the most to take from one fold
+
+
+@dataclass(frozen=True)
+class Carried:
+    """A model that the ensemble holds a copy of. The names of these classes are stored."""
+
+    model: "Fusion | Vsm | Maui | Parabel | Bonsai | AttentionXml | Ensemble | NnEnsemble"
+    concepts: Sparse  # its concepts by the ensemble's
+
+    @classmethod
+    def of(cls, model: Any, ours: Vocabulary) -> Self:
+        rows = [ours.current.get(uri, []) for uri in model.vocabulary.uris]
+        return cls(model, Sparse.from_lists(rows, len(ours)).compact())
+
+    def suggest(self, texts: Sequence[str], limit: int, vocabulary: Vocabulary) -> Sparse:
+        return self.model.suggest(texts, limit).best(self.concepts, limit)
+
+
+Plan = Mapping[str, type[Method] | Carried | Remote]  # each source, or the method to train it by
+
+
+@dataclass(frozen=True)
+class Options:
+    trials: int = 60  # sets of weights to try
+    timeout: float = 60.0  # seconds for a remote source to answer for one batch
+
+    def __post_init__(self) -> None:
+        check_ranges(self, timeout=0.001, nodes=2, epochs=1)
+
+
+@dataclass(frozen=True)
+class NetworkOptions(Options):
+    nodes: int = field(default=32, metadata={"search": (8, 128)})
+    epochs: int = field(default=8, metadata={"search": (2, 30)})
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    vocabulary: Vocabulary
+    language: str
+    sources: tuple[Carried | Remote, ...]
+    weights: list[float]
+
+    Options: ClassVar[Any] = Options
+
+    @classmethod
+    def train(
+        cls,
+        corpus: Corpus,
+        options: Any,
+        *,
+        vocab: str | PathLike[str],
+        language: str | None = None,
+        source: str | PathLike[str] | Sequence[str | PathLike[str]] = STUDY,
+    ) -> Self:
+        """A source is the name of a method to train, a saved model, or a project's address."""
+        names = [*map(fspath, [source] if isinstance(source, str | PathLike) else source or STUDY)]
+        vocabulary = read_vocabulary(vocab)
+        intake = Intake(corpus, vocabulary, language)
+        plan = {name: _open(name, vocabulary, intake.language, options.timeout) for name in names}
+        lesson = Lesson.read(intake, vocabulary, lexical=Maui in plan.values())
+        rounds = [] if _has_seen(plan, corpus) else list(_rounds(plan, lesson))
+        weights = search(rounds, len(plan), options.trials)
+        log.info("Weights: %s.", ", ".join(map("{} {:.2f}".format, plan, weights)))
+        ensemble = cls(vocabulary, lesson.language, _sources(plan, lesson), weights)
+        return ensemble._refined(rounds, lesson, options)
+
+    def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
+        votes = Votes.of([one.suggest(texts, DEPTH, self.vocabulary) for one in self.sources])
+        return votes.best(self._scores(votes), limit)
+
+    def _refined(self, rounds: list[Round], lesson: Lesson, options: Any) -> Self:
+        return self
+
+    def _scores(self, votes: Votes) -> Floats:
+        return votes.mean(self.weights)
+
+
+@dataclass(frozen=True)
+class NnEnsemble(Ensemble):
+    judge: Judge = field(default_factory=Judge)
+    records: Floats = field(default_factory=lambda: np.zeros(0))  # for each concept
+
+    Options: ClassVar[Any] = NetworkOptions
+
+    def _refined(self, rounds: list[Round], lesson: Lesson, options: NetworkOptions) -> Self:
+        judge = correction(rounds, self.weights, options.nodes, options.epochs)
+        return replace(self, judge=judge, records=lesson.records())
+
+    def _scores(self, votes: Votes) -> Floats:
+        return self.judge(votes.features(self.weights, self.records))
+
+
+def _open(
+    name: str, vocabulary: Vocabulary, language: str, timeout: float
+) -> type[Method] | Carried | Remote:
+    if name in MEMBERS:
+        return MEMBERS[name]
+    if "://" in name:
+        remote = Remote(name.rstrip("/"), timeout)
+        source, theirs = remote, remote.language()
+    elif store.is_model(name):
+        carried = Carried.of(open_model(name), vocabulary)
+        source, theirs = carried, carried.model.language
+    else:
+        remedy = f"Give a model's folder, a project's address, or one of: {', '.join(MEMBERS)}."
+        raise problem(name, "there is no such source", remedy)
+    if theirs != language:
+        raise problem(name, f"this source is for {theirs!r}", f"Give one for '{language}'.")
+    return source
+
+
+def _has_seen(plan: Plan, corpus: Corpus) -> bool:
+    """On its own training data, the source with the best memory would get all the weight."""
+    for name in (name for name, source in plan.items() if isinstance(source, Carried)):
+        known = store.card(name, "subjects").get("trained_on", ())
+        if shared := [path.name for path in corpus.paths if path.name in known]:
+            message = "%s was trained on %s, so the weights stay equal. Fit them on other data."
+            log.warning(message, name, shared[0])
+            return True
+    return False
+
+
+def _rounds(plan: Plan, lesson: Lesson) -> Iterator[Round]:
+    """The sources' suggestions for documents that they have not been trained on."""
+    count, silent = 0, {name for name, source in plan.items() if not isinstance(source, type)}
+    for whole in track(lesson.folds, "Folds"):
+        fold, rest = Fold(*(part[: HELD_OUT[1]] for part in whole)), lesson.without(whole)
+        rankings = [s.suggest(fold.texts, DEPTH, lesson.vocabulary) for s in _sources(plan, rest)]
+        silent &= {name for name, own in zip(plan, rankings, strict=True) if not own.lengths.any()}
+        yield Round(Votes.of(rankings), lesson.gold(fold), rest.records())
+        if (count := count + len(fold.rows)) >= HELD_OUT[0]:
+            break
+    for name in silent if count else ():
+        remedy = "Give one that was trained with the same vocabulary."
+        raise problem(name, "this source suggests no concept of the vocabulary", remedy)
+
+
+def _sources(plan: Plan, lesson: Lesson) -> tuple[Carried | Remote, ...]:
+    return tuple(
+        Carried.of(s.fit(lesson, s.Options()), lesson.vocabulary) if isinstance(s, type) else s
+        for s in plan.values()
+    )

@@ -1,0 +1,116 @@
+"""What the study's methods learn from: a corpus that is read once, however many share it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from vihje.errors import VihjeError
+from vihje.formats.corpus import Corpus
+from vihje.learning.sparse import Floats, Integers, Sparse
+from vihje.subjects import features
+from vihje.subjects.examples import Examples
+from vihje.subjects.experience import records_of
+from vihje.subjects.features import Space
+from vihje.subjects.intake import Intake
+from vihje.subjects.labels import Labels
+from vihje.subjects.passages import own_words
+from vihje.text.words import Words
+from vihje.vocabulary import Vocabulary, read_vocabulary
+
+
+class Fold(NamedTuple):
+    """Documents to hold out."""
+
+    rows: Integers
+    texts: list[str]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    vocabulary: Vocabulary
+    language: str
+    labels: Labels | None
+    examples: Examples
+    rows: Integers  # the examples that may be learned from
+    folds: list[Fold]
+
+    @classmethod
+    def read(cls, intake: Intake, vocabulary: Vocabulary, lexical: bool) -> Self:
+        labels = Labels.of(vocabulary, intake.language, grams=False) if lexical else None
+        examples, held_out = intake.read(labels)
+        parts = [rows for rows, _ in held_out]
+        if len(parts) == 1 and len(parts[0]) > 1:  # one for an ensemble, and one for its members
+            parts = np.array_split(parts[0], 2)
+        folds = [Fold(rows, [intake.texts[row] for row in rows.tolist()]) for rows in parts]
+        return cls(vocabulary, intake.language, labels, examples, np.arange(len(examples)), folds)
+
+    def without(self, fold: Fold) -> Self:
+        rows = np.setdiff1d(self.rows, fold.rows, assume_unique=True)
+        folds = [other for other in self.folds if other is not fold and len(other.rows) < len(rows)]
+        return replace(self, rows=rows, folds=folds)
+
+    @property
+    def subjects(self) -> Sparse:
+        return self.examples.subjects.take(self.rows)
+
+    def gold(self, fold: Fold) -> Sparse:
+        return self.examples.subjects.take(fold.rows)
+
+    def records(self) -> Floats:
+        """For each concept: its frequency, and how its label matches have fared."""
+        return records_of(self.subjects, self.examples.matched.take(self.rows)).astype(np.float16)
+
+    def vectors(self) -> tuple[Space, Sparse]:
+        counts = self.examples.counts.take(self.rows)
+        space = Space.fit(counts, fewest=1 if len(counts) < 500 else 2)
+        return space, space.vectors(counts)
+
+
+@dataclass(frozen=True)
+class NoOptions:
+    pass
+
+
+@dataclass(frozen=True)
+class Method:
+    """A model that can be fitted to a lesson, by itself or as a member of an ensemble."""
+
+    vocabulary: Vocabulary
+    language: str
+
+    Options: ClassVar[Any] = NoOptions
+    lexical: ClassVar = False  # whether it needs the labels, which take seconds to compile
+
+    @classmethod
+    def train(
+        cls,
+        corpus: Corpus,
+        options: Any,
+        *,
+        vocab: str | PathLike[str],
+        language: str | None = None,
+    ) -> Self:
+        vocabulary = read_vocabulary(vocab)
+        intake = Intake(corpus, vocabulary, language)
+        return cls.fit(Lesson.read(intake, vocabulary, cls.lexical), options)
+
+    @classmethod
+    def fit(cls, lesson: Lesson, options: Any) -> Self:
+        raise NotImplementedError
+
+
+def check_ranges(options: object, **lowest: float) -> None:
+    for name, value in vars(options).items():
+        if not (low := lowest.get(name, 0)) <= value <= 1000:
+            raise VihjeError(f"'{name}' is {value}, but must be from {low} to 1000.")
+
+
+def words_of(texts: Sequence[str], language: str) -> Words:
+    return Words.of((own_words(text, language) for text in texts), language)
+
+
+def vectors_of(texts: Sequence[str], language: str, space: Space) -> Sparse:
+    return space.vectors(features.count(words_of(texts, language), grams=False))

@@ -1,0 +1,73 @@
+"""What an ensemble's sources say of each concept, and the two ways to make one score of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from vihje.learning.ranker import Ranker
+from vihje.learning.sparse import Floats, Integers, Sparse, distinct
+from vihje.subjects.candidates import ranked, standing
+from vihje.subjects.rehearsal import Judge
+
+JUDGED = 20  # suggestions for each text, by which weights are judged
+
+
+@dataclass(frozen=True)
+class Votes:
+    rankings: Sequence[Sparse]  # one from each source
+    cells: Integers  # what any of them suggests
+    scores: Floats  # cells by sources
+
+    @classmethod
+    def of(cls, rankings: Sequence[Sparse]) -> Self:
+        cells = distinct(np.concatenate([ranking.cells for ranking in rankings]))
+        return cls(rankings, cells, np.column_stack([ranking.at(cells) for ranking in rankings]))
+
+    def mean(self, weights: Sequence[float]) -> Floats:
+        return np.minimum(self.scores @ np.array(weights), 1)
+
+    def best(self, scores: Floats, limit: int) -> Sparse:
+        shape = len(self.rankings[0]), self.rankings[0].width
+        return ranked(self.cells, scores, shape).first(limit)
+
+    def features(self, weights: Sequence[float], records: Floats) -> Floats:
+        """For the network: the mean, each source's view, and what is known of the concept."""
+        views = [standing(ranking, self.cells) for ranking in self.rankings]
+        columns = self.mean(weights), *views, records[self.cells % len(records)]
+        return np.column_stack(columns).astype(np.float32)
+
+
+class Round(NamedTuple):
+    """Votes on documents that were held out."""
+
+    votes: Votes
+    gold: Sparse
+    records: Floats  # of the concepts, without these documents
+
+    def gain(self, weights: Sequence[float]) -> float:
+        best = self.votes.best(self.votes.mean(weights), JUDGED)
+        return float(np.sum(self.gold.at(best.cells) / np.log2(best.ranks + 2)))
+
+
+def search(rounds: Sequence[Round], count: int, trials: int) -> list[float]:
+    """Climb from equal weights, in shrinking random steps, to those that rank the gold highest."""
+    random, weights = np.random.default_rng(0), [1 / count] * count
+    highest = sum(one.gain(weights) for one in rounds)
+    for step in np.geomspace(1, 0.15, trials):
+        moved = random.lognormal(np.log(weights), step)
+        tried = (moved / moved.sum()).tolist()
+        if (gain := sum(one.gain(tried) for one in rounds)) > highest:
+            weights, highest = tried, gain
+    return weights
+
+
+def correction(rounds: Sequence[Round], weights: Sequence[float], nodes: int, epochs: int) -> Judge:
+    """A network that adds to the mean. It starts at zero, and few examples leave it near there."""
+    right = [one.gold.at(one.votes.cells) for one in rounds]
+    if not (hits := float(sum(map(np.sum, right)))):
+        return Judge()
+    features = np.concatenate([one.votes.features(weights, one.records) for one in rounds])
+    network = Ranker.fit(features, np.concatenate(right), nodes, epochs, residual=True)
+    return Judge(network, hits / (hits + 50))

@@ -1,0 +1,98 @@
+"""A project of Annif or Finto AI, as a source. It answers in full, or there is an error."""
+
+import json
+import logging
+import re
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from vihje.errors import VihjeError, problem
+from vihje.learning.sparse import Sparse
+from vihje.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from httpx import Client
+
+log = logging.getLogger(__name__)
+BATCH = 32  # the most that Annif takes in one call
+LONGEST = 20_000_000  # bytes of an answer, which are 30 times what a full batch needs
+EXAMPLE = "https://ai.finto.fi/v1/projects/yso-fi"
+
+
+@dataclass(frozen=True)
+class Remote:
+    address: str
+    timeout: float
+
+    def __post_init__(self) -> None:
+        """Also runs when a model is opened, so one that came from elsewhere cannot hide this."""
+        if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w.~%-]+)*/projects/[\w.~%-]+", self.address):
+            shown = re.sub(r"//.*@|\?.*", "…", self.address)  # less any password or key
+            raise VihjeError(f"{shown!r} is not the address of a project. Write it as {EXAMPLE}.")
+        log.warning("This model sends the text of each document to %s.", self.address)
+
+    def language(self) -> str:
+        with self._session() as client:
+            return str(self._call(client, "GET")["language"])
+
+    def suggest(self, texts: Sequence[str], limit: int, vocabulary: Vocabulary) -> Sparse:
+        """Concepts that the vocabulary lacks are left out, and blank texts are not sent."""
+        filled = [at for at, text in enumerate(texts) if text.strip()]
+        found: list[dict[int, float]] = [{} for _ in texts]
+        with self._session() as client:
+            for batch in (filled[at : at + BATCH] for at in range(0, len(filled), BATCH)):
+                body = {"documents": [{"text": texts[at]} for at in batch]}
+                answers = self._call(client, "POST", f"/suggest-batch?limit={limit}", body)
+                for at, answer in zip(batch, answers, strict=True):
+                    found[at] = _scores(answer["results"], vocabulary)
+        ranking = Sparse.from_lists([[*scores] for scores in found], len(vocabulary))
+        return ranking.weighted(np.array([score for own in found for score in own.values()]))
+
+    @contextmanager
+    def _session(self) -> Iterator["Client"]:
+        import httpx
+
+        try:
+            with httpx.Client(timeout=self.timeout) as client:
+                yield client
+        except (httpx.TimeoutException, TimeoutError) as error:
+            remedy = "Try again later, or train the ensemble with a longer --set timeout=SECONDS."
+            raise problem(self.address, f"no answer in {self.timeout:g} s", remedy) from error
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            remedy = "Check the address and the connection, and that the service is running."
+            raise problem(self.address, f"this source failed ({error})", remedy) from error
+        except (ValueError, KeyError, TypeError) as error:
+            remedy = f"Give the address of a project, such as {EXAMPLE}."
+            raise problem(self.address, "the answer is not one of Annif's", remedy) from error
+
+    def _call(self, client: "Client", method: str, path: str = "", body: Any = None) -> Any:
+        """Redirects are not followed, so that text goes only where the user said."""
+        content, deadline = bytearray(), time.monotonic() + self.timeout
+        sent = {"content": json.dumps(body), "headers": {"Content-Type": "application/json"}}
+        with client.stream(method, self.address + path, **(sent if body else {})) as response:
+            if not response.is_success:
+                cause = f"this source answered with HTTP status {response.status_code}"
+                raise problem(self.address, cause, "Check that the project is there and trained.")
+            for chunk in response.iter_bytes():
+                content += chunk
+                if time.monotonic() > deadline:  # the client's own limit is for each read
+                    raise TimeoutError
+                if len(content) > LONGEST:
+                    raise ValueError(len(content))
+        return json.loads(content)
+
+
+def _scores(results: list[dict[str, Any]], vocabulary: Vocabulary) -> dict[int, float]:
+    """By row, the best first."""
+    scores: dict[int, float] = {}
+    for result in sorted(results, key=lambda result: -result["score"]):
+        if not 0 <= result["score"] <= 1.001:
+            raise ValueError(result["score"])
+        for row in vocabulary.current.get(result["uri"], ()):
+            scores.setdefault(row, min(result["score"], 1))
+    return scores

@@ -1,0 +1,70 @@
+"""Partitioned label trees, in the study's three shapes. They differ only in their settings."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import ClassVar, Self
+
+from vihje.learning.forest import Forest
+from vihje.learning.sparse import Sparse
+from vihje.subjects.classic.lesson import Lesson, Method, check_ranges, vectors_of
+from vihje.subjects.features import Space
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Omikuji's settings, under its own names."""
+
+    cluster_balanced: bool = True
+    cluster_k: int = 2
+    max_depth: int = 20
+    collapse_every_n_layers: int = 0
+    n_trees: int = 3
+    linear_c: float = field(default=1.0, metadata={"search": (0.5, 10.0)})
+
+    def __post_init__(self) -> None:
+        check_ranges(self, cluster_k=2, max_depth=1, n_trees=1, linear_c=0.001)
+
+
+@dataclass(frozen=True)
+class WideShape(Shape):
+    cluster_balanced: bool = False
+    cluster_k: int = field(default=100, metadata={"search": (20, 200)})
+    max_depth: int = 3
+
+
+@dataclass(frozen=True)
+class CollapsedShape(Shape):
+    collapse_every_n_layers: int = field(default=8, metadata={"search": (2, 8)})
+
+
+@dataclass(frozen=True)
+class Parabel(Method):
+    """Deep trees, each node split in two equal halves (Prabhu et al. 2018)."""
+
+    space: Space
+    forest: Forest
+
+    Options: ClassVar = Shape
+
+    @classmethod
+    def fit(cls, lesson: Lesson, options: Shape) -> Self:
+        from vihje.learning.planting import plant
+
+        space, vectors = lesson.vectors()
+        forest = plant(vectors, lesson.subjects, asdict(options))
+        return cls(lesson.vocabulary, lesson.language, space, forest)
+
+    def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
+        return self.forest.best(vectors_of(texts, self.language, self.space), limit)
+
+
+class Bonsai(Parabel):
+    """Shallow trees, with many clusters of any size (Khandagale et al. 2019)."""
+
+    Options: ClassVar = WideShape
+
+
+class AttentionXml(Parabel):
+    """Parabel's trees with layers collapsed, as in You et al. (2019), but with no network."""
+
+    Options: ClassVar = CollapsedShape
