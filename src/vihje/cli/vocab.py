@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vihje.cli import options
-from vihje.errors import problem
 from vihje.text.languages import language_code
 
 if TYPE_CHECKING:
@@ -153,13 +152,11 @@ def _thesaurus(source: str, language: str | None) -> "Thesaurus":
 
 
 def _check(output: str, sources: Sequence[str]) -> None:
+    from vihje.formats.destinations import check_apart
     from vihje.vocabulary.writing import check_format
 
     check_format(output)
-    if Path(output).exists() and any(
-        Path(s).exists() and Path(s).samefile(output) for s in sources
-    ):
-        raise problem(output, "the result would overwrite this input", "Choose another file.")
+    check_apart(output, sources)
 
 
 def _write(thesaurus: "Thesaurus", output: str, language: str | None) -> None:
@@ -178,8 +175,7 @@ def _print(records: Iterable[object], rows: Iterable[Sequence[str]], as_json: bo
     from rich.console import Console
     from rich.table import Column, Table
 
-    from vihje.formats.view import FILE_WIDTH
-    from vihje.formats.view import _safe as safe
+    from vihje.formats.view import FILE_WIDTH, safe
 
     rows = list(rows)
     columns = (Column(overflow="fold") for _ in range(max(map(len, rows), default=1) - 1))

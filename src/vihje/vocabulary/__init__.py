@@ -1,5 +1,6 @@
 """Vocabularies: SKOS, and the tables that Annif reads."""
 
+from collections import Counter
 from pathlib import Path
 
 from vihje.errors import problem
@@ -39,6 +40,10 @@ def untagged_language(vocabulary: Vocabulary) -> str | None:
     """The language of a vocabulary that names none, if it has enough labels to tell."""
     if any(vocabulary.languages) or len(vocabulary) < SAMPLE:
         return None
-    rows = range(0, len(vocabulary), len(vocabulary) // SAMPLE)
-    found = identify(" ".join(vocabulary[row].label(UNTAGGED) for row in rows), [UNTAGGED])
+    # Labels are short and many are names, so several samples vote. An unsure one gives no code.
+    step = len(vocabulary) // SAMPLE
+    samples = (range(start, len(vocabulary), step) for start in range(min(step, 9)))
+    texts = (" ".join(vocabulary[row].label(UNTAGGED) for row in rows) for rows in samples)
+    votes = Counter(identify(text, [UNTAGGED]) for text in texts)
+    found = max(filter(None, votes), key=votes.__getitem__, default=None)
     return found if found in LANGUAGES else None

@@ -92,7 +92,8 @@ def _bridges(vocabulary: Vocabulary, kept: set[str]) -> Iterator[str]:
     for concept in vocabulary:
         if concept.uri in kept:
             gaps = (uri for uri in concept.broader if uri in lost)
-            for uri in sorted(closure(gaps, lambda uri: lost.get(uri, ())) & kept - {concept.uri}):
+            above = closure(gaps, lambda uri: lost.get(uri, ())) & kept
+            for uri in sorted(above - {concept.uri}):
                 yield link(concept.uri, SKOS + "broader", uri)
                 yield link(uri, SKOS + "narrower", concept.uri)
 

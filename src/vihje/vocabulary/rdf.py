@@ -57,14 +57,10 @@ def write_statements(
     """Each once, and those of a subject together."""
     from pyoxigraph import RdfFormat, Triple, serialize
 
-    grouped: dict[Any, dict[Statement, None]] = {}
-    for statement in statements:
-        grouped.setdefault(statement[0], {})[statement] = None
-    triples = (
-        Triple(*statement)
-        for own in grouped.values()
-        for statement in sorted(own, key=lambda statement: statement[1].value, reverse=True)
-    )
+    grouped: dict[Any, dict[Any, dict[Any, None]]] = {}
+    for subject, predicate, value in statements:
+        grouped.setdefault(subject, {}).setdefault(predicate, {})[value] = None
+    triples = (Triple(s, p, value) for s, own in grouped.items() for p in own for value in own[p])
     valid = {name: iri for name, iri in prefixes.items() if re.fullmatch(r"\w+:[\w./#:-]*", iri)}
     serialize(triples, stream, getattr(RdfFormat, SYNTAXES[suffix(path)]), prefixes=valid)
 

@@ -60,11 +60,12 @@ class Search:
         language: str | None = None,
         among: Callable[[Concept], bool] | None = None,
     ) -> list[Hit]:
-        """The best concepts in force. `language` breaks ties, and is that of untagged labels."""
+        """The best concepts in force. `language` (fi) breaks ties and inflects untagged labels."""
         query = unicodedata.normalize("NFC", " ".join(query[:LONGEST].split()))
+        language = language or "fi"
         scored = sorted(
             (-round(score * entry.weight, 3), entry.language != language, len(entry.key), entry)
-            for score, entry in self._matches(query, language or "fi")
+            for score, entry in self._matches(query, language)
         )
         best: dict[int, tuple[Concept, float, str, str]] = {}
         for loss, *_, entry in scored:
@@ -88,7 +89,9 @@ class Search:
             yield from ((_closeness(query, key, entry), entry) for entry in self._beginning(key))
             yield from ((INFLECTED, entry) for entry in self._inflected(query, untagged))
         if len(key) > 2:
-            yield from self._containing(key)
+            base = _key(_lemmas(query, untagged)) if untagged in LANGUAGES else key
+            for form in {key, base} if len(base) > 2 else {key}:
+                yield from self._containing(form)
         if len(key) > 3 and not key[0].isdigit():  # a notation one digit off is another class
             yield from self._misspelled(key)
 

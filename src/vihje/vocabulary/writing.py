@@ -8,8 +8,8 @@ from pathlib import Path
 
 from vihje.errors import problem
 from vihje.formats.decoding import File, suffix
-from vihje.formats.sheets import _inert as inert
-from vihje.formats.writing import _destination as destination
+from vihje.formats.destinations import destination
+from vihje.formats.sheets import inert
 from vihje.vocabulary.concepts import UNTAGGED, Vocabulary
 from vihje.vocabulary.editing import Thesaurus
 from vihje.vocabulary.rdf import SYNTAXES, write_statements

@@ -111,9 +111,9 @@ def _marc8(text: str) -> bytes:
     """Marks go before their letter, and what MARC-8 lacks is a character reference."""
     encoded = b""
     for letter in unicodedata.normalize("NFC", text):
-        base, *marks = unicodedata.normalize("NFD", letter)
-        if all(part in _codes() for part in (base, *marks)):
-            encoded += bytes(_codes()[part] for part in (*marks, base))
+        parts = unicodedata.normalize("NFD", letter)
+        if all(part in _codes() for part in parts):
+            encoded += bytes(_codes()[part] for part in parts[1:] + parts[0])
         else:
             encoded += b"&#x%04X;" % ord(letter)
     return encoded

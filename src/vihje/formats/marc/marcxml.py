@@ -48,7 +48,7 @@ def parse(data: bytes) -> "Record":
     from lxml import etree, sax
     from pymarc import PymarcException, XmlHandler
 
-    handler = XmlHandler()
+    handler = XmlHandler()  # type: ignore[no-untyped-call]
     try:
         sax.saxify(etree.fromstring(data), handler)
     except etree.XMLSyntaxError as error:
@@ -83,7 +83,8 @@ def encode(record: "Record") -> bytes:
     from pymarc import record_to_xml_node
 
     record.leader.coding_scheme = "a"
-    text = tostring(record_to_xml_node(record), "unicode").replace("\r", "&#13;")
+    node = record_to_xml_node(record)  # type: ignore[no-untyped-call]
+    text: str = tostring(node, "unicode").replace("\r", "&#13;")
     if re.search("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", text):
         raise RecordError("the record has a control character, which XML cannot hold")
     return text.encode()

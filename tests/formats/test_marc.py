@@ -1,0 +1,308 @@
+import gzip
+import io
+import json
+import pickle
+from dataclasses import replace
+from pathlib import Path
+
+import pymarc
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from vihje.cli import main
+from vihje.document import Document, Subject
+from vihje.errors import VihjeError
+from vihje.formats import read, write
+from vihje.formats.marc import Cataloguing
+from vihje.vocabulary import Concept, Vocabulary
+
+YSO, X = "http://www.yso.fi/onto/yso/", "http://x/"
+SLIM = "http://www.loc.gov/MARC21/slim"
+BOOK = (
+    "001 b1",
+    f"008 {'|' * 35}fin||",
+    "245 10$aSään ääriltä :$bmyrskyt /$cMaija Meikäläinen.",
+    "520   $aTuuli yltyy.",
+    f"650  7$asää$2yso/fin$0{YSO}p1",
+    "700 1 $aMeikäläinen, Maija",
+    "CAT   $aloader",
+)
+STORMS = Subject(YSO + "p2", "äkilliset myrskyt", 0.9)
+both = pytest.mark.parametrize("name", ["in.mrc", "in.xml"])
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def record(*lines):
+    made = pymarc.Record(leader="00000nam a2200000 i 4500")
+    for line in lines:
+        head, *parts = line[4:].split("$")
+        subfields = [pymarc.Subfield(part[0], part[1:]) for part in parts]
+        indicators = pymarc.Indicators(*head) if parts else None
+        made.add_field(pymarc.Field(line[:3], indicators, subfields, head))
+    return made
+
+
+def xml(*lines):
+    return pymarc.record_to_xml(record(*lines)).decode()
+
+
+def save(name, *books):
+    collection = f'<collection xmlns="{SLIM}">\n' + "".join(f"{xml(*book)}\n" for book in books)
+    iso = b"".join(record(*book).as_marc() for book in books)
+    Path(name).write_bytes(iso if name.endswith("mrc") else f"{collection}</collection>".encode())
+    return name
+
+
+def lines_in(name):
+    """Each record of a file as pymarc reads it."""
+    data = Path(name).read_bytes()
+    is_iso = name.endswith("mrc")
+    found = pymarc.MARCReader(data) if is_iso else pymarc.parse_xml_to_array(io.BytesIO(data), True)
+
+    def line(field):
+        parts = "".join(f"${code}{value}" for code, value in field.subfields)
+        return f"{field.tag} {field.data or ''.join(field.indicators) + parts}"
+
+    return [[*map(line, each.fields)] for each in found]
+
+
+def suggest(source, output, *subjects, **cataloguing):
+    documents = (replace(document, subjects=list(subjects)) for document in read(source))
+    write(documents, output, cataloguing=Cataloguing(**cataloguing))
+    return output
+
+
+def added(name):
+    return [line for line in lines_in(name)[0] if "$8" in line and line[:3] != "883"]
+
+
+EXPECTED = Document(
+    "Sään ääriltä : myrskyt\n\nTuuli yltyy.",
+    "b1",
+    "fi",
+    {"title": "Sään ääriltä : myrskyt"},
+    subjects=[Subject(YSO + "p1", "sää")],
+)
+
+
+@both
+def test_a_record_is_a_document_whose_output_shows_no_marc(name):
+    [document] = read(save(name, BOOK))
+    assert document == EXPECTED
+    assert document.to_record() == EXPECTED.to_record()
+    assert pickle.loads(pickle.dumps(document)).original == document.original != None  # noqa: E711
+
+
+PREFIXED = xml(*BOOK).replace("<", "<m:").replace("<m:/", "</m:")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        xml(*BOOK),
+        f"<!-- <rss> -->\r\n<collection><!-- {xml('001 old')} -->{xml(*BOOK)}</collection>",
+        f"""<OAI-PMH xmlns="o" xmlns:m="{SLIM}" xmlns:xsi="s"><ListRecords>
+        <record><header status="deleted"/></record><record><header/><metadata>
+        {PREFIXED.replace("<m:record>", '<m:record  xsi:schemaLocation="s">')}
+        </metadata></record></ListRecords></OAI-PMH>""",
+        f"""<z:searchRetrieveResponse xmlns:z="z"><z:records><z:record><z:recordData>
+        {xml(*BOOK)}</z:recordData></z:record></z:records></z:searchRetrieveResponse>""",
+    ],
+    ids=["bare", "comments", "oai", "sru"],
+)
+def test_marcxml_as_it_is_handed_out(text, encoding):
+    Path("in.xml.gz").write_bytes(gzip.compress(text.encode(encoding)))
+    assert list(read("in.xml.gz")) == [EXPECTED]
+    assert lines_in(suggest("in.xml.gz", "out.xml")) == [list(BOOK)]
+
+
+def test_a_wrong_leader_and_line_ends_between_records_do_no_harm():
+    data = record(*BOOK).as_marc()
+    Path("in.mrc").write_bytes(b"\xef\xbb\xbf" + (data[:9] + b" " + data[10:] + b"\r\n") * 2)
+    assert list(read("in.mrc")) == [EXPECTED] * 2
+
+
+def test_marc8_stays_marc8():
+    data = record(*(line.replace("ä", "~a") for line in BOOK)).as_marc()
+    Path("in.mrc").write_bytes(data[:9] + b" " + data[10:].replace(b"~", b"\xe8"))
+    assert list(read("in.mrc")) == [EXPECTED]
+    suggest("in.mrc", "out.mrc", STORMS, Subject(X + "a", "õ ø š ŋ", 1))
+    assert b"S\xe8a\xe8an" in Path("out.mrc").read_bytes()
+    assert [line.split("$")[2] for line in added("out.mrc")] == [
+        f"a{STORMS.label}",
+        "aõ ø š &#x014B;",
+    ]
+
+
+def test_latin1_is_not_misread_as_marc8():
+    data = record("245 00$aS~~n ~~rilt~").as_marc()
+    Path("in.mrc").write_bytes(data[:9] + b" " + data[10:].replace(b"~", b"\xe4"))
+    assert "Latin-1" in next(read("in.mrc")).error
+
+
+def test_gold_is_what_a_person_chose():
+    headings = (
+        f"650  7$aa$0(FI-X)12$0(uri){X}a.",
+        f"650  7$aa på svenska$0{X}a",
+        f"651  7$aTurku$0{X}turku",
+        "650  7$akissat.$2ysa",
+        "650  7$akoirat$xhistoria$2ysa",
+        "650  0$aArt.",
+        f"650  7$81\\p$amachine$0{X}machine",
+        f"650  7$82\\p$aassisted$0{X}assisted",
+        f"655  7$aromaanit$0{X}genre",
+        "883 0 $81\\p$aa program",
+        "883 1 $82\\p$aa program",
+    )
+    [document] = read(save("in.mrc", headings))
+    names = [subject.uri or subject.label for subject in document.subjects]
+    assert names == [X + "a", X + "turku", "kissat", X + "assisted"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "language"),
+    [([f"008 {' ' * 35}mul", "041 1 $aestfin$hger"], "et"), (["008 short"], None)],
+)
+def test_language(lines, language):
+    assert next(read(save("in.xml", lines))).language == language
+
+
+@both
+@pytest.mark.parametrize("output", ["out.mrc", "out.xml"])
+def test_sure_suggestions_are_added_once_and_all_else_stays(name, output):
+    subjects = STORMS, Subject(YSO + "p1", "ilma", 0.8), Subject(YSO + "p3", "tuuli", 0.49)
+    [lines] = lines_in(suggest(save(name, BOOK), output, *subjects))
+    assert lines.pop(7).startswith("883 0 $81\\p$aVihje$c0.90$d20")
+    assert lines.pop(5) == f"650  7$81\\p$a{STORMS.label}$2yso/fin$0{STORMS.uri}"
+    assert lines == list(BOOK)
+    assert list(read(output)) == [EXPECTED]
+    assert Path(suggest(output, f"re{output}", *subjects)).read_bytes() == Path(output).read_bytes()
+
+
+def test_the_vocabulary_tells_places_and_headings_under_other_names():
+    vocabulary = Vocabulary.of([
+        Concept(X + "turku", {"fi": "Turku"}, schemes=[X + "places"]),
+        Concept(X + "cat", {"fi": "kissat", "sv": "katter"}),
+        Concept(X + "hound", deprecated=True, replaced_by=[X + "dog"]),
+        Concept(X + "dog", {"fi": "koirat"}),
+    ])  # fmt: skip
+    book = *BOOK, "650  4$aKatter.", f"650  7$81.1\\x$ahurtat$0{X}hound"
+    subjects = [Subject(c.uri, c.label("fi"), 1) for c in vocabulary if not c.deprecated]
+    subjects += [Subject(YSO + "p94426", "Suomi", 1)]
+    subjects += [Subject("http://urn.fi/URN:NBN:fi:au:ykl:55", "Geologia", 1, "55")]
+    assert added(
+        suggest(save("in.xml", book), "out.xml", *subjects, vocabularies=[vocabulary])
+    ) == [
+        "084   $84\\p$a55$2ykl$0http://urn.fi/URN:NBN:fi:au:ykl:55",
+        book[-1],
+        f"651  7$82\\p$aTurku$2local$0{X}turku",
+        f"651  7$83\\p$aSuomi$2yso/fin$0{YSO}p94426",
+    ]
+
+
+def test_alephs_own_control_fields_survive():
+    field = '<controlfield tag="FMT">BK</controlfield>'
+    Path("in.xml").write_text(xml(*BOOK).replace("</leader>", f"</leader>{field}"))
+    assert field in Path(suggest("in.xml", "out.xml", STORMS)).read_text(encoding="utf-8")
+    assert b"\x1eBK\x1e" in Path(suggest("in.xml", "out.mrc", STORMS)).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [
+        ("in.mrc", b"r1kk1 longer"),
+        ("in.mrc", b"r\xffkk1"),
+        ("in.xml", b"r1kk1 & --"),
+        ("in.xml", b"r1kk1\x1b"),
+        ("in.xml", b"r1kk1" + b"<a>" * 5000),
+    ],
+    ids=range(5),
+)
+def test_a_broken_record_is_named_and_kept_while_the_rest_go_on(name, fault):
+    save(name, BOOK, ["245 00$ar1kk1"], BOOK)
+    Path(name).write_bytes(Path(name).read_bytes().replace(b"r1kk1", fault))
+    first, broken, last = read(name)
+    assert first == last == EXPECTED
+    assert broken.error.startswith(("in.mrc, record 2: ", "in.xml, line 3: "))
+    assert b"kk1" in Path(suggest(name, "out" + name[2:], STORMS)).read_bytes()
+    assert len(lines_in(suggest(name, "other.xml", STORMS))) == 2
+
+
+@both
+@pytest.mark.parametrize("lost", [5, 60])
+def test_a_file_that_is_cut_short_says_so(name, lost):
+    data = Path(save(name, BOOK, BOOK)).read_bytes()
+    Path(name).write_bytes(data[:-lost])
+    first, *_, last = read(name)
+    assert first == EXPECTED and "cut short" in last.error
+
+
+def test_entities_are_never_expanded():
+    Path("secret").write_text("salaisuus")
+    text = '<!DOCTYPE record [<!ENTITY e SYSTEM "secret">]>' + xml("245 00$aENTITY")
+    Path("in.xml").write_text(text.replace(">ENTITY", ">&e;"))
+    assert [(d.text, "XML is broken" in d.error) for d in read("in.xml")] == [("", True)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [("a.mrc", "", "empty"), ("a.mrc", "=LDR  00000nam", "not MARC"), ("a.xml", "<a/>", "no MARC")],
+)
+def test_other_files_are_refused(name, text, message):
+    Path(name).write_text(text)
+    with pytest.raises(VihjeError, match=message):
+        list(read(name))
+
+
+def test_what_a_format_cannot_hold_leaves_no_file():
+    with pytest.raises(VihjeError, match=r"b1: .* too long for ISO 2709"):
+        suggest(save("in.xml", [*BOOK, "505 0 $a" + "ä" * 5000]), "out.mrc")
+    with pytest.raises(VihjeError, match="not a MARC record"):
+        write([Document("Kissat kehräävät.")], "out.mrc")
+    assert not Path("out.mrc").exists()
+
+
+def test_a_full_record_goes_through_unchanged(caplog):
+    room = 99_990 - len(record(*BOOK, *["500   $a" + "a" * 9000] * 11).as_marc())
+    save("in.mrc", [*BOOK, *["500   $a" + "a" * 9000] * 11, "500   $a" + "a" * (room - 17)])
+    assert Path(suggest("in.mrc", "out.mrc", STORMS)).read_bytes() == Path("in.mrc").read_bytes()
+    assert "no headings were added" in caplog.text
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(["in.mrc", "in.xml"]), st.floats(0, 1), st.binary(max_size=2))
+def test_damage_to_one_record_never_harms_the_others(name, share, damage):
+    data = Path(save(name, BOOK, BOOK, BOOK)).read_bytes()
+    at = int(len(data) * (0.4 + share / 5))
+    damage = damage if name == "in.mrc" else damage.decode("ascii", "ignore").encode()
+    Path(name).write_bytes(data[:at] + damage + data[at + 1 :])
+    documents = list(read(suggest(name, "out" + name[2:], STORMS)))
+    assert documents[0] == documents[-1] == EXPECTED
+
+
+def test_from_a_catalogue_to_a_model_and_back(examples):
+    def vihje(line):
+        result = CliRunner().invoke(main, line.split(), catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    books = [
+        [BOOK[1], f"245 00$a{d.text}", *(f"650  7$0{subject.uri}" for subject in d.subjects)]
+        for d in read(examples / "indexed.tsv")
+    ]
+    save("old.mrc", *books)
+    save("new.xml", [BOOK[1], "245 00$aTuulivoima ja tuulivoimalat"])
+    Path("v.ttl").write_bytes((examples / "vocabulary.ttl").read_bytes())
+    vihje("train subjects old.mrc --vocab v.ttl --out model")
+    assert json.loads(vihje("eval subjects old.mrc --subjects model --format json"))
+    vihje("analyze new.xml --subjects model -o sure.xml")
+    vihje("analyze new.xml --subjects model --threshold 0 --marc-source own -o all.mrc")
+    assert len(added("sure.xml")) < len(added("all.mrc"))
+    assert added("all.mrc")[0].endswith("$atuulivoima$2own$0http://example.org/wind-power")
