@@ -1,16 +1,86 @@
-"""Progress bars on standard error, shown only on a terminal and only for slow work."""
+"""Progress on standard error, only for slow work: a bar on a terminal, and elsewhere a log line."""
 
+import logging
 import sys
-from collections.abc import Iterable
-from typing import TypeVar
+import threading
+from collections.abc import Callable, Iterable
+from time import monotonic
+from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+DELAY = 0.5  # seconds
+FIRST_LINE, LINE_INTERVAL = 10, 60
 
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
-    if not (sys.stderr and sys.stderr.isatty()):
-        return items
+    bar: Iterable[T] = _bar(items, description, total) if _on_terminal() else items
+    return bar
+
+
+class Progress:
+    """A job's documents and the time that is left. They are counted while the job goes on."""
+
+    def __init__(self, count: Callable[[], int | None], hidden: bool) -> None:
+        self._total: int | None = None
+        self._done = self._worked = 0
+        self._start = monotonic()
+        self._next_line = float("inf") if hidden else self._start + FIRST_LINE
+        self._bar = None
+        self._counter = threading.Timer(DELAY, lambda: setattr(self, "_total", count()))
+        self._counter.daemon = True
+        if not hidden:
+            self._counter.start()
+            if _on_terminal():
+                self._bar = _bar(None, "", None, bar_format="{desc}", miniters=0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._counter.cancel()
+        if self._bar is not None:
+            self._bar.close()
+
+    def advance(self, count: int, is_work: bool) -> None:
+        """Documents that were finished earlier say nothing of the speed."""
+        self._done += count
+        if is_work:
+            self._worked += count
+        else:
+            self._start = monotonic()
+        if self._bar is not None:
+            self._bar.set_description_str(str(self), refresh=False)
+            self._bar.update(count)
+        elif monotonic() >= self._next_line:
+            self._next_line = monotonic() + LINE_INTERVAL
+            log.info("%s", self)
+
+    def warn(self, message: str) -> None:
+        if self._bar is not None:
+            self._bar.clear()
+        log.warning("%s", message)
+
+    def __str__(self) -> str:
+        done, total = self._done, self._total or 0
+        speed = self._worked / max(monotonic() - self._start, 1e-3)
+        parts = [f"{done:,} documents"]
+        if total >= done:
+            parts = [f"{100 * done // total}%", f"{done:,} of about {total:,} documents"]
+        if speed:
+            parts.append(f"{speed:,.{0 if speed >= 10 else 1}f} a second")
+            if total >= done:
+                minutes, seconds = divmod(round((total - done) / speed), 60)
+                parts.append(f"{minutes // 60}:{minutes % 60:02}:{seconds:02} left")
+        return ", ".join(parts)
+
+
+def _on_terminal() -> bool:
+    return bool(sys.stderr and sys.stderr.isatty())
+
+
+def _bar(items: Iterable[T] | None, description: str, total: int | None, **more: Any) -> Any:
     from tqdm import tqdm
 
-    bar: Iterable[T] = tqdm(items, description, total, leave=False, delay=0.5, unit="")
-    return bar
+    return tqdm(items, description, total, leave=False, delay=DELAY, unit="", **more)

@@ -18,5 +18,5 @@ def test_given_tokens_survive_records(tmp_path):
 
 def test_the_input_is_never_overwritten(tmp_path):
     (tmp_path / "a.tsv").write_text(IOB)
-    assert "would overwrite" in convert(tmp_path / "a.tsv", "jsonl", tmp_path / "a.tsv").output
+    assert "among the inputs" in convert(tmp_path / "a.tsv", "jsonl", tmp_path / "a.tsv").output
     assert (tmp_path / "a.tsv").read_text() == IOB

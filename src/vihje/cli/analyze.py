@@ -1,78 +1,64 @@
 """`vihje analyze`."""
 
-import logging
 import sys
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from dataclasses import asdict, replace
 from typing import Any
 
 import click
 
 from vihje.cli import options
-from vihje.document import Document
-from vihje.errors import problem
-from vihje.progress import track
-
-log = logging.getLogger(__name__)
-NAMED_ERRORS = 10
 
 
 @click.command()
 @click.argument("inputs", nargs=-1, type=options.PATH)
 @click.option("--only", metavar="LAYER,...", help="The layers to compute.  [default: all]")
 @options.models
+@click.option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 @click.option("--explain", is_flag=True, default=None, help="Show the evidence for each subject.")
 @options.columns
-@click.option("--format", metavar="NAME", help="text, jsonl, csv, tsv or xlsx.  [default: as fits]")
+@click.option("--format", metavar="NAME", help="text, jsonl, csv, tsv, xlsx, parquet, marc(xml).")
+@click.option("--marc-source", metavar="CODE", help="$2 of new headings.  [default: from the URI]")
+@click.option("--archive", type=options.PATH, help="Also keep the results in this archive.")
 @click.option("-o", "--output", type=options.PATH, help="Write to this file.")
-def analyze(inputs: tuple[str, ...], output: str | None, **settings: Any) -> None:
+def analyze(inputs: tuple[str, ...], output: str | None, **given: Any) -> None:
     """Analyze files, folders or standard input (-).
 
-    Results are text on a terminal and JSONL elsewhere, or what the suffix of -o says.
+    Results are text on a terminal and JSONL elsewhere, or what the suffix of -o says. With -o, a
+    job that was stopped or killed goes on from where it was when you run it again.
 
     \b
     Examples:
       vihje analyze article.pdf --subjects yso.ttl --explain
       vihje analyze news/ --subjects models/yso --limit 5 -o results.xlsx
       vihje analyze books.csv --text-column title --text-column abstract
+      vihje analyze archive/ --cluster tcp://scheduler:8786 -o results.parquet
       echo "Kissat kehräävät." | vihje analyze --only keywords
     """
     from vihje.analyzer import Analyzer
-    from vihje.formats import Columns, read, write
+    from vihje.config import Settings
+    from vihje.cores import use_only
+    from vihje.formats import Columns, read
+    from vihje.formats.destinations import check_apart
+    from vihje.formats.writing import CATALOGUES, Output
 
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Name a file or a folder, or pipe text in.")
-    if output and any(Path(output).resolve().is_relative_to(Path(i).resolve()) for i in inputs):
-        raise problem(output, "this is among the inputs", "Write the results somewhere else.")
-    analyzer = Analyzer(**settings)
-    chosen = analyzer.settings
-    columns = Columns(chosen.text_column, chosen.id_column, chosen.date_column)
-    documents = analyzer.stream(read(*(inputs or ["-"]), columns=columns))
-    if output or not sys.stdout.isatty():
-        documents = iter(track(documents, "Documents"))
-    failures = Failures()
-    write(failures.noted(documents), output, settings["format"] if output else chosen.format)
-    failures.report()
+    settings = Settings.gather(**given)
+    check_apart(output, [*inputs, given["config"], settings.archive])
+    kind = Output.of(output, given["format"] if output else settings.format).format
+    if kind in CATALOGUES and not settings.only:  # a record takes nothing else
+        settings = replace(settings, only=("subjects",))
+    columns = Columns(settings.text_column, settings.id_column, settings.date_column)
+    documents = read(*(inputs or ["-"]), columns=columns)
+    tap = None
+    if settings.archive:
+        from vihje.archive import Archive
 
-
-class Failures:
-    """Names the first few documents that have an error, and counts the rest."""
-
-    def __init__(self) -> None:
-        self.count = self.unreadable = 0
-
-    def noted(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for number, document in enumerate(documents, 1):
-            if document.error:
-                self.count += 1
-                self.unreadable += not document.text
-                if self.count <= NAMED_ERRORS:
-                    name = f"{document.id or number}: " if document.text else ""
-                    log.warning("%s%s", name, document.error)
-            yield document
-
-    def report(self) -> None:
-        if self.count > NAMED_ERRORS:
-            log.warning("%d documents in all say what went wrong in 'error'.", self.count)
-        if self.unreadable:
-            sys.exit(1)
+        tap = Archive(settings.archive, create=True).adding
+    use_only(settings.jobs)
+    # Only a threshold on this command line lowers what goes into a catalogue.
+    summary = Analyzer(**asdict(settings)).run(
+        documents, output, kind, tap=tap, marc_threshold=given["threshold"]
+    )
+    if summary.failures:
+        sys.exit(1)

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from vihje.cli import options
-from vihje.errors import problem
 
 
 @click.command()
@@ -25,10 +24,10 @@ def convert(inputs: tuple[str, ...], to: str, output: str) -> None:
     """
     from vihje.formats import write
     from vihje.formats.corpus import Corpus
+    from vihje.formats.destinations import check_apart
     from vihje.formats.tagged import WRITERS
 
-    if Path(output).resolve() in (Path(name).resolve() for name in inputs):
-        raise problem(output, "the result would overwrite this input", "Choose another file.")
+    check_apart(output, inputs)
     documents = list(Corpus.of(inputs, "names"))  # a fault must not leave half a result
     if to == "jsonl":
         write(documents, output, to)

@@ -4,14 +4,15 @@ import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
-from vihje.formats import datasets, texts, web
+from vihje.formats import datasets, marc, parquet, texts, web
 from vihje.formats.decoding import STDIN, File, read_lines, suffix
 from vihje.formats.records import Columns, Source, unreadable
 from vihje.formats.tables import TABLES
@@ -29,27 +30,58 @@ DOCUMENTS: dict[str, Reader] = {
 DATASETS: dict[str, Reader] = {
     **dict.fromkeys(TABLES, datasets.read_table),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], datasets.read_json),
-    **dict.fromkeys([".rss", ".atom", ".xml"], web.read_feed),
+    ".parquet": parquet.read_parquet,
+    **dict.fromkeys([".rss", ".atom"], web.read_feed),
+    **dict.fromkeys([".mrc", ".marc", ".iso2709", ".marcxml"], marc.read_marc),
+    ".xml": marc.read_xml,
 }
 READERS = DOCUMENTS | DATASETS
 JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[,\]]')
+Part = Document | Source  # a source here is a file of one document, which is yet to be read
 
 
-def read(*sources: File, columns: Columns | None = None) -> Iterator[Document]:
+@dataclass
+class Reading(Iterator[Document]):
+    """Documents as they are read. One who takes the `parts` instead can read files in parallel."""
+
+    names: Sequence[File]
+    columns: Columns
+    parts: Iterator[Part]
+
+    def __next__(self) -> Document:
+        return opened(next(self.parts))
+
+    def files(self) -> Iterator[Path]:
+        """Those that are read, found afresh."""
+        for path in (Path(name) for name in self.names if name != "-"):
+            found = (file for file in _walk(path, set()) if suffix(file) in READERS)
+            yield from found if path.is_dir() else [path]
+
+
+def read(*given: File | Iterable[File], columns: Columns | None = None) -> Reading:
     """Stream the documents of files, folders and standard input (`"-"`), in order.
 
     One that cannot be read has no text and says why in `error`. A `VihjeError` is raised for a
     path that does not exist, and for a dataset of which nothing can be read if it is all there is.
     """
+    sources = [s for one in given for s in ([one] if isinstance(one, str | os.PathLike) else one)]
     paths = [Path(source) for source in sources if source != "-"]
     for path in paths:
         if not path.exists():
             raise problem(path, "there is no such file or folder", "Check the path.")
-    root = _common_folder(paths)
-    found = chain.from_iterable(_sources(name, root, columns or Columns()) for name in sources)
+    root, columns = _common_folder(paths), columns or Columns()
+    found = chain.from_iterable(_sources(name, root, columns) for name in sources)
     if len(sources) == 1 and not Path(sources[0]).is_dir() and suffix(sources[0]) not in DOCUMENTS:
-        return chain.from_iterable(map(_alone, found))
-    return chain.from_iterable(_guarded(_open(source), source) for source in found)
+        return Reading(sources, columns, chain.from_iterable(map(_alone, found)))
+    return Reading(sources, columns, chain.from_iterable(map(_parts, found)))
+
+
+def opened(part: Part) -> Document:
+    return part if isinstance(part, Document) else next(_guarded(_open(part), part))
+
+
+def _parts(source: Source) -> Iterable[Part]:
+    return [source] if suffix(source.path) in DOCUMENTS else _guarded(_open(source), source)
 
 
 def _guarded(documents: Iterator[Document], source: Source) -> Iterator[Document]:

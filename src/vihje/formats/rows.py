@@ -1,7 +1,7 @@
 """Findings as the rows of a table."""
 
 from collections.abc import Iterable
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from vihje.document import FINDINGS, Document, Evidence, Link, Sentiment, Span
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 CONTEXT = ("title", "date", "url")
+PLAIN = str, int, float
 
 
 def table(documents: Document | Iterable[Document], layer: str) -> "DataFrame":
@@ -40,7 +41,7 @@ def columns(kind: type) -> list[str]:
 def cells(finding: Any) -> dict[str, Any]:
     """A finding's fields, with those that have parts of their own as short texts."""
     row = {
-        name: brief(value) if isinstance(value, list) or is_dataclass(value) else value
+        name: value if value is None or isinstance(value, PLAIN) else brief(value)
         for name, value in vars(finding).items()
     }
     if sentiment := getattr(finding, "sentiment", None):

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, TextIO
 
@@ -13,71 +13,58 @@ from vihje.formats.rows import CONTEXT, cells, columns
 LABELS = {"text": "label", "name": "label"}
 FOUND = dict.fromkeys(LABELS.get(n, n) for kind in FINDINGS.values() for n in columns(kind))
 HEADER = ["id", "language", "excerpt", "layer", *FOUND, *CONTEXT, "metadata", "error"]
+PLACES = {name: at for at, name in enumerate(HEADER)} | dict.fromkeys(LABELS, HEADER.index("label"))
 EXCERPT = 80
-SHEET_ROWS = 1_048_576 - 1  # below the header
 
 
 def write_csv(documents: Iterable[Document], file: TextIO, dialect: str = "excel") -> None:
-    rows = _rows(documents)
+    rows = _rows(documents, inert)
     first = list(islice(rows, 1))  # input that cannot be read fails before any output
-    csv.writer(file, dialect).writerows(map(_inert, row) for row in chain([HEADER], first, rows))
+    csv.writer(file, dialect).writerows(chain([HEADER], first, rows))
 
 
-def _inert(cell: Any) -> Any:
+def inert(cell: Any) -> Any:
     """After an apostrophe, a spreadsheet does not run a cell as a formula."""
     risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if risky else cell
 
 
+_inert = inert
+
+
 def write_xlsx(documents: Iterable[Document], file: TextIO) -> None:
-    from tempfile import TemporaryDirectory
+    from vihje.formats.workbook import write_workbook
 
-    from xlsxwriter import Workbook
-
-    with TemporaryDirectory() as folder:
-        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        with Workbook(file.buffer, options) as book:
-            sheet = _new_sheet(book)
-            for number, row in enumerate(_rows(documents)):
-                if number and number % SHEET_ROWS == 0:
-                    sheet = _new_sheet(book)
-                _write_row(sheet, number % SHEET_ROWS + 1, row)
+    widths = {name: 36 if name in ("excerpt", "label", "uri", "title") else 14 for name in HEADER}
+    write_workbook(file.buffer, widths, _rows(documents, str))
 
 
-def _write_row(sheet: Any, at: int, row: list[Any]) -> None:
-    for column, cell in enumerate(row):
-        # A spreadsheet rounds a number of more than 15 digits, which may be an id.
-        if isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 1e15):
-            sheet.write_number(at, column, cell)
-        elif cell:
-            sheet.write_string(at, column, str(cell).encode(errors="backslashreplace").decode())
-
-
-def _new_sheet(book: Any) -> Any:
-    sheet = book.add_worksheet()
-    for column, name in enumerate(HEADER):
-        sheet.set_column(column, column, 36 if name in ("excerpt", "label", "uri", "title") else 14)
-    sheet.write_row(0, 0, HEADER, book.add_format({"bold": True}))
-    sheet.freeze_panes(1, 0)
-    return sheet
-
-
-def _rows(documents: Iterable[Document]) -> Iterator[list[Any]]:
+def _rows(documents: Iterable[Document], as_text: Callable[[str], str]) -> Iterator[list[Any]]:
     """One row for each finding, and one for a document that has none."""
+
+    def filled(row: list[Any], values: dict[str, Any]) -> list[Any]:
+        row = row.copy()
+        for name, value in values.items():
+            row[PLACES[name]] = as_text(value) if isinstance(value, str) else value
+        return row
+
     for number, document in enumerate(documents):
-        rest = {key: value for key, value in document.metadata.items() if key not in CONTEXT}
-        shared = {
-            "id": number if document.id is None else document.id,
-            "language": document.language,
-            "excerpt": " ".join(document.text[:EXCERPT].split()),
-            **{key: str(value) for key in CONTEXT if (value := document.metadata.get(key))},
-            "metadata": json.dumps(rest, ensure_ascii=False, default=str) if rest else None,
-            "error": document.error,
-        }
-        findings = [
-            {"layer": layer} | {LABELS.get(name, name): v for name, v in cells(finding).items()}
+        shared = filled([None] * len(HEADER), _shared(document, number))
+        rows = [
+            filled(shared, {"layer": layer, **cells(finding)})
             for layer in FINDINGS
             for finding in getattr(document, layer) or ()
         ]
-        for finding in findings or [{}]:
-            yield [*map((shared | finding).get, HEADER)]
+        yield from rows or [shared]
+
+
+def _shared(document: Document, number: int) -> dict[str, Any]:
+    rest = {key: value for key, value in document.metadata.items() if key not in CONTEXT}
+    return {
+        "id": number if document.id is None else document.id,
+        "language": document.language,
+        "excerpt": " ".join(document.text[:EXCERPT].split()),
+        **{key: str(value) for key in CONTEXT if (value := document.metadata.get(key))},
+        "metadata": json.dumps(rest, ensure_ascii=False, default=str) if rest else None,
+        "error": document.error,
+    }

@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Console
 from rich.style import Style
-from rich.table import Column, Table
 from rich.text import Text
 
 from vihje.document import FINDINGS, Document, Evidence, Keyword, Name, Organisation, Subject, Topic
@@ -19,45 +18,62 @@ BAR = 10
 MARGIN = max(map(len, FINDINGS)) + 2
 FILE_WIDTH = 120
 SENTIMENTS = {"negative": ("▼", "red"), "positive": ("▲", "green")}
+# What stands in the margin, and the text beside it. Rich's tables would take ten times as long.
+Line = tuple[Text, Text]
 
 
 def show(documents: Iterable[Document], file: TextIO) -> None:
     console = Console(file=file, width=None if file.isatty() else FILE_WIDTH)
+    width = console.width
     for number, document in enumerate(documents, 1):
-        with console.capture() as captured:
-            console.print(Group(*_heading(document, number), _layers(document)))
-        # A table pads its lines with spaces, which a narrower window would wrap.
-        file.writelines(f"{line.rstrip()}\n" for line in captured.get().split("\n"))
+        lines = [*((Text(), text) for text in _heading(document, number)), *_layers(document)]
+        fitted = [part for line in lines for part in _fitted(*line, console, width)]
+        if console.color_system:
+            console.print(*(margin + text for margin, text in fitted), "", sep="\n", soft_wrap=True)
+        else:
+            file.writelines(f"{(margin.plain + text.plain).rstrip()}\n" for margin, text in fitted)
+            file.write("\n")
         file.flush()
 
 
+def _fitted(margin: Text, text: Text, console: Console, width: int) -> Iterable[Line]:
+    room = max(width - len(margin), BAR)
+    if text.cell_len <= room:
+        return [(margin, text)]
+    return _beside(margin, [(Text(), part) for part in text.wrap(console, room)])
+
+
+def _beside(margin: Text, lines: Iterable[Line]) -> Iterator[Line]:
+    for inner, text in lines:
+        yield margin + inner, text
+        margin = Text(" " * len(margin))
+
+
 def _heading(document: Document, number: int) -> Iterator[Text]:
-    name = _safe(f"#{number}" if document.id is None else document.id, "bold")
+    name = safe(f"#{number}" if document.id is None else document.id, "bold")
     details = filter(None, [document.language, document.metadata.get("date")])
-    yield Text.assemble(name, "  ", _safe(" · ".join(map(str, details)), "dim"))
+    yield Text.assemble(name, "  ", safe(" · ".join(map(str, details)), "dim"))
     if opening := document.metadata.get("title") or document.text.lstrip()[:300]:
-        yield _one_line(_safe(opening, "italic"))
+        yield _one_line(safe(opening, "italic"))
     if document.error:
-        yield _safe(document.error, "red")
+        yield safe(document.error, "red")
 
 
-def _layers(document: Document) -> Table:
-    grid = Table.grid(Column(width=MARGIN, style="cyan", no_wrap=True), Column(overflow="fold"))
+def _layers(document: Document) -> Iterator[Line]:
     for layer in FINDINGS:
-        findings = getattr(document, layer)
+        findings, margin = getattr(document, layer), Text.assemble((layer.ljust(MARGIN), "cyan"))
         if findings:
-            grid.add_row(layer, VIEWS.get(layer, _ranked)(findings))
+            yield from _beside(margin, VIEWS.get(layer, _ranked)(findings))
         elif findings is not None and not document.error:
-            grid.add_row(layer, Text("none", "dim"))
-    return grid
+            yield margin, Text("none", "dim")
 
 
-def _ranked(findings: Sequence[Subject | Topic]) -> RenderableType:
+def _ranked(findings: Sequence[Subject | Topic]) -> Iterator[Line]:
     lines = []
     for finding in findings:
-        label, notes = _safe(finding.label or ""), []
+        label, notes = safe(finding.label or ""), []
         if isinstance(finding, Subject):
-            label = _safe(f"{finding.notation or ''} {finding.label or finding.uri}")
+            label = safe(f"{finding.notation or ''} {finding.label or finding.uri}")
             label.append("  ").append(_identifier(finding))
             notes = list(_evidence(finding.evidence)) if finding.evidence else []
         lines.append((finding.score, label, notes))
@@ -68,7 +84,7 @@ def _identifier(subject: Subject) -> Text:
     """The end of the URI, which a terminal makes a link to the whole."""
     uri = subject.uri or ""
     end = re.split("[/#:]", uri.rstrip("/"))[-1]
-    text = _safe("" if end == subject.notation or not subject.label else end, "dim")
+    text = safe("" if end == subject.notation or not subject.label else end, "dim")
     if re.fullmatch("https?://[!-~]+", uri):
         text.stylize(Style(link=uri))
     return text
@@ -84,44 +100,41 @@ def _evidence(evidence: Evidence) -> Iterator[Text]:
             yield _note(heading, shown)
 
 
-def _keywords(keywords: Sequence[Keyword]) -> RenderableType:
-    return Text(" · ", "dim").join(_safe(keyword.text, "not dim") for keyword in keywords)
+def _keywords(keywords: Sequence[Keyword]) -> Iterator[Line]:
+    yield Text(), Text(" · ", "dim").join(safe(keyword.text, "not dim") for keyword in keywords)
 
 
-def _names(names: Sequence[Name]) -> RenderableType:
+def _names(names: Sequence[Name]) -> Iterator[Line]:
     by_type: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for name in names:
         by_type[name.type][name.base or name.text] += 1
-    grid = Table.grid(Column(style="dim", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+    margin = max(map(len, by_type)) + 2
     for kind, counts in by_type.items():
-        counted = (Text.assemble(_safe(name), _times(count)) for name, count in counts.items())
-        grid.add_row(_safe(kind), Text(" · ").join(counted))
-    return grid
+        counted = (Text.assemble(safe(name), _times(count)) for name, count in counts.items())
+        yield safe(kind, "dim") + " " * (margin - len(kind)), Text(" · ").join(counted)
 
 
-def _organisations(organisations: Sequence[Organisation]) -> RenderableType:
+def _organisations(organisations: Sequence[Organisation]) -> Iterator[Line]:
     lines = []
     for found in organisations:
         label = Text.assemble(
-            _safe(found.name or brief(found.mentions)), _times(len(found.mentions))
+            safe(found.name or brief(found.mentions)), _times(len(found.mentions))
         )
         if found.code:
-            label.append("  ").append(_safe(found.code, "dim"))
+            label.append("  ").append(safe(found.code, "dim"))
         notes = [_note("or", brief(found.alternatives))] if found.alternatives else []
         if sentiment := found.sentiment:
             mark, colour = SENTIMENTS.get(sentiment.label, ("●", "dim"))
             score = "" if sentiment.score is None else f" {sentiment.score:.2f}"
-            label.append("  ").append(_safe(f"{mark} {sentiment.label}{score}", colour))
+            label.append("  ").append(safe(f"{mark} {sentiment.label}{score}", colour))
             notes += [_note("from", sentiment.sentence.text)] if sentiment.sentence else []
         lines.append((found.score, label, notes))
     return _scored(lines)
 
 
-def _scored(lines: Iterable[tuple[float | None, Text, list[Text]]]) -> Table:
-    grid = Table.grid(Column(no_wrap=True), Column(overflow="fold"))
-    for score, label, notes in lines:
-        grid.add_row(_bar(score), Group(label, *notes))
-    return grid
+def _scored(findings: Iterable[tuple[float | None, Text, list[Text]]]) -> Iterator[Line]:
+    for score, label, notes in findings:
+        yield from _beside(_bar(score), [(Text(), text) for text in (label, *notes)])
 
 
 def _bar(score: float | None) -> Text:
@@ -132,7 +145,7 @@ def _bar(score: float | None) -> Text:
 
 
 def _note(heading: str, text: str) -> Text:
-    return _one_line(_safe(f"↳ {heading}: {text}", "dim"))
+    return _one_line(safe(f"↳ {heading}: {text}", "dim"))
 
 
 def _times(count: int) -> Text:
@@ -144,12 +157,13 @@ def _one_line(text: Text) -> Text:
     return text
 
 
-def _safe(value: object, style: str = "") -> Text:
+def safe(value: object, style: str = "") -> Text:
     return Text.assemble((CONTROLS.sub("\ufffd", " ".join(str(value).split())), style))
 
 
-VIEWS: dict[str, Callable[[Any], RenderableType]] = {
+VIEWS: dict[str, Callable[[Any], Iterator[Line]]] = {
     "keywords": _keywords,
     "names": _names,
     "organisations": _organisations,
 }
+_safe = safe

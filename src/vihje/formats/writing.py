@@ -1,88 +1,91 @@
-"""`write`: results as text, JSONL, CSV or xlsx."""
+"""`write`: results as text, JSONL, CSV, xlsx, Parquet or MARC."""
 
-import gzip
 import io
 import json
-import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TextIO, cast
+from typing import Self, TextIO
 
 from vihje.document import Document
-from vihje.errors import VihjeError, choose, problem
+from vihje.errors import VihjeError, choose
 from vihje.formats.decoding import File, suffix
+from vihje.formats.destinations import destination, is_special
+from vihje.formats.marc import Cataloguing, write_marc, write_marcxml
+from vihje.formats.parquet import write_parquet
 from vihje.formats.sheets import write_csv, write_xlsx
 
 ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
+BINARY = {"xlsx": "xlsx", "parquet": "parquet", "marc": "mrc"}  # and the usual suffix of each
+CATALOGUES = "marc", "marcxml"
 
 
 def write(
     documents: Iterable[Document],
     output: File | None = None,
     format: str | None = None,  # noqa: A002 (the option's name)
+    cataloguing: Cataloguing | None = None,
 ) -> None:
     """Write to a file, which is replaced only once all is written, or to standard output."""
-    path = Path(output) if output and output != "-" else None
-    on_terminal = path is None and sys.stdout.isatty()
-    implied = SUFFIXES.get(suffix(path), "jsonl") if path else "text" if on_terminal else "jsonl"
-    writer = choose("format", (format or implied).lower(), WRITERS)
-    if on_terminal and writer is write_xlsx:
-        raise VihjeError("A workbook cannot be shown on a terminal. Add -o results.xlsx.")
-    sys.stdout.flush()
-    with _destination(path) as stream:
-        # UTF-8 whatever the locale. A file name that is not Unicode is written with escapes.
-        file = io.TextIOWrapper(stream, "utf-8", "backslashreplace", newline="")
-        try:
-            writer(documents, file)
-        finally:
-            file.detach()
+    Output.of(output, format, cataloguing).write(documents)
 
 
-@contextmanager
-def _destination(path: Path | None) -> Iterator[BinaryIO]:
-    if path is None:
-        yield sys.stdout.buffer
-    elif path.exists() and not path.is_file():  # such as /dev/null, which must not be replaced
-        with _create(path, path) as stream:
-            yield stream
-    else:
-        is_packed = path.suffix.lower() == ".gz"
-        with (
-            _replacing(path) as stream,
-            gzip.GzipFile(path, "wb", 6, stream) if is_packed else nullcontext(stream) as packed,
-        ):
-            yield cast(BinaryIO, packed)
+@dataclass(frozen=True)
+class Output:
+    path: Path | None  # standard output has none
+    format: str
+    cataloguing: Cataloguing | None = None
+
+    @classmethod
+    def of(
+        cls, name: File | None, format: str | None, cataloguing: Cataloguing | None = None  # noqa: A002
+    ) -> Self:  # fmt: skip
+        path = Path(name) if name and name != "-" else None
+        on_terminal = path is None and sys.stdout.isatty()
+        usual = SUFFIXES.get(suffix(path), "jsonl") if path else "text" if on_terminal else "jsonl"
+        chosen = (format or usual).lower()
+        choose("format", chosen, WRITERS)
+        if on_terminal and chosen in BINARY:
+            raise VihjeError(f"A terminal cannot show {chosen}. Add -o results.{BINARY[chosen]}.")
+        return cls(path, chosen, cataloguing)
+
+    @property
+    def file(self) -> Path | None:
+        return self.path if self.path and not is_special(self.path) else None
+
+    @property
+    def is_terminal(self) -> bool:
+        return self.path is None and sys.stdout.isatty()
+
+    def write(self, documents: Iterable[Document]) -> None:
+        more = [self.cataloguing] if self.format in CATALOGUES else []
+        with destination(self.path) as stream:
+            # UTF-8 whatever the locale. A file name that is not Unicode is written with escapes.
+            file = io.TextIOWrapper(stream, "utf-8", "backslashreplace", newline="")
+            try:
+                WRITERS[self.format](documents, file, *more)
+            finally:
+                file.detach()
+
+    def write_lines(self, blocks: Iterable[bytes]) -> None:
+        """Records that `jsonl` has already encoded."""
+        with destination(self.path) as stream:
+            stream.writelines(blocks)
+            stream.flush()
 
 
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-    stream = _create(draft, path)
-    try:
-        with stream:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield stream
-    except BaseException:
-        draft.unlink()
-        raise
-    try:
-        draft.replace(target)
-    except OSError as error:  # on Windows, while Excel has the earlier results open
-        remedy = f"Close it if it is open. The results are in {draft}."
-        raise problem(path, f"it cannot be replaced ({error.strerror})", remedy) from error
+def jsonl(document: Document) -> bytes:
+    line = ENCODER.encode(document.to_record())
+    for end in "\x85\u2028\u2029":  # some readers take these for the end of the record
+        if end in line:
+            line = line.replace(end, f"\\u{ord(end):04x}")
+    return f"{line}\n".encode(errors="backslashreplace")
 
 
-def _create(path: Path, known_as: Path) -> BinaryIO:
-    try:
-        return path.open("wb")
-    except OSError as error:
-        remedy = "Name a file in a folder that exists, and check your rights to it."
-        raise problem(known_as, f"it cannot be written ({error.strerror})", remedy) from error
+def _write_jsonl(documents: Iterable[Document], file: TextIO) -> None:
+    file.buffer.writelines(map(jsonl, documents))
 
 
 def _write_text(documents: Iterable[Document], file: TextIO) -> None:
@@ -91,20 +94,16 @@ def _write_text(documents: Iterable[Document], file: TextIO) -> None:
     show(documents, file)
 
 
-def _write_jsonl(documents: Iterable[Document], file: TextIO) -> None:
-    for document in documents:
-        line = ENCODER.encode(document.to_record())
-        for end in "\x85\u2028\u2029":  # some readers take these for the end of the record
-            if end in line:
-                line = line.replace(end, f"\\u{ord(end):04x}")
-        file.write(line + "\n")
-
-
-WRITERS: dict[str, Callable[[Iterable[Document], TextIO], None]] = {
+WRITERS: dict[str, Callable[..., None]] = {  # each takes the documents and a text file
     "text": _write_text,
     "jsonl": _write_jsonl,
     "csv": write_csv,
     "tsv": partial(write_csv, dialect="excel-tab"),
     "xlsx": write_xlsx,
+    "parquet": write_parquet,
+    "marc": write_marc,
+    "marcxml": write_marcxml,
 }
-SUFFIXES = {".txt": "text", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
+SUFFIXES = {f".{name}": name for name in WRITERS if name != "text"}
+SUFFIXES |= {".txt": "text", ".mrc": "marc", ".xml": "marcxml"}
+_destination = destination

@@ -1,0 +1,124 @@
+"""The figures of docs/scale.md: python benchmarks/scale.py DATA [growth|cluster|writers]..."""
+
+import gzip
+import json
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from itertools import cycle, islice
+from pathlib import Path
+
+import psutil
+
+import vihje
+from vihje.formats import write
+
+WORDS = 300  # in an article
+FEW, MANY, SHARED, WRITTEN = 2_000, 20_000, 5_000, 10_000
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+
+
+class Bench:
+    def __init__(self, data: Path, work: Path) -> None:
+        self.data, self.work = data, work
+        self.model, self.output = work / "yso", work / "out.jsonl"
+        subjects = data / "subjects"
+        vocabulary = subjects / "yso-fi.tsv"
+        vihje.train("subjects", subjects / "library-train.tsv", self.model, vocab=vocabulary)
+
+    def growth(self) -> None:
+        row("Subjects and keywords", "seconds", "documents a second", "MB, all processes")
+        self._analyze(100, "--jobs", 1)  # fills the caches on disk
+        for jobs, count in (1, FEW), (1, MANY), (2, FEW), (2, MANY):
+            seconds, memory = self._analyze(count, "--jobs", jobs)
+            name = f"{count:,} articles, --jobs {jobs}"
+            row(name, f"{seconds:.1f}", round(count / seconds), round(memory))
+
+    def cluster(self) -> None:
+        row("One-core Dask workers", "subjects and keywords, s", "accurate names, s")
+        light, heavy = [], []
+        for workers in 1, 2:
+            with ExitStack() as stack:
+                cluster = "--cluster", self._start_cluster(workers, stack)
+                for times, count, more in (light, SHARED, ()), (heavy, 60, ("--only", "names")):
+                    self._analyze(count // 5, *cluster, *more, skip=count)  # loads the models
+                    times.append(self._analyze(count, *cluster, *more)[0])
+            row(workers, f"{light[-1]:.1f}", f"{heavy[-1]:.1f}")
+        row("speed-up", f"{light[0] / light[1]:.2f}", f"{heavy[0] / heavy[1]:.2f}")
+
+    def writers(self) -> None:
+        """News, with all the layers that need no encoder."""
+        lines = (self.data / "text" / "news-fi.txt").read_text("utf-8").splitlines()
+        texts = [" ".join(lines[at : at + 20]) for at in range(0, len(lines), 20)]
+        only = "subjects,keywords,organisations"
+        documents = vihje.Analyzer(only=only, names="fast", subjects=self.model).batch(texts)
+        row(f"Writing {WRITTEN:,} articles", "CPU seconds", "MB")
+        for kind in "jsonl", "parquet", "csv", "xlsx", "txt":
+            path, start = self.work / f"written.{kind}", time.process_time()
+            write(islice(cycle(documents), WRITTEN), path)
+            row(kind, f"{time.process_time() - start:.1f}", round(path.stat().st_size / 1e6))
+
+    def _articles(self) -> Iterator[str]:
+        """Catalogue titles end to end. None is used twice, so new words keep coming."""
+        words: list[str] = []
+        for path in sorted(self.data.glob("subjects/finna-train-*.tsv.gz")):
+            with gzip.open(path, "rt", encoding="utf-8") as lines:
+                for line in lines:
+                    words += (line.partition("\t")[0] + ".").split()
+                    if len(words) >= WORDS:
+                        yield " ".join(words)
+                        words = []
+
+    def _analyze(self, count: int, *options: object, skip: int = 0) -> tuple[float, float]:
+        """The whole command's seconds and peak megabytes. A page that is shared counts once."""
+        source = self.work / f"{skip}-{count}.jsonl"
+        if not source.exists():
+            texts = islice(self._articles(), skip, skip + count)
+            source.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+        usual = "--language", "fi", "--only", "subjects,keywords", "--subjects", self.model
+        start, peak = time.perf_counter(), 0
+        process = python("vihje", "analyze", source, "-o", self.output, *usual, *options)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                if "--cluster" not in options:
+                    peak = max(peak, sum(member.memory_full_info().pss for member in family))
+                process.wait(0.5)
+        seconds = time.perf_counter() - start
+        assert self.output.read_bytes().count(b"\n") == count
+        self.output.unlink()
+        return seconds, peak / 1e6
+
+    def _start_cluster(self, workers: int, stack: ExitStack) -> str:
+        from distributed import Client
+
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            port = listener.getsockname()[1]
+        address = f"tcp://127.0.0.1:{port}"
+        worker = "worker", address, "--nthreads", 1, "--no-nanny", "--local-directory", self.work
+        for words in [("scheduler", "--port", port), *[worker] * workers]:
+            process = python("dask", *words, *LOOPBACK)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+        with Client(address, timeout=60) as client:
+            client.wait_for_workers(workers)
+        return address
+
+
+def python(*words: object) -> psutil.Popen:
+    return psutil.Popen([sys.executable, "-m", *map(str, words)], stderr=subprocess.DEVNULL)
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(sys.argv[1]), Path(folder))
+        for part in sys.argv[2:] or ["growth", "cluster", "writers"]:
+            getattr(bench, part)()

@@ -1,0 +1,106 @@
+"""Workers on other machines, through a scheduler of Dask distributed."""
+
+import logging
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from importlib.metadata import version
+from itertools import count
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from vihje.batch.pool import CrashError, Promise
+from vihje.batch.recipe import Recipe
+from vihje.batch.tasks import Analyze, Done, Task, read_all
+from vihje.cores import use_only
+from vihje.errors import VihjeError, needs_extra, problem
+
+with needs_extra("cluster"):
+    import distributed
+
+log = logging.getLogger(__name__)
+
+CONNECTING = 10  # seconds
+RECOUNT = 2  # seconds between counts of the workers, which come and go
+LOADING = threading.Lock()
+
+
+class Cluster:
+    def __init__(self, address: str, recipe: Recipe) -> None:
+        self._address, self._work = address, Remote(recipe, version("vihje"))
+        with self._connected():
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                address, timeout=CONNECTING, set_as_default=False
+            )
+        self._numbers = count()
+        self._threads, self._counted = 0, float("-inf")
+        if self.width == 1:
+            log.info("%s has no workers yet. The job starts when one comes.", address)
+
+    @property
+    def width(self) -> int:
+        if time.monotonic() > self._counted + RECOUNT:
+            with self._connected():
+                self._threads = sum(self._client.nthreads().values())
+            self._counted = time.monotonic()
+        return 4 * self._threads + 1
+
+    def submit(self, task: Task) -> Promise:
+        """The earliest task goes first, because all later results wait for it."""
+        task = Task(read_all(task.parts), task.wanted)  # only this machine need see the input
+        number = next(self._numbers)
+        key = ("vihje", self._client.id, number)
+        with self._connected():
+            future = self._client.submit(self._work, task, key=key, priority=-number)
+        return partial(self._result, future)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _result(self, future: Any) -> Done:
+        try:
+            with self._connected():
+                done: Done = future.result()
+        except distributed.KilledWorker as error:
+            raise CrashError from error
+        return done
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, CancelledError, RuntimeError, ValueError) as error:
+            remedy = "Check that the Dask scheduler runs there, as in tcp://host:8786."
+            raise problem(self._address, f"the connection failed ({error})", remedy) from error
+
+
+class Remote:
+    """What runs on a worker."""
+
+    def __init__(self, recipe: Recipe, release: str) -> None:
+        self.recipe, self.release = recipe, release
+
+    def __call__(self, task: Task) -> Done:
+        try:
+            with LOADING:
+                analyze = _loaded(self.recipe, self.release)
+            return task(analyze)
+        except (VihjeError, ImportError, OSError) as error:
+            raise VihjeError(f"On the worker {socket.gethostname()}: {error}") from error
+
+
+@lru_cache(maxsize=2)  # two jobs may share a cluster
+def _loaded(recipe: Recipe, release: str) -> Analyze:
+    if version("vihje") != release:
+        raise VihjeError(f"Vihje is version {version('vihje')}. Install {release}, as here.")
+    for path, is_there in recipe.differences():
+        cause = "this is not what the job began with" if is_there else "this cannot be seen"
+        raise problem(path, cause, "Keep it on a shared disk, at one path for all machines.")
+    use_only(distributed.get_worker().state.nthreads)
+    threadpool_limits(1, "blas")
+    return recipe.make(recipe.settings)

@@ -1,0 +1,56 @@
+"""About how many documents there are, from a sample of the input."""
+
+import gzip
+import zlib
+from collections import Counter
+from collections.abc import Sized
+from contextlib import suppress
+from pathlib import Path
+
+from vihje.errors import VihjeError
+from vihje.formats.decoding import suffix
+from vihje.formats.parquet import count_rows
+from vihje.formats.reading import DOCUMENTS, READERS, Reading
+from vihje.formats.records import Columns, Source
+
+SAMPLED_FILES = 20  # of each kind
+SAMPLE = 20_000_000  # bytes from the start of a file
+# How a record ends in the files that are streamed, which may be too large to count through.
+ENDS = {
+    **dict.fromkeys([".jsonl", ".ndjson", ".csv", ".tsv", ".tab"], b"\n"),
+    **dict.fromkeys([".mrc", ".marc", ".iso2709"], b"\x1d"),
+    **dict.fromkeys([".xml", ".marcxml"], b"leader>"),
+}
+
+
+def count_documents(items: object) -> int | None:
+    if not isinstance(items, Reading):
+        return len(items) if isinstance(items, Sized) else None
+    files, size, sampled_size, sampled = (Counter[str]() for _ in range(4))
+    for path in items.files():
+        kind = suffix(path)
+        files[kind] += 1
+        with suppress(OSError, VihjeError, ValueError, EOFError, zlib.error):  # the job says why
+            if kind not in DOCUMENTS and path.is_file():
+                size[kind] += path.stat().st_size
+                if files[kind] <= SAMPLED_FILES:
+                    sampled[kind] += _count(path, items.columns)
+                    sampled_size[kind] += path.stat().st_size
+    single = sum(files[kind] for kind in DOCUMENTS)
+    return single + sum(n * size[k] // sampled_size[k] for k, n in sampled.items() if n) or None
+
+
+def _count(path: Path, columns: Columns) -> int:
+    kind, size = suffix(path), path.stat().st_size
+    if kind == ".parquet":
+        return count_rows(path)
+    if kind not in ENDS or (kind == ".xml" and size < SAMPLE):  # a workbook, an array or a feed
+        source = Source(path, "", columns, dates_noted=True)
+        return sum(1 for _ in READERS[kind](source)) if kind in READERS and size < 5 * SAMPLE else 0
+    with path.open("rb") as file:
+        sample = (gzip.open(file) if path.suffix.lower() == ".gz" else file).read(SAMPLE)  # noqa: SIM115
+        share = file.tell() / (size or 1)
+    if kind == ".csv":  # a line may end inside quotes
+        sample = b"".join(sample.split(b'"')[::2])
+    count = sample.count(ENDS[kind]) / (2 if "xml" in kind else 1)  # a tag opens and closes
+    return round(count / (share or 1))

@@ -1,0 +1,93 @@
+"""Where results go. No input is overwritten, and no output is ever seen half written."""
+
+import gzip
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from vihje.errors import problem
+from vihje.formats.decoding import File
+
+
+@contextmanager
+def destination(path: Path | None) -> Iterator[BinaryIO]:
+    """Standard output, or a file that appears only once it is whole, gzipped if its name says."""
+    if path is None:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+    elif is_special(path):
+        with writable(path):
+            stream = path.open("wb")
+        with stream:
+            yield stream
+    else:
+        with (
+            _replacing(path) as raw,
+            gzip.GzipFile("", "wb", 6, raw) if is_packed(path) else nullcontext(raw) as packed,
+        ):
+            yield cast(BinaryIO, packed)
+
+
+def is_packed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def is_special(path: Path) -> bool:
+    """Such as /dev/null or a pipe, which must not be replaced."""
+    return path.exists() and not path.is_file()
+
+
+def check_apart(output: File | None, inputs: Iterable[File | None]) -> None:
+    """Refuse an output that is an input, lies in a folder of input, or is a folder with some."""
+    if not output or output == "-":
+        return
+    target = Path(output).resolve()
+    for path in (Path(name).resolve() for name in inputs if name and name != "-"):
+        is_same = target.exists() and path.exists() and target.samefile(path)  # in any letter case
+        if is_same or target.is_relative_to(path):
+            raise problem(output, "this is among the inputs", "Write the results elsewhere.")
+        if path.is_relative_to(target):
+            raise problem(output, "this folder holds input", "Write the results elsewhere.")
+
+
+@contextmanager
+def writable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        remedy = "Name a file in a folder that exists, and check your rights to it."
+        raise problem(path, f"it cannot be written ({error.strerror})", remedy) from error
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Put a whole file in another's place, at one stroke even if the power fails."""
+    target = path.resolve()
+    with draft.open("r+b") as stream:
+        os.fsync(stream.fileno())
+    try:
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:  # on Windows, while Excel has the earlier results open
+        remedy = f"Close it if it is open. The results are in {draft}."
+        raise problem(path, f"it cannot be replaced ({error.strerror})", remedy) from error
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    with writable(path):
+        stream = draft.open("wb")
+    try:
+        with stream:
+            if target.exists():  # a private file's draft is private from the start
+                draft.chmod(target.stat().st_mode | 0o600)
+            yield stream
+    except BaseException:
+        draft.unlink()
+        raise
+    publish(draft, path)

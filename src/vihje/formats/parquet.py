@@ -1,0 +1,126 @@
+"""Parquet: a table of documents in, and records with typed, nested layers out."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import fields, is_dataclass
+from math import isnan
+from types import UnionType
+from typing import Any, TextIO, get_args, get_origin
+
+from vihje.document import Document, batches
+from vihje.errors import VihjeError, problem
+from vihje.formats.decoding import LIMIT, File, open_bytes, too_large
+from vihje.formats.records import NAME_THEM, Source, layout, unreadable
+from vihje.formats.rows import CONTEXT
+
+ROWS = 128  # that are Python objects at one time
+ROW_GROUP = 16_000_000  # bytes before compression
+
+
+def read_parquet(source: Source) -> Iterator[Document]:
+    for number, row in enumerate(_rows(source), 1):
+        own_id = source.row_id(number)
+        try:
+            yield source.document(_record(row, source), f"row {number}", own_id)
+        except VihjeError as error:
+            yield unreadable(error, source.id_in(row, own_id))
+
+
+def count_rows(path: File) -> int:
+    from pyarrow.parquet import read_metadata
+
+    return int(read_metadata(path).num_rows)
+
+
+def _rows(source: Source) -> Iterator[dict[str, Any]]:
+    from pyarrow import ArrowException
+    from pyarrow.parquet import ParquetFile
+
+    with open_bytes(source.path) as stream:
+        try:
+            # With a buffer, even a file that is one huge row group is read a page at a time.
+            file = ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+            names = file.schema_arrow.names
+            if name := source.columns.lacking(names):
+                found = ", ".join(f"{column!r:.40}" for column in names[:50])
+                cause = f"no column is called {name!r}; the columns are {found}"
+                raise problem(source.path, cause, NAME_THEM)
+            for number in range(file.num_row_groups):
+                group = file.metadata.row_group(number)
+                row_size = group.total_byte_size // max(group.num_rows, 1) + 1
+                if row_size > LIMIT:
+                    raise too_large(source.path, f"row group {number + 1}")
+                rows = min(ROWS, ROW_GROUP // row_size + 1)
+                for batch in file.iter_batches(rows, [number], use_threads=False):
+                    yield from batch.to_pylist(maps_as_pydicts="lossy")
+        except (ArrowException, OSError, ValueError, OverflowError) as error:
+            cause = f"the Parquet file cannot be read ({error})"
+            raise problem(source.path, cause, "Copy or write it again.") from error
+
+
+def _record(row: dict[str, Any], source: Source) -> dict[str, Any]:
+    """A table has every column in every row, so a null stands for a key that is not there."""
+    texts, _ = layout(tuple(row), source.columns)
+    record = dict.fromkeys(texts) | {
+        key: value
+        for key, value in row.items()
+        if value is not None and not (isinstance(value, float) and isnan(value))
+    }
+    if isinstance(packed := record.get("metadata"), str) and packed.startswith("{"):
+        with suppress(ValueError, RecursionError):  # then it is the user's own text
+            record["metadata"] = json.loads(packed)
+    return record
+
+
+def write_parquet(documents: Iterable[Document], file: TextIO) -> None:
+    """Every file has the same columns, so that those of many jobs can be read as one table."""
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    texts = dict.fromkeys(["id", "language", *CONTEXT, "text", "metadata"], pa.string())
+    others = (field for field in fields(Document) if field.name not in (*texts, "original"))
+    schema = pa.schema(texts | {field.name: _arrow_type(field.type) for field in others})
+    with ParquetWriter(file.buffer, schema, compression="zstd") as writer:
+        group, size = [], 0
+        for some in batches(documents, ROWS, ROW_GROUP):
+            rows = [*map(_row, some)]
+            try:
+                group.append(pa.RecordBatch.from_pylist(rows, schema))
+            except UnicodeEncodeError:
+                group.append(pa.RecordBatch.from_pylist(_escaped(rows), schema))
+            if (size := size + group[-1].nbytes) >= ROW_GROUP:
+                writer.write_table(pa.Table.from_batches(group))
+                group, size = [], 0
+        if group:
+            writer.write_table(pa.Table.from_batches(group))
+
+
+def _arrow_type(kind: Any) -> Any:
+    import pyarrow as pa
+
+    if isinstance(kind, UnionType):
+        return _arrow_type(get_args(kind)[0])
+    if get_origin(kind) is list:
+        return pa.list_(_arrow_type(get_args(kind)[0]))
+    if is_dataclass(kind):
+        return pa.struct({field.name: _arrow_type(field.type) for field in fields(kind)})
+    return {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}[kind]
+
+
+def _row(document: Document) -> dict[str, Any]:
+    """Metadata has no one shape, so all but the keys that have a meaning is a text of JSON."""
+    rest = dict(document.metadata)
+    row = document.to_record() | {k: rest.pop(k) for k in CONTEXT if isinstance(rest.get(k), str)}
+    row["id"] = None if document.id is None else str(document.id)
+    row["metadata"] = json.dumps(rest, ensure_ascii=False, default=str) if rest else None
+    return row
+
+
+def _escaped(value: Any) -> Any:
+    """Arrow takes only Unicode, which a file's name need not be."""
+    if isinstance(value, dict):
+        return {key: _escaped(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [*map(_escaped, value)]
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
