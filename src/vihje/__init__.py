@@ -9,9 +9,21 @@ if TYPE_CHECKING:
     from vihje.errors import VihjeError
     from vihje.evaluation import compare, evaluate
     from vihje.formats import read, table
+    from vihje.subjects import forget, learn
     from vihje.training import train
 
-__all__ = ["Analyzer", "Document", "VihjeError", "compare", "evaluate", "read", "table", "train"]
+__all__ = [
+    "Analyzer",
+    "Document",
+    "VihjeError",
+    "compare",
+    "evaluate",
+    "forget",
+    "learn",
+    "read",
+    "table",
+    "train",
+]
 
 _MODULES = {
     "Analyzer": "analyzer",
@@ -19,6 +31,8 @@ _MODULES = {
     "VihjeError": "errors",
     "compare": "evaluation",
     "evaluate": "evaluation",
+    "forget": "subjects",
+    "learn": "subjects",
     "read": "formats",
     "table": "formats",
     "train": "training",

@@ -13,7 +13,10 @@ from vihje.cli.analyze import analyze
 from vihje.cli.compare import compare
 from vihje.cli.convert import convert
 from vihje.cli.evaluate import evaluate
+from vihje.cli.learn import learn
+from vihje.cli.serve import serve
 from vihje.cli.train import train
+from vihje.cli.vocab import vocab
 from vihje.errors import VihjeError
 
 
@@ -63,5 +66,5 @@ def completion(shell: str) -> None:
     click.echo(completer(main, {}, "vihje", "_VIHJE_COMPLETE").source())
 
 
-for command in (analyze, train, evaluate, compare, convert):
+for command in (analyze, train, learn, evaluate, compare, convert, vocab, serve):
     main.add_command(command)
