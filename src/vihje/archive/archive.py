@@ -57,6 +57,11 @@ class Archive:
         message = "%s: %d new, %d from another source of a known story, %d there already."
         log.info(message, self._database.path, seen["new"], seen["copy"], seen["again"])
 
+    def number_of(self, document: Document) -> int | None:
+        """The story that this very document is a source of, if it has been added."""
+        with self._database.reading() as db:
+            return Arrival(document).known_as(db)
+
     def story(self, number: int) -> Story:
         with self._database.reading() as db:
             return Story.load(db, number)

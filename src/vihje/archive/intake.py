@@ -37,10 +37,13 @@ class Arrival:
         told = [self.document.text, source.title, source.url or source.id, source.date, source.name]
         self.identity = xxh3_128_digest(dumped(told).encode())
 
-    def store(self, db: sqlite3.Connection, now: str) -> tuple[int, Outcome]:
+    def known_as(self, db: sqlite3.Connection) -> int | None:
         query = "SELECT story FROM sources WHERE identity = ?"
-        known = [number for (number,) in db.execute(query, [self.identity])]
-        for number in known or self._candidates(db):
+        return next((number for (number,) in db.execute(query, [self.identity])), None)
+
+    def store(self, db: sqlite3.Connection, now: str) -> tuple[int, Outcome]:
+        known = self.known_as(db)
+        for number in [known] if known else self._candidates(db):
             story = Story.load(db, number)
             told = Wording(story.analysed)
             if (runs := alignment(told, self.wording)) or known:

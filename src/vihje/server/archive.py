@@ -134,10 +134,18 @@ def router(path: str | Path, learn: Learn) -> APIRouter:
             return _file((one.exported() for one in archive.stories(numbers)), "search", format)
 
     @routes.post("/documents")
-    def add_document(record: Annotated[dict[str, object], Body()]) -> Stored:
-        """Store an analysed record. A story that is known gains a source, not a duplicate."""
+    def add_document(
+        record: Annotated[dict[str, object], Body()], only_known: bool = False
+    ) -> Stored | None:
+        """Store an analysed record. A story that is known gains a source, not a duplicate.
+
+        With `only_known`, a document that was never added is not stored, and the reply is null.
+        """
+        document = Document.from_record(record)
         with using() as archive:
-            ((number, outcome),) = archive.add([Document.from_record(record)])
+            if only_known and not archive.number_of(document):
+                return None
+            ((number, outcome),) = archive.add([document])
             return _stored(archive.story(number)).model_copy(update={"outcome": outcome})
 
     @routes.get("/documents/{number}")

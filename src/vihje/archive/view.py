@@ -1,0 +1,61 @@
+"""Search results for a person at a terminal."""
+
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import BinaryIO
+
+from rich.console import Console
+from rich.text import Text
+
+from vihje.archive.search import Hit, Results
+from vihje.archive.story import Source
+from vihje.formats.view import FILE_WIDTH, SENTIMENTS, safe
+
+INDENT = 2
+
+
+def show(results: Results, stream: BinaryIO) -> None:
+    print_blocks([*map(_hit, results.hits), _facets(results)], stream)
+
+
+def print_blocks(blocks: Iterable[Iterable[Text]], stream: BinaryIO) -> None:
+    """Each block's first line, and the rest of them indented."""
+    file = io.TextIOWrapper(stream, "utf-8", "replace")
+    console = Console(file=file, width=None if stream.isatty() else FILE_WIDTH)
+    for first, *rest in blocks:
+        room = console.width - INDENT
+        wrapped = ([text] if text.no_wrap else text.wrap(console, room) for text in rest)
+        lines = [Text(" " * INDENT) + line for line in chain.from_iterable(wrapped)]
+        console.print(first, *lines, "", sep="\n", soft_wrap=True)
+    file.detach()
+
+
+def marked(label: str, sentiment: str | None) -> Text:
+    mark, colour = SENTIMENTS.get(sentiment or "", ("●", "dim"))
+    return safe(f"{mark} {label}", colour)
+
+
+def cited(source: Source) -> Text:
+    text = safe(" · ".join(map(str, filter(None, [source.name, source.url or source.id]))), "dim")
+    text.no_wrap = True  # so that a link stays whole
+    return text
+
+
+def _hit(hit: Hit) -> Iterator[Text]:
+    yield Text("  ").join([safe(f"#{hit.number} {hit.date}", "dim"), safe(hit.title or "", "bold")])
+    snippet = safe(hit.snippet.text)
+    for start, end in hit.snippet.matches:
+        snippet.stylize("bold yellow", start, end)
+    yield snippet
+    if hit.organisations:
+        yield Text("  ").join(marked(one.label, one.sentiment) for one in hit.organisations)
+    yield from filter(None, map(cited, hit.sources))
+
+
+def _facets(results: Results) -> Iterator[Text]:
+    shown = f", of which {len(results.hits)} are shown" * (len(results.hits) < results.total)
+    yield Text(f"{results.total:,} found{shown}", "bold")
+    for kind, counts in results.facets.items():
+        if values := [safe(one.label) + Text(f" {one.count:,}", "dim") for one in counts]:
+            yield Text.assemble((f"{kind}: ", "cyan"), Text(" · ", "dim").join(values))
