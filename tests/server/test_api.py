@@ -144,7 +144,9 @@ def test_a_file_becomes_records(client, examples):
         ("Kaksi", "Ö"),
     ]
     assert rows.json()[0]["id"].startswith("Uutiset.CSV:")
-    assert read(str(page), b"Oma teksti").json()[0]["text"] == "Oma teksti"
+    assert (
+        read(str(page.with_name("et-trahv.txt")), b"Oma teksti").json()[0]["text"] == "Oma teksti"
+    )
     for name in "broken.pdf", "program.exe":
         assert read(name, b"%PDF-").status_code == 400
         assert read(name, b"%PDF-").json()["detail"].startswith(name)

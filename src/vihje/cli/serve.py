@@ -51,7 +51,8 @@ def serve(
     access = Access(host, _token(token_file), allow_host, allow_origin)
     app = make_app(config.projects(**settings), access)
     store.mapped = False
-    logging.getLogger("vihje.formats").setLevel(logging.ERROR)  # its warnings quote their input
+    for reader in "vihje.formats", "trafilatura":  # their warnings may quote what they read
+        logging.getLogger(reader).setLevel(logging.CRITICAL)
     sys.setswitchinterval(0.0005)  # how long a quick request waits for a slow one at each turn
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), running(app, host, port) as url:

@@ -46,7 +46,7 @@ class Search:
         for row, score in self._matches(query[:LONGEST].strip(), limit):
             best[row] = max(round(score, 3), best.get(row, 0))
         rows = sorted(best, key=lambda row: (-best[row], -register.priors[row], row))
-        first, second, *_ = *map(best.get, rows), 0, 0
+        first, second, *_ = *(best[row] for row in rows), 0, 0
         certain = first >= ALIAS and second < (EXACT if first == EXACT else ALIAS)
         return [
             Hit(register.names[row], register.codes[row], best[row], certain and not at)

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -15,15 +16,14 @@ from starlette.requests import ClientDisconnect
 
 from vihje.config import DEFAULT, Settings
 from vihje.cores import cores
-from vihje.document import Document
 from vihje.errors import VihjeError
-from vihje.server import annif, api, lookup, monitoring, pages, reconciliation
+from vihje.server import annif, api, archive, lookup, monitoring, pages, reconciliation
 from vihje.server.access import Access, authorised
 from vihje.server.gate import Gate
 from vihje.server.lanes import Lanes
 from vihje.server.messages import PROBLEM, Json, faults, refusal
 from vihje.server.models import Models
-from vihje.server.projects import Project
+from vihje.server.projects import Project, teach
 
 ARCHIVE = "vihje-archive.sqlite"
 ABOUT = """What Finnish and Estonian documents are about, and who is in them.
@@ -44,10 +44,6 @@ def make_app(settings: Mapping[str, Settings], access: Access) -> FastAPI:
         yield
         watch.cancel()
 
-    def learn(name: str | None, document: Document) -> None:
-        if (project := projects.get(name or DEFAULT)) and project.may_learn:
-            project.learn([document])
-
     app = FastAPI(
         title="Vihje",
         version=version("vihje"),
@@ -66,12 +62,9 @@ def make_app(settings: Mapping[str, Settings], access: Access) -> FastAPI:
     app.add_middleware(Gate, access=access, metrics=app.state.metrics)
     for part in api, annif, lookup, reconciliation, monitoring, pages:
         app.include_router(part.router)
-    if (pages.HERE / "archive.py").exists():  # TEMPORARY
-        from vihje.server import archive
-
-        stories = archive.router(settings[DEFAULT].archive or ARCHIVE, learn)
-        app.include_router(stories, dependencies=[Depends(authorised)])
-    app.mount("/static", StaticFiles(directory=pages.STATIC, check_dir=False))
+    stories = archive.router(settings[DEFAULT].archive or ARCHIVE, partial(teach, projects))
+    app.include_router(stories, dependencies=[Depends(authorised)])
+    app.mount("/static", StaticFiles(directory=pages.STATIC))
     return app
 
 
@@ -84,5 +77,6 @@ def prepare(app: FastAPI) -> None:
 async def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail, error.headers)
-    is_misfit = isinstance(error, RequestValidationError)
-    return refusal(400, faults(error.errors()) if is_misfit else str(error))  # type: ignore[attr-defined]
+    if isinstance(error, RequestValidationError):
+        return refusal(400, faults(error.errors()))
+    return refusal(400, str(error))

@@ -1,5 +1,6 @@
 """A project is named settings. Each request lays its own options over them."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,8 +10,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 from fastapi import HTTPException, Request
 
-from vihje.analyzer import BATCH, Analyzer, layers_of
-from vihje.config import Settings
+from vihje.analyzer import Analyzer, layers_of
+from vihje.batch.job import BATCH
+from vihje.config import DEFAULT, Settings
 from vihje.document import Document, Step, batches
 from vihje.errors import VihjeError, choose
 from vihje.server.lanes import Lanes
@@ -22,6 +24,7 @@ from vihje.text.languages import language_code
 if TYPE_CHECKING:
     from vihje.subjects.indexer import Indexer
 
+log = logging.getLogger(__name__)
 LIGHT = {"subjects", "keywords"}  # layers with no neural network
 CUTS = ("limit", "threshold", "label_language", "explain")  # fields of the steps that rank
 NAMING = {"organisations": "register"}  # the setting that names a layer's model, if not its own
@@ -41,9 +44,7 @@ class Project:
             name = NAMING.get(layer, layer)
             is_named = getattr(self.settings, name, None) != getattr(Settings, name, None)
             if is_named or (self.settings.only and layer in self.layers):
-                model.step()
-        if self.settings.subjects:
-            self.check_labels(self.settings.label_language)
+                _cut(model.step(), self.settings)
         identify("")
 
     def step(self, layer: str) -> Step:
@@ -67,10 +68,6 @@ class Project:
         choices = self.indexer.choices
         tags = (code for choice in choices.values() for code in choice.vocabulary.languages)
         return sorted({*choices, *tags} - {""})
-
-    def check_labels(self, language: str | None) -> None:
-        if language:
-            choose("label language", language_code(language), dict.fromkeys(self.label_languages))
 
     def language_of(self, document: Document) -> str:
         """Which of the subjects' languages is to read a document."""
@@ -116,23 +113,37 @@ class _Analysis:
         return [done for batch in batches(documents, *BATCH) for done in analyzer.batch(batch)]
 
     def _step(self, layer: str, settings: Settings) -> Step:
-        step: Any
         if layer == "topics" and self.labels:
             with _as(503):
                 step = _topics(self.labels, settings.device)
         else:
             step = self.project.step(layer)
-        if layer == "subjects" and settings.label_language:
-            self.project.check_labels(settings.label_language)
-            settings = replace(settings, label_language=language_code(settings.label_language))
-        cuts = {name: getattr(settings, name) for name in CUTS if hasattr(step, name)}
-        return cast(Step, replace(step, **cuts) if cuts else step)
+        return _cut(step, settings)
 
 
 def project_of(request: Request, name: str) -> Project:
     projects: Mapping[str, Project] = request.app.state.projects
     with _as(404):
         return choose("project", name, projects)
+
+
+def teach(projects: Mapping[str, Project], name: str | None, document: Document) -> None:
+    """Pass on a person's decisions. With none left, every project that may learn forgets it."""
+    is_judged = document.subjects or document.rejected_subjects
+    for project in projects.values():
+        if project.may_learn and (project.name == (name or DEFAULT) or not is_judged):
+            try:
+                project.learn([document])
+            except VihjeError as error:  # such as another language; the archive has the decision
+                log.warning("The project '%s' did not learn a decision. %s", project.name, error)
+
+
+def _cut(step: Any, settings: Settings) -> Step:
+    """The same loaded step with a request's limit, threshold and way to show its findings."""
+    cuts = {name: getattr(settings, name) for name in CUTS if hasattr(step, name)}
+    if cuts.get("label_language"):
+        cuts["label_language"] = language_code(cuts["label_language"])
+    return cast(Step, replace(step, **cuts) if cuts else step)
 
 
 @lru_cache(16)

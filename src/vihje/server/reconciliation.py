@@ -1,9 +1,9 @@
 """The W3C Reconciliation Service API 0.2, with which OpenRefine matches a column of names."""
 
 import asyncio
+import re
 from dataclasses import dataclass
 from importlib.metadata import version
-from os.path import commonprefix
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
@@ -65,8 +65,7 @@ class Service:
         }
         if self.kind == "vocabulary":
             uris = self.project.indexer.choices[self.project.language].vocabulary.uris
-            space = commonprefix([uris[0], uris[-1]]).rpartition("/")[0]  # they are in order
-            manifest["identifierSpace"] = f"{space if '//' in space else url}/"
+            manifest["identifierSpace"] = re.sub("[^/#:]*$", "", uris[len(uris) // 2])
             manifest["view"] = {"url": url + "/view?id={{id}}"}
         return Json(manifest)
 

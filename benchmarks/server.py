@@ -1,0 +1,158 @@
+"""Vihje's server beside Annif's, or alone under mixed load: prints the tables of docs/server.md.
+
+    python benchmarks/server.py DATA_FOLDER WORK_FOLDER --annif PATH/TO/bin/annif
+    python benchmarks/server.py DATA_FOLDER WORK_FOLDER --soak 10
+
+WORK_FOLDER holds the models that benchmarks/subjects.py trains. Annif's ensemble runs as its
+documentation advises for production: under Gunicorn, with a Uvicorn worker for each core.
+"""
+
+import argparse
+import asyncio
+import configparser
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+import httpx
+from load import HOST, Answer, ask, megabytes, packed, server
+
+import vihje
+from vihje.cores import cores
+
+SERVE = sys.executable, "-m", "vihje", "serve", "--host", HOST, "--port", "PORT"
+EXAMPLES = Path(__file__).parents[1] / "examples"
+CLIENTS, WARMING, TIMING = 8, 10, 15  # seconds
+
+
+def suggestions(project: str, texts: Sequence[str]) -> list[bytes]:
+    return [packed("POST", f"/v1/projects/{project}/suggest", data={"text": t}) for t in texts]
+
+
+async def crowd(port: int, requests: list[bytes], clients: int, seconds: float) -> list[Answer]:
+    """Each client begins at a different document."""
+    until, starts = time.perf_counter() + seconds, range(0, len(requests), len(requests) // CLIENTS)
+    asking = (ask(port, requests[at:] + requests[:at], until) for at in starts[:clients])
+    return [answer for own in await asyncio.gather(*asking) for answer in own]
+
+
+async def speed(port: int, requests: list[bytes]) -> tuple[float, float]:
+    """Requests a second for many clients, and the median milliseconds for one."""
+    await crowd(port, requests, CLIENTS, WARMING)
+    start = time.perf_counter()
+    many = await crowd(port, requests, CLIENTS, TIMING)
+    rate = len(many) / (time.perf_counter() - start)
+    alone = await crowd(port, requests, 1, TIMING)
+    assert all(answer.status == 200 for answer in many + alone)
+    return rate, 1000 * median(answer.seconds for answer in alone)
+
+
+def compare(texts: list[str], work: Path, annif: Path, scratch: Path) -> None:
+    projects = configparser.ConfigParser()
+    projects.read(work / "annif" / "projects.cfg")
+    for name in projects.sections():
+        if not name.startswith("library"):  # it would load them all
+            projects.remove_section(name)
+    with (scratch / "projects.cfg").open("w") as file:
+        projects.write(file)
+    gunicorn = [annif.with_name("gunicorn"), "annif:create_app()", "--bind", f"{HOST}:PORT"]
+    gunicorn += ["--workers", cores(), "--worker-class", "uvicorn.workers.UvicornWorker"]
+    gunicorn += ["--preload", "--timeout", 600]
+    settings = {"ANNIF_DATADIR": str(work / "annif" / "data"), "OPENBLAS_NUM_THREADS": "1"}
+    quiet = {"cwd": scratch, "env": os.environ | settings, "stderr": subprocess.DEVNULL}
+    with server(gunicorn, "/v1/projects/library", **quiet) as (port, _):
+        rate, wait = asyncio.run(speed(port, suggestions("library", texts)))
+    with server([*SERVE, "--subjects", work / "library"], "/ready", cwd=scratch) as (port, _):
+        our_rate, our_wait = asyncio.run(speed(port, suggestions("default", texts)))
+    print("| | Annif | Vihje | Ratio |\n|---|---|---|---|")
+    print(
+        f"| Requests a second, 8 clients | {rate:.0f} | {our_rate:.0f} | {our_rate / rate:.1f}× |"
+    )
+    print(f"| Median, one client | {wait:.1f} ms | {our_wait:.1f} ms | 1/{wait / our_wait:.1f} |")
+
+
+def mixture(texts: list[str]) -> dict[str, tuple[list[bytes], float]]:
+    """Each client's requests, and its pause between them in seconds."""
+    news = [document.to_record() for document in vihje.read(EXAMPLES / "news.jsonl")]
+    words = [word[:5] for text in texts for word in text.split()[:1]]
+    batches = [[{"text": t} for t in texts[at : at + 32]] for at in range(0, len(texts), 32)]
+    lessons = [
+        [{"text": t, "subjects": [{"uri": "http://www.yso.fi/onto/yso/p864"}]}] for t in texts
+    ]
+    queries = [{"queries": json.dumps({"q": {"query": word}})} for word in words]
+    v1, analyze = "/v1/projects/default", "/api/analyze"
+    return {
+        "Suggest": (suggestions("default", texts), 0),
+        "Suggest for 32": ([packed("POST", f"{v1}/suggest-batch", json={"documents": b}) for b in batches], 1),
+        "Learn": ([packed("POST", f"{v1}/learn", json=one) for one in lessons[:20]], 3),
+        "All layers": ([packed("POST", f"{analyze}?explain=true", json=one) for one in news], 0.5),
+        "All layers, 50,000 characters": ([packed("POST", analyze, json=["\n".join(texts)[:50_000]])], 3),
+        "Reconcile": ([packed("POST", "/reconcile/default/vocabulary", data=q) for q in queries], 0.2),
+        "Store": ([packed("POST", "/api/archive/documents", json=one) for one in news], 0.2),
+        "Search": ([packed("GET", "/api/archive/search", params={"q": w}) for w in words], 0.2),
+        "Broken JSON": ([packed("POST", analyze, content=b'{"text": ')], 0.2),
+        "Health": ([packed("GET", "/health"), packed("GET", "/metrics")], 0.2),
+    }  # fmt: skip
+
+
+async def endure(port: int, pid: int, texts: list[str], scratch: Path, minutes: float) -> None:
+    async def swap_and_weigh() -> list[float]:
+        sizes = []
+        for tenth in range(10):
+            if tenth % 2:  # the two copies change places, as in a release and its rollback
+                for old, new in ("model", "earlier"), ("next", "model"), ("earlier", "next"):
+                    (scratch / old).rename(scratch / new)
+            await asyncio.sleep(6 * minutes)
+            sizes.append(megabytes(pid))
+        return sizes
+
+    clients, until = mixture(texts), time.perf_counter() + 60 * minutes
+    asking = (ask(port, requests, until, pause) for requests, pause in clients.values())
+    sizes, *answered = await asyncio.gather(swap_and_weigh(), *asking)
+    print("| Client | Requests | 4xx | 5xx | Median | 99th percentile |\n|---|---|---|---|---|---|")
+    for name, answers in zip(clients, answered, strict=True):
+        counts = [sum(answer.status // 100 == kind for answer in answers) for kind in (4, 5)]
+        times = quantiles([1000 * answer.seconds for answer in answers], n=100, method="inclusive")
+        cells = name, len(answers), *counts, f"{times[49]:.0f} ms", f"{times[98]:.0f} ms"
+        print("|", " | ".join(map(str, cells)), "|")
+    print("\nMegabytes after each tenth of the time:", ", ".join(f"{size:.0f}" for size in sizes))
+    metrics = httpx.get(f"http://{HOST}:{port}/metrics", trust_env=False).text.splitlines()
+    print(*(line for line in metrics if 'layer="subjects"' in line), sep="\n")
+
+
+def soak(texts: list[str], work: Path, scratch: Path, minutes: float) -> None:
+    for name in "model", "next":
+        shutil.copytree(work / "library", scratch / name)
+    command = [*SERVE, "--subjects", "model", "--register", EXAMPLES / "register.csv"]
+    command += ["--allow-learn", "--only", "subjects,keywords,topics,names,organisations,sentiment"]
+    with server(command, "/ready", cwd=scratch) as (port, pid):
+        asyncio.run(endure(port, pid, texts, scratch, minutes))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    mode = parser.add_mutually_exclusive_group(required=True)
+    mode.add_argument("--annif", type=Path)
+    mode.add_argument("--soak", type=float, metavar="MINUTES")
+    given = parser.parse_args()
+    texts = [d.text for d in vihje.read(given.data / "subjects" / "library-test.tsv")]
+    with TemporaryDirectory() as scratch:
+        if given.annif:
+            compare(texts, given.work.resolve(), given.annif.absolute(), Path(scratch))
+        else:
+            soak(texts, given.work.resolve(), Path(scratch), given.soak)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""Schemathesis, against our own OpenAPI description and against Annif's."""
+
+import subprocess
+from pathlib import Path
+
+import schemathesis
+from hypothesis import HealthCheck, given, settings
+from schemathesis.specs.openapi import checks
+
+CHECKS = [
+    schemathesis.checks.not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_schema_conformance,
+]
+KNOWN = {"project": "default", "project_id": "default", "number": 1}
+WHERE = "import importlib.util as u; print(u.find_spec('annif').submodule_search_locations[0])"
+
+
+def fuzz(schema, url, examples):
+    """Gives the statuses that were met. Most requests go to a project and a story that exist."""
+    statuses = set()
+    for result in schema.get_all_operations():
+        cases = [result.ok().as_strategy(generation_mode=m) for m in schemathesis.GenerationMode]
+
+        @settings(max_examples=examples, suppress_health_check=list(HealthCheck))
+        @given(cases[0] | cases[1])
+        def ask(case):
+            for place in case.path_parameters or {}, case.query or {}:
+                place.update({name: KNOWN[name] for name in KNOWN.keys() & place.keys()})
+            response = case.call_and_validate(base_url=url, checks=CHECKS, allow_redirects=False)
+            statuses.add(response.status_code)
+
+        ask()
+    return statuses
+
+
+def test_our_own_description(serve, model):
+    client = serve(subjects=model, allow_learn=True, only="subjects,keywords")
+    assert client.post("/api/archive/documents", json={"text": "Kissa kehrää."}).is_success
+    schema = schemathesis.openapi.from_dict(client.get("/openapi.json").json())
+    assert fuzz(schema, str(client.base_url), 6) >= {200, 204, 400}
+
+
+def test_annifs_description(serve, model, annif):
+    python = Path(annif).with_name("python")
+    package = subprocess.check_output([python, "-c", WHERE], text=True).strip()
+    schema = schemathesis.openapi.from_path(Path(package, "openapi", "annif.yaml"))
+    client = serve(None, subjects=model, allow_learn=True)
+    assert fuzz(schema, str(client.base_url.join("/v1")), 20) >= {200, 204, 400}
