@@ -20,9 +20,9 @@ from vihje.vocabulary import read_vocabulary
 from vihje.vocabulary.search import Search
 
 
-def timed(work):
+def timed(work, *arguments):
     start = time.process_time()
-    return work(), time.process_time() - start
+    return work(*arguments), time.process_time() - start
 
 
 def swapped(label, chance):
@@ -32,7 +32,7 @@ def swapped(label, chance):
 
 def searching(data):
     vocabulary, chance = read_vocabulary(data / "yso-fi.tsv"), random.Random(0)
-    search, seconds = timed(lambda: Search(vocabulary))
+    search, seconds = timed(Search, vocabulary)
     print(f"Index of {len(vocabulary):,} concepts: {seconds:.1f} s")
     concepts = chance.sample([c for c in vocabulary if len(c.label("fi")) > 3], 300)
     typings = {
@@ -41,7 +41,7 @@ def searching(data):
         "first two thirds": lambda label: label[: -(len(label) // 3)],
     }
     for name, typed in typings.items():
-        results = [timed(lambda q=typed(c.label("fi")): search(q)) for c in concepts]
+        results = [timed(search, typed(c.label("fi"))) for c in concepts]
         found = [
             [h.concept == c for h in hits] for c, (hits, _) in zip(concepts, results, strict=True)
         ]
@@ -64,7 +64,7 @@ def cataloguing(documents, folder):
     heading = [Subject("http://example.org/new", "uusi", 1.0)]
     for suffix in "mrc", "xml":
         records = (replace(d, subjects=heading) for d in vihje.read(folder / f"in.{suffix}"))
-        _, seconds = timed(lambda r=records, s=suffix: write(r, folder / f"out.{s}"))
+        _, seconds = timed(write, records, folder / f"out.{suffix}")
         print(f"{suffix}: {len(documents) / seconds:,.0f} records a second, read and written")
 
 

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from vihje.text.languages import LANGUAGES
@@ -51,6 +52,9 @@ class Search:
             for label, language, weight in _labels(concept)
         )
         self._keys = [entry.key for entry in self._entries]
+        # One string is several times quicker to look through than a list of them.
+        self._text = "\n".join(self._keys)
+        self._ends = list(accumulate(len(key) + 1 for key in self._keys))
         self._languages = {entry.language for entry in self._entries}
 
     def __call__(
@@ -114,7 +118,8 @@ class Search:
         """The words in any order, each at the start of a word or else within a compound."""
         words = key.split()
         longest = max(words, key=len)
-        for entry in [entry for entry in self._entries if longest in entry.key]:
+        for match in re.finditer(f"{longest}.*", self._text):
+            entry = self._entries[bisect_right(self._ends, match.start())]
             if all(word in entry.key for word in words):
                 starts = all(f" {word}" in f" {entry.key}" for word in words)
                 yield _partly(WORDS if starts else INSIDE, key, entry), entry

@@ -113,7 +113,7 @@ def _named(table: Table) -> Iterator[Entry]:
     columns = {plain(name): name for name in table.header}
     languages = {
         name: match[1] or UNTAGGED
-        for key, name in columns.items()
+        for key, name in sorted(columns.items())
         if (match := LABEL.fullmatch(key))
     }
     if "uri" not in columns or not languages:
