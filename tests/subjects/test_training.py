@@ -65,6 +65,14 @@ def test_scores_are_probabilities(train, suggest):
     assert (scores["kissat"], scores["koirat"]) == pytest.approx((0.7, 0.3), abs=0.08)
 
 
+def test_probabilities_follow_the_habits_of_the_end_of_the_corpus(train, suggest):
+    toss = random.Random(0)
+    also = (" <http://x/b>" * (toss.random() < 0.2 + 0.6 * n / 2000) for n in range(2000))
+    rows = (f"Se naukuu {n}\t<http://x/a>{more}\n" for n, more in enumerate(also))
+    scores = {s.label: s.score for s in suggest(train("".join(rows)), "Se naukuu 9999")}
+    assert scores["koirat"] == pytest.approx(0.74, abs=0.1)
+
+
 @pytest.mark.parametrize("count", [1, 3])
 def test_a_handful_of_documents_is_enough_to_work(train, suggest, count):
     assert suggest(train(corpus(count)), "Hevosten hoito")[0].label == "hevoset"

@@ -70,9 +70,10 @@ class Fusion:
                 )
         if len(examples) < PLENTY or not folds:
             sources = replace(sources, experience=Experience.fit(examples, everything, options))
-        if (judge := rehearsal.judge()).scores:
+        places = np.array([row for rows, _ in folds for row in rows]) / len(examples)
+        if (judge := rehearsal.judge(places)).scores:
             message = "F1@5 is about %.2f on %d documents that were held out."
-            log.info(message, judge.scores["f1_at_5"], sum(len(rows) for rows, _ in folds))
+            log.info(message, judge.scores["f1_at_5"], len(places))
         return cls(vocabulary, intake.language, sources, judge)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
@@ -105,7 +106,8 @@ class Fusion:
     def _score(self, words: Words) -> Sparse:
         table = self.sources.candidates(words)
         shape = len(words), len(self.vocabulary)
-        return Sparse.of(*np.divmod(table.cells, shape[1]), self.judge(table.features), shape)
+        ranking = ranked(table.cells, self.judge(table.features), shape)
+        return self.judge.calibration(ranking) if self.judge.calibration else ranking
 
     @classmethod
     def _background(cls, path: str | PathLike[str], ours: Vocabulary, language: str) -> Background:

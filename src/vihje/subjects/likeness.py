@@ -17,7 +17,7 @@ FEATURE = np.dtype([("key", "<i4"), ("weight", "<f2")])
 FEATURES = 100  # the most that are kept of a text
 COMMON = 300  # of the texts that share a feature, only the latest so many are looked up
 NEIGHBOURS = 100
-PIVOT = 20  # added to a vector's squared length, since a few words can agree by chance
+PIVOT = 25  # added to a vector's squared length, since a few words can agree by chance
 
 
 def describe(texts: Sequence[str], language: str) -> Sparse:

@@ -24,9 +24,9 @@ from vihje.subjects.lessons import ACCEPTED, REJECTED
 from vihje.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
-FLOOR = 0.003  # the chance of a concept that the model did not suggest
-NEARBY = 0.08, 1.5  # for the ratio of accepted to expected: a pseudo-count and a power
-OVERALL = 0.5, 0.2  # and the same for that ratio over all the lessons
+FLOOR = 0.002  # the chance of a concept that the model did not suggest
+NEARBY = 0.06, 1.5  # for the ratio of accepted to expected: a pseudo-count and a power
+OVERALL = 0.5, 0.25  # and the same for that ratio over all the lessons
 DOUBT = 0.2  # the weight of the model beside the verdicts on near copies
 SETTLED = 3e9  # nanoseconds, after which a file's time is sure to show the next change
 

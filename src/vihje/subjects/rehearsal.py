@@ -6,6 +6,7 @@ import numpy as np
 
 from vihje.learning.ranker import Ranker
 from vihje.learning.sparse import Floats, Integers, Sparse
+from vihje.subjects.calibration import Calibration
 from vihje.subjects.candidates import Table, ranked
 from vihje.text.words import Words
 
@@ -20,6 +21,7 @@ class Judge:
     trust: float = 0.0  # in the ranker, which a handful of documents would mislead
     usual: int = 150  # words in the texts that it has seen
     scores: dict[str, float] = field(default_factory=dict)  # on those texts
+    calibration: Calibration | None = None
 
     def __call__(self, features: Floats) -> Floats:
         chances: Floats = features[:, 0]
@@ -41,7 +43,8 @@ class Rehearsal:
         self._gold.append(gold)
         self._lengths += np.diff(words.bounds).tolist()
 
-    def judge(self) -> Judge:
+    def judge(self, places: Floats | None = None) -> Judge:
+        """Given how far into the corpus each added text is, the judge gets a calibration too."""
         if not self._gold:
             return Judge()
         cells, gold = np.concatenate(self._cells), Sparse.stacked(self._gold)
@@ -54,6 +57,8 @@ class Rehearsal:
         if hits <= ENOUGH:
             return judge
         chances = np.concatenate([*map(judge, np.array_split(features, 20))])
-        best = ranked(cells, chances, (len(gold), gold.width)).first(5)
+        ranking = ranked(cells, chances, (len(gold), gold.width))
+        best = ranking.first(5)
         f1 = float(np.mean(2 * best.sums(gold.at(best.cells)) / (best.lengths + gold.lengths)))
-        return replace(judge, scores={"f1_at_5": round(f1, 3)})
+        calibration = None if places is None else Calibration.fit(ranking, gold, places)
+        return replace(judge, scores={"f1_at_5": round(f1, 3)}, calibration=calibration)
