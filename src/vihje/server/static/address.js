@@ -3,7 +3,10 @@
 /** A query string. Empty values are left out, and a list repeats its name. */
 export function query(values = {}) {
   const pairs = Object.entries(values).flatMap(([name, value]) =>
-    [value].flat().filter((one) => one || one === 0).map((one) => [name, one]),
+    [value]
+      .flat()
+      .filter((one) => one || one === 0)
+      .map((one) => [name, one]),
   );
   return pairs.length ? `?${new URLSearchParams(pairs)}` : "";
 }

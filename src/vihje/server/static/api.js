@@ -17,15 +17,16 @@ export class Problem extends Error {
   }
 }
 
+export const token = () => sessionStorage.getItem("vihje.token");
+
 let asking; // Requests that are refused together share one prompt.
 
 async function askForToken() {
-  const refused = sessionStorage.getItem("vihje.token");
   const input = h("input", { type: "password", required: true, pattern: "[ -~]+" });
   const form = h(
     "form",
     { method: "dialog" },
-    h("p", t(refused ? "token.wrong" : "token.why")),
+    h("p", t(token() ? "token.wrong" : "token.why")),
     h("label.field", t("token.label"), input),
     h("p.actions", h("button.primary", { value: "yes" }, t("token.use"))),
   );
@@ -36,9 +37,8 @@ async function askForToken() {
 }
 
 async function request(method, path, { parameters, body, type, signal }) {
-  const token = sessionStorage.getItem("vihje.token");
   const headers = { ...(type && { "Content-Type": type }) };
-  if (token) headers.Authorization = `Bearer ${token}`;
+  if (token()) headers.Authorization = `Bearer ${token()}`;
   const address = `api/${path}${query(parameters)}`;
   const response = await fetch(address, { method, headers, body, signal }).catch(() => {
     throw new Problem("problem.down");
@@ -55,16 +55,23 @@ export async function get(path, parameters, signal) {
   return (await request("GET", path, { parameters, signal })).json();
 }
 
+/** Keeps every digit of a 64-bit id, in a record that will be sent back. */
+function exact(_, value, context) {
+  const huge = Number.isInteger(value) && !Number.isSafeInteger(value);
+  return huge && context ? JSON.rawJSON(context.source) : value;
+}
+
 /** Sends a file as it is, and anything else as JSON. */
 export async function post(path, parameters, value, signal) {
   const content =
     value instanceof File
       ? { body: value, type: "application/octet-stream" }
       : { body: JSON.stringify(value), type: "application/json" };
-  return (await request("POST", path, { parameters, signal, ...content })).json();
+  const response = await request("POST", path, { parameters, signal, ...content });
+  return JSON.parse(await response.text(), exact);
 }
 
-export const remove = (path) => request("DELETE", path, {});
+export const remove = (path, parameters) => request("DELETE", path, { parameters });
 
 /** Saves a reply as a file. A plain link could not carry the token. */
 export async function download(path, parameters, name) {

@@ -18,10 +18,23 @@ const main = byId("page");
 let visit;
 
 function failure(error) {
-  const retry = h("button.primary", { id: "retry", "data-focus": true, onclick: show }, t("retry"));
+  const retry = h(
+    "button.primary",
+    { "id": "retry", "data-focus": true, "onclick": show },
+    t("retry"),
+  );
   const back = h("a.button", { href: address(here().page) }, t("restart"));
   const actions = h("p.actions", retry, here().parameters.size > 0 && back);
   return empty(h("h1", t("problem")), h("div", { role: "alert" }, explain(error)), actions);
+}
+
+/** Puts the focus where the page asks for it, unless the reader is choosing from a menu. */
+function settle() {
+  if (document.activeElement.matches("select")) return;
+  scrollTo(0, 0);
+  const kept = main.contains(document.activeElement) ? document.activeElement : main;
+  const target = main.querySelector("[data-focus]") ?? kept;
+  target.focus({ preventScroll: !target.matches(".story-link") });
 }
 
 async function show() {
@@ -42,11 +55,7 @@ async function show() {
   masthead(); // now with the projects
   redraw(main, content).ariaBusy = false;
   document.title = `${main.querySelector("h1").textContent} · Vihje`;
-  const inUse = document.activeElement.matches("#page *, #masthead select");
-  if (!inUse) {
-    scrollTo(0, 0);
-    (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
-  }
+  settle();
 }
 
 addEventListener("hashchange", show);

@@ -37,7 +37,7 @@ export function redraw(node, ...children) {
 export function modal(title, ...children) {
   const dialog = h(
     "dialog",
-    { "aria-label": title, closedby: "any", onclose: () => dialog.remove() },
+    { "aria-label": title, "closedby": "any", "onclose": () => dialog.remove() },
     h("h2", title),
     children,
   );

@@ -4,14 +4,15 @@ import { t } from "./i18n.js";
 
 const LISTED = {
   "j k": "keys.move",
-  a: "accept",
-  r: "reject",
-  s: "subjects.add",
-  l: "link.change",
+  "a": "accept",
+  "r": "reject",
+  "s": "subjects.add",
+  "l": "link.change",
   "1 2 3": "keys.sentiment",
-  u: "undo",
+  "u": "undo",
   "n p": "keys.step",
   "/": "keys.search",
+  "f": "archive.facets",
   "?": "keys.title",
 };
 
@@ -24,7 +25,7 @@ export function bindKeys(actions, signal) {
     const typing = event.target.matches("input, textarea, select");
     const modified = event.ctrlKey || event.metaKey || event.altKey;
     const action = actions[event.key.toLowerCase()];
-    if (!action || typing || modified || !enabled() || document.querySelector("dialog")) return;
+    if (!action || typing || modified || !enabled() || document.querySelector(":modal")) return;
     event.preventDefault();
     if (!event.repeat || "jk".includes(event.key)) action(); // A held key must not decide twice.
   }
@@ -36,8 +37,12 @@ const caps = (keys) => keys.split(" ").map((key) => h("kbd", key));
 export const hint = (keys, label) => h("span.hint", caps(keys), t(label ?? LISTED[keys]));
 
 export function showKeys() {
-  const onchange = ({ target }) => localStorage.setItem("vihje.keys-off", target.checked ? "" : "1");
-  const rows = Object.entries(LISTED).map(([keys, label]) => [h("dt", caps(keys)), h("dd", t(label))]);
+  const onchange = ({ target }) =>
+    localStorage.setItem("vihje.keys-off", target.checked ? "" : "1");
+  const rows = Object.entries(LISTED).map(([keys, label]) => [
+    h("dt", caps(keys)),
+    h("dd", t(label)),
+  ]);
   modal(
     t("keys.title"),
     h("dl.keys", rows),

@@ -15,7 +15,11 @@ export function drawMasthead(pages, current, refresh) {
     return h("select", { id, "aria-label": t(id), onchange }, options.map(option));
   }
   const tab = (page) =>
-    h("a", { id: `to-${page}`, href: address(page), "aria-current": page === current && "page" }, t(page));
+    h(
+      "a",
+      { "id": `to-${page}`, "href": address(page), "aria-current": page === current && "page" },
+      t(page),
+    );
   const titles = projects.map(({ id, title }) => [id, title || id]);
   const languages = Object.entries(LOCALES).map(([code, words]) => [code, words.name]);
 

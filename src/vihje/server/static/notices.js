@@ -1,4 +1,4 @@
-// What the app has to say. Both places are live regions, so screen readers say it too.
+// What the app has to say. Every place is a live region, so screen readers say it too.
 import { Problem } from "./api.js";
 import { byId, h, redraw } from "./dom.js";
 import { t } from "./i18n.js";
@@ -9,8 +9,11 @@ let fading;
 export function say(message) {
   redraw(byId("status"), h("p", message));
   clearTimeout(fading);
-  fading = setTimeout(() => redraw(byId("status")), 4000);
+  fading = setTimeout(() => redraw(byId("status")), 3000);
 }
+
+/** Says to a screen reader what others see at a glance. */
+export const speak = (message) => redraw(byId("spoken"), message);
 
 export function explain(error) {
   if (!(error instanceof Problem)) console.error(error);

@@ -4,7 +4,6 @@ import { download } from "./api.js";
 import { h, svg } from "./dom.js";
 import { date, t } from "./i18n.js";
 import { warn } from "./notices.js";
-import { addressOf, setPile } from "./review/pile.js";
 
 export const SENTIMENTS = ["negative", "neutral", "positive"];
 
@@ -20,7 +19,7 @@ const ICONS = {
 };
 
 export function icon(name) {
-  const attributes = { class: `icon ${name}`, viewBox: "0 0 16 16", "aria-hidden": "true" };
+  const attributes = { "class": `icon ${name}`, "viewBox": "0 0 16 16", "aria-hidden": "true" };
   return svg("svg", attributes, svg("path", { d: ICONS[name] }));
 }
 
@@ -34,17 +33,11 @@ export const note = (key) => h("p.note", t(key));
 /** A bar as long as a share between 0 and 1. */
 export function bar(share) {
   const filled = svg("rect", { width: `${100 * share}%`, height: "100%" });
-  return svg("svg", { class: "bar", "aria-hidden": "true" }, filled);
+  return svg("svg", { "class": "bar", "aria-hidden": "true" }, filled);
 }
 
 export function organisationLink(value, ...children) {
   return h("a", { href: address("organisation", { value }) }, children);
-}
-
-/** Opens a story for review, with the others of its list before and after it. */
-export function storyLink({ number, title }, stories) {
-  const onclick = () => setPile(stories.map((story) => ({ number: story.number })));
-  return h("a", { href: addressOf({ number }), onclick }, title || t("untitled"));
 }
 
 /** `submit` gets the form's values, with the search text as `q`. */
@@ -53,7 +46,7 @@ export function searchBox(label, text, submit, ...fields) {
     event.preventDefault();
     submit(Object.fromEntries(new FormData(event.target)));
   }
-  const names = { id: "q", name: "q", "aria-label": label, placeholder: label };
+  const names = { "id": "q", "name": "q", "aria-label": label, "placeholder": label };
   const input = h("input", { ...names, type: "search", value: text });
   const button = h("button.primary", { id: "search" }, t("search"));
   return h("form.search", { role: "search", onsubmit }, input, fields, button);
@@ -75,6 +68,6 @@ export function byline(day, sources, ...more) {
 export function downloads(title, files) {
   const button = ([label, file]) =>
     h("button.quiet", { onclick: () => download(...file).catch(warn) }, label);
-  const attributes = { role: "group", "aria-label": title };
+  const attributes = { "role": "group", "aria-label": title };
   return h("div.downloads", attributes, h("span", title), Object.entries(files).map(button));
 }

@@ -22,7 +22,12 @@ export async function pick(title, placeholder, find) {
     const option = ({ label, detail }, index) =>
       h(
         "li",
-        { id: `choice-${index}`, role: "option", "aria-selected": `${index === position}`, onclick: () => choose(index) },
+        {
+          "id": `choice-${index}`,
+          "role": "option",
+          "aria-selected": `${index === position}`,
+          "onclick": () => choose(index),
+        },
         h("span", label),
         h("small", detail),
       );
@@ -54,16 +59,16 @@ export async function pick(title, placeholder, find) {
   }
 
   const input = h("input", {
-    role: "combobox",
+    "role": "combobox",
     "aria-label": placeholder,
     "aria-controls": "choices",
     "aria-expanded": "true",
-    autocomplete: "off",
+    "autocomplete": "off",
     placeholder,
-    oninput: () => (found = update()),
+    "oninput": () => (found = update()),
     onkeydown,
   });
-  const list = h("ul.choices", { id: "choices", role: "listbox", "aria-label": title });
+  const list = h("ul.choices", { "id": "choices", "role": "listbox", "aria-label": title });
   const status = h("div.note", { role: "status" });
   const cancel = h("form.actions", { method: "dialog" }, h("button", t("cancel")));
   const dialog = modal(title, input, list, status, cancel);

@@ -2,9 +2,10 @@
 import { get } from "./api.js";
 
 export let projects = [];
+export let needsToken = false;
 
 export async function loadProjects(signal) {
-  if (!projects.length) ({ projects } = await get("projects", {}, signal));
+  if (!projects.length) ({ projects, token: needsToken } = await get("projects", {}, signal));
 }
 
 export function project() {

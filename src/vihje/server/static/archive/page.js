@@ -3,7 +3,10 @@ import { address, go } from "../address.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { byline, downloads, empty, icon, organisationLink, searchBox, storyLink } from "../parts.js";
+import { bindKeys } from "../keys.js";
+import { speak } from "../notices.js";
+import { storyKeys, storyLink } from "../stories.js";
+import { byline, downloads, empty, icon, organisationLink, searchBox } from "../parts.js";
 import { FACETS, facets, filters } from "./facets.js";
 
 const PAGE = 20;
@@ -19,7 +22,14 @@ function snippet({ text, matches }) {
 
 function hit(story, _, stories) {
   const named = ({ value, label, sentiment }) =>
-    h("li", organisationLink(value, sentiment && [icon(sentiment), h("span.unseen", `${t(sentiment)}: `)], label));
+    h(
+      "li",
+      organisationLink(
+        value,
+        sentiment && [icon(sentiment), h("span.unseen", `${t(sentiment)}: `)],
+        label,
+      ),
+    );
   return h(
     "li.story",
     byline(story.date, story.sources, story.topics[0] && h("span", story.topics[0])),
@@ -30,7 +40,8 @@ function hit(story, _, stories) {
 }
 
 function pager(search, offset, total) {
-  const link = (label, to) => h("a.button", { href: address("archive", { ...search, offset: to || null }) }, t(label));
+  const link = (label, to) =>
+    h("a.button", { href: address("archive", { ...search, offset: to || null }) }, t(label));
   return h(
     "p.actions",
     offset > 0 && link("archive.newer", Math.max(0, offset - PAGE)),
@@ -40,7 +51,11 @@ function pager(search, offset, total) {
 
 function exports(search) {
   const file = (format) => ["archive/export", { ...search, format }, `vihje-search.${format}`];
-  return downloads(t("archive.export"), { Excel: file("xlsx"), CSV: file("csv"), JSONL: file("jsonl") });
+  return downloads(t("archive.export"), {
+    Excel: file("xlsx"),
+    CSV: file("csv"),
+    JSONL: file("jsonl"),
+  });
 }
 
 export function emptyArchive(title) {
@@ -61,8 +76,21 @@ export async function archive(parameters, signal) {
   const found = await get("archive/search", { ...search, ...page }, signal);
   if (!found.total && !parameters.size) return emptyArchive("archive.empty");
 
+  const total = t("documents", { count: found.total });
+  speak(total);
+  bindKeys({ ...storyKeys, f: () => document.querySelector(".facets a")?.focus() }, signal);
+
   const day = (name) =>
-    h("label", t(name), h("input", { id: name, name, type: "date", value: search[name]?.length === 10 && search[name] }));
+    h(
+      "label",
+      t(name),
+      h("input", {
+        id: name,
+        name,
+        type: "date",
+        value: search[name]?.length === 10 && search[name],
+      }),
+    );
   function submit({ q, from, to }) {
     // A date field cannot show a whole month or year, so an empty one leaves that in force.
     const kept = (name) => (search[name]?.length < 10 ? search[name] : null);
@@ -76,11 +104,13 @@ export async function archive(parameters, signal) {
       "div.results",
       h(
         "header",
-        h("p.total", { role: "status" }, t("documents", { count: found.total })),
+        h("p.total", total),
         filters(found.facets, search),
         found.total > 0 && exports(search),
       ),
-      found.total ? h("ol", found.hits.map(hit)) : empty(h("h2", t("archive.nothing")), h("p", t("archive.widen"))),
+      found.total
+        ? h("ol", found.hits.map(hit))
+        : empty(h("h2", t("archive.nothing")), h("p", t("archive.widen"))),
       pager(search, found.offset, found.total),
     ),
     facets(found.facets, search),

@@ -34,9 +34,10 @@ export default {
   "picker.nothing": "Nothing found. Try another word, or only its beginning.",
 
   "intake.title": "Review a document",
-  "intake.lede": "See what it is about, who is in it and how they come off. It is stored only once you decide something or save it.",
+  "intake.lede":
+    "See what it is about, who is in it and how they come off. It is stored only once you decide something or save it.",
   "intake.paste": "Paste a text in Finnish or Estonian",
-  "intake.analyse": "Analyse",
+  "intake.analyze": "Analyze",
   "intake.choose": "Choose files",
   "intake.drop": "or drop them here: PDF, Word, HTML, text, or a table of many",
   "intake.reading": "Reading {name}…",
@@ -50,11 +51,13 @@ export default {
   "next": "Next document",
   "position": "{place} of {count}",
   "review.blank": "This document has no text. A scanned page needs text recognition first.",
-  "review.error": "This document could not be analysed in full.",
+  "review.error": "This document could not be analyzed in full.",
   "layer.nothing": "None found.",
-  "layer.skipped": "Not analysed for this document.",
-  "layer.subjects": "This project suggests no subjects. Start the server with --subjects and a vocabulary or a model.",
-  "layer.organisations": "This project does not look for organisations. Add them to its “only” setting.",
+  "layer.skipped": "Not analyzed for this document.",
+  "layer.subjects":
+    "This project suggests no subjects. Start the server with --subjects and a vocabulary or a model.",
+  "layer.organisations":
+    "This project does not look for organisations. Add them to its “only” setting.",
   "subjects.add": "Add a subject",
   "subjects.search": "Search the vocabulary",
   "subjects.accept": "Accepted: {label}",
@@ -65,6 +68,7 @@ export default {
   "link.title": "Who is “{name}”?",
   "link.search": "Search the register by name or code",
   "link.unlink": "No one in the register",
+  "link.unregistered": "This project has no register to search. Start the server with --register.",
   "link.none": "Not linked",
   "undo": "Undo",
   "undo.done": "Undone.",
@@ -77,7 +81,7 @@ export default {
   "erase.done": "Deleted.",
   "unsaved": "Not saved ({what})",
 
-  "archive.search": "Words in any form, \"a phrase\", -without",
+  "archive.search": 'Words in any form, "a phrase", -without',
   "archive.facets": "Narrow the search",
   "archive.drop": "Remove this filter",
   "archive.export": "Export",
@@ -86,7 +90,8 @@ export default {
   "archive.nothing": "Nothing found",
   "archive.widen": "Use fewer words, or remove a filter.",
   "archive.empty": "The archive is empty",
-  "archive.fill": "Documents come here when you review them, or many at a time from the command line:",
+  "archive.fill":
+    "Documents come here when you review them, or many at a time from the command line:",
   "date": "Date",
   "from": "From",
   "to": "To",
@@ -103,8 +108,7 @@ export default {
   "organisation.alongside": "Mentioned with it",
   "organisation.alone": "No one else is mentioned in its stories.",
   "coverage": "Coverage over time",
-  "coverage.key": "Negative stories hang below the line; neutral and then positive ones stand on it. Choose a column to read them.",
-  "coverage.unrated": "An outline stands for stories whose sentiment was not rated.",
+  "coverage.choose": "Choose a column to read its stories.",
 
   "keys.title": "Keyboard shortcuts",
   "keys.short": "Shortcuts",
@@ -123,12 +127,14 @@ export default {
 
   "problem": "That did not work",
   "problem.down": "The server does not answer. Check that it is running, and try again.",
-  "problem.copy": "The archive already has this story in other words, and that version is now shown. Make the decision again.",
+  "problem.copy":
+    "The archive already has this story in other words, and that version is now shown. Make the decision again.",
   "problem.400": "The server could not use what it was sent.",
   "problem.401": "This needs the server’s token. Try again to enter it.",
   "problem.403": "The server does not allow this. Ask whoever runs it.",
   "problem.404": "It is not there. It may have been deleted.",
-  "problem.413": "That is more than the server takes at once. Split it, or use vihje analyze on the command line.",
+  "problem.413":
+    "That is more than the server takes at once. Split it, or use vihje analyze on the command line.",
   "problem.429": "The server is busy. Wait a moment and try again.",
   "problem.500": "Something broke. Try again, and if it goes on, tell whoever runs the server.",
   "problem.503": "The server is not ready: a model may still be loading. Try again in a moment.",

@@ -34,9 +34,10 @@ export default {
   "picker.nothing": "Vasteid pole. Proovi teist sõna või ainult sõna algust.",
 
   "intake.title": "Vaata dokument üle",
-  "intake.lede": "Vaata, millest see räägib, keda mainitakse ja mis toonis. Dokument talletatakse alles siis, kui teed otsuse või salvestad selle.",
+  "intake.lede":
+    "Vaata, millest see räägib, keda mainitakse ja mis toonis. Dokument talletatakse alles siis, kui teed otsuse või salvestad selle.",
   "intake.paste": "Kleebi eesti- või soomekeelne tekst",
-  "intake.analyse": "Analüüsi",
+  "intake.analyze": "Analüüsi",
   "intake.choose": "Vali failid",
   "intake.drop": "või lohista need siia: PDF, Word, HTML, tekst või tabel",
   "intake.reading": "Loen faili {name}…",
@@ -53,7 +54,8 @@ export default {
   "review.error": "Dokumenti ei õnnestunud täielikult analüüsida.",
   "layer.nothing": "Ei leitud.",
   "layer.skipped": "Selles dokumendis analüüsimata.",
-  "layer.subjects": "See projekt ei paku märksõnu. Anna serverile märksõnastik või mudel võtmega --subjects.",
+  "layer.subjects":
+    "See projekt ei paku märksõnu. Anna serverile märksõnastik või mudel võtmega --subjects.",
   "layer.organisations": "See projekt ei otsi organisatsioone. Lisa need projekti seadesse „only”.",
   "subjects.add": "Lisa märksõna",
   "subjects.search": "Otsi märksõnastikust",
@@ -65,6 +67,7 @@ export default {
   "link.title": "Kes on „{name}”?",
   "link.search": "Otsi registrist nime või koodi järgi",
   "link.unlink": "Ei ole registris",
+  "link.unregistered": "Projektil pole registrit. Anna see serverile võtmega --register.",
   "link.none": "Sidumata",
   "undo": "Võta tagasi",
   "undo.done": "Tagasi võetud.",
@@ -77,7 +80,7 @@ export default {
   "erase.done": "Kustutatud.",
   "unsaved": "Jäi salvestamata ({what})",
 
-  "archive.search": "Sõnad mis tahes vormis, \"fraas\", -ilma",
+  "archive.search": 'Sõnad mis tahes vormis, "fraas", -ilma',
   "archive.facets": "Kitsenda otsingut",
   "archive.drop": "Eemalda filter",
   "archive.export": "Ekspordi",
@@ -103,8 +106,7 @@ export default {
   "organisation.alongside": "Samades lugudes",
   "organisation.alone": "Lugudes ei mainita kedagi teist.",
   "coverage": "Kajastus ajas",
-  "coverage.key": "Negatiivsed lood on joone all, neutraalsed ja nende peal positiivsed joone kohal. Lugude nägemiseks vali tulp.",
-  "coverage.unrated": "Kontuur tähistab lugusid, mille tonaalsust pole hinnatud.",
+  "coverage.choose": "Lugude nägemiseks vali tulp.",
 
   "keys.title": "Kiirklahvid",
   "keys.short": "Kiirklahvid",
@@ -123,12 +125,14 @@ export default {
 
   "problem": "See ei õnnestunud",
   "problem.down": "Server ei vasta. Kontrolli, kas see töötab, ja proovi uuesti.",
-  "problem.copy": "Sama lugu on arhiivis juba veidi teises sõnastuses ja nüüd näed seda versiooni. Tee otsus uuesti.",
+  "problem.copy":
+    "Sama lugu on arhiivis juba veidi teises sõnastuses ja nüüd näed seda versiooni. Tee otsus uuesti.",
   "problem.400": "Server ei saanud päringut täita.",
   "problem.401": "Selleks on vaja serveri pääsuvõtit. Proovi uuesti ja sisesta see.",
   "problem.403": "Server ei luba seda. Küsi haldajalt.",
   "problem.404": "Seda ei leitud. Võib-olla on see kustutatud.",
-  "problem.413": "See on serveri jaoks liiga suur. Jaga see osadeks või kasuta käsku vihje analyze.",
+  "problem.413":
+    "See on serveri jaoks liiga suur. Jaga see osadeks või kasuta käsku vihje analyze.",
   "problem.429": "Server on hõivatud. Oota veidi ja proovi uuesti.",
   "problem.500": "Midagi läks valesti. Proovi uuesti ja kui viga kordub, anna haldajale teada.",
   "problem.503": "Server pole valmis: mudelit võidakse alles laadida. Proovi hetke pärast uuesti.",

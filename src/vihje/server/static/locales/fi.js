@@ -34,9 +34,10 @@ export default {
   "picker.nothing": "Ei osumia. Kokeile toista sanaa tai pelkkää sanan alkua.",
 
   "intake.title": "Tarkista dokumentti",
-  "intake.lede": "Katso, mistä se kertoo, keitä siinä mainitaan ja mihin sävyyn. Dokumentti tallentuu vasta, kun teet päätöksen tai tallennat sen.",
+  "intake.lede":
+    "Katso, mistä se kertoo, keitä siinä mainitaan ja mihin sävyyn. Dokumentti tallentuu vasta, kun teet päätöksen tai tallennat sen.",
   "intake.paste": "Liitä suomen- tai vironkielinen teksti",
-  "intake.analyse": "Analysoi",
+  "intake.analyze": "Analysoi",
   "intake.choose": "Valitse tiedostot",
   "intake.drop": "tai pudota ne tähän: PDF, Word, HTML, teksti tai taulukko",
   "intake.reading": "Luetaan tiedostoa {name}…",
@@ -49,22 +50,30 @@ export default {
   "previous": "Edellinen dokumentti",
   "next": "Seuraava dokumentti",
   "position": "{place} / {count}",
-  "review.blank": "Dokumentissa ei ole tekstiä. Skannattu sivu tarvitsee ensin tekstintunnistuksen.",
+  "review.blank":
+    "Dokumentissa ei ole tekstiä. Skannattu sivu tarvitsee ensin tekstintunnistuksen.",
   "review.error": "Dokumenttia ei voitu analysoida kokonaan.",
   "layer.nothing": "Ei löytynyt.",
   "layer.skipped": "Ei analysoitu tästä dokumentista.",
-  "layer.subjects": "Tämä projekti ei ehdota asiasanoja. Anna palvelimelle sanasto tai malli valitsimella --subjects.",
-  "layer.organisations": "Tämä projekti ei etsi organisaatioita. Lisää ne projektin only-asetukseen.",
+  "layer.subjects":
+    "Tämä projekti ei ehdota asiasanoja. Anna palvelimelle sanasto tai malli valitsimella --subjects.",
+  "layer.organisations":
+    "Tämä projekti ei etsi organisaatioita. Lisää ne projektin only-asetukseen.",
   "subjects.add": "Lisää asiasana",
   "subjects.search": "Hae sanastosta",
   "subjects.accept": "Hyväksytty: {label}",
   "subjects.reject": "Hylätty: {label}",
   "subjects.undo": "Päätös peruttu: {label}",
-  "subjects.similar": ["samankaltaisen dokumentin perusteella", "{count} samankaltaisen dokumentin perusteella"],
+  "subjects.similar": [
+    "samankaltaisen dokumentin perusteella",
+    "{count} samankaltaisen dokumentin perusteella",
+  ],
   "link.change": "Vaihda linkitys",
   "link.title": "Ketä ”{name}” tarkoittaa?",
   "link.search": "Hae rekisteristä nimellä tai tunnuksella",
   "link.unlink": "Ei mikään rekisterin organisaatio",
+  "link.unregistered":
+    "Projektilla ei ole rekisteriä. Anna se palvelimelle valitsimella --register.",
   "link.none": "Ei linkitetty",
   "undo": "Kumoa",
   "undo.done": "Kumottu.",
@@ -77,7 +86,7 @@ export default {
   "erase.done": "Poistettu.",
   "unsaved": "Ei tallentunut ({what})",
 
-  "archive.search": "Sanat missä tahansa muodossa, \"fraasi\", -ilman",
+  "archive.search": 'Sanat missä tahansa muodossa, "fraasi", -ilman',
   "archive.facets": "Rajaa hakua",
   "archive.drop": "Poista rajaus",
   "archive.export": "Vie",
@@ -86,7 +95,8 @@ export default {
   "archive.nothing": "Ei osumia",
   "archive.widen": "Vähennä hakusanoja tai poista jokin rajaus.",
   "archive.empty": "Arkisto on tyhjä",
-  "archive.fill": "Dokumentit tulevat tänne, kun tarkistat niitä, tai monta kerralla komentoriviltä:",
+  "archive.fill":
+    "Dokumentit tulevat tänne, kun tarkistat niitä, tai monta kerralla komentoriviltä:",
   "date": "Ajankohta",
   "from": "Alkaen",
   "to": "Päättyen",
@@ -103,8 +113,7 @@ export default {
   "organisation.alongside": "Samoissa jutuissa",
   "organisation.alone": "Jutuissa ei mainita muita.",
   "coverage": "Näkyvyyden kehitys",
-  "coverage.key": "Kielteiset jutut ovat viivan alla, neutraalit ja niiden päällä myönteiset sen yllä. Valitse pylväs, niin näet jutut.",
-  "coverage.unrated": "Ääriviiva tarkoittaa juttuja, joiden sävyä ei ole arvioitu.",
+  "coverage.choose": "Valitse pylväs, niin näet sen jutut.",
 
   "keys.title": "Pikanäppäimet",
   "keys.short": "Pikanäppäimet",
@@ -123,7 +132,8 @@ export default {
 
   "problem": "Tämä ei onnistunut",
   "problem.down": "Palvelin ei vastaa. Tarkista, että se on käynnissä, ja yritä uudelleen.",
-  "problem.copy": "Sama juttu on jo arkistossa hieman eri muodossa, ja näet nyt sen version. Tee päätös uudelleen.",
+  "problem.copy":
+    "Sama juttu on jo arkistossa hieman eri muodossa, ja näet nyt sen version. Tee päätös uudelleen.",
   "problem.400": "Palvelin ei voinut käsitellä pyyntöä.",
   "problem.401": "Tähän tarvitaan palvelimen tunniste. Yritä uudelleen ja anna se.",
   "problem.403": "Palvelin ei salli tätä. Kysy ylläpitäjältä.",
@@ -131,5 +141,6 @@ export default {
   "problem.413": "Tämä on liian suuri palvelimelle. Jaa se osiin tai käytä komentoa vihje analyze.",
   "problem.429": "Palvelimella on ruuhkaa. Odota hetki ja yritä uudelleen.",
   "problem.500": "Jokin meni vikaan. Yritä uudelleen, ja jos vika toistuu, kerro ylläpitäjälle.",
-  "problem.503": "Palvelin ei ole valmis: malli saattaa vielä latautua. Yritä hetken päästä uudelleen.",
+  "problem.503":
+    "Palvelin ei ole valmis: malli saattaa vielä latautua. Yritä hetken päästä uudelleen.",
 };

@@ -1,10 +1,11 @@
 // Coverage over time: a column a period, with negative stories below the line and the rest above it.
 // Widths are percentages, so the chart fits any window and its lettering keeps its size.
 import { address } from "../address.js";
-import { svg } from "../dom.js";
+import { h, svg } from "../dom.js";
 import { date, number, t } from "../i18n.js";
 
 const [HEIGHT, TOP, BOTTOM] = [270, 12, 46];
+const KINDS = ["negative", "unrated", "neutral", "positive"]; // from the bottom up
 const DAY = 86_400_000;
 const TICKS = {
   day: { day: "numeric", month: "short" },
@@ -16,7 +17,8 @@ const TICKS = {
 /** A period as the archive's search takes it. */
 function span(first, step) {
   const from = first.slice(0, { year: 4, month: 7 }[step]);
-  const to = step === "week" ? new Date(Date.parse(first) + 6 * DAY).toISOString().slice(0, 10) : from;
+  const to =
+    step === "week" ? new Date(Date.parse(first) + 6 * DAY).toISOString().slice(0, 10) : from;
   return { from, to };
 }
 
@@ -24,6 +26,17 @@ function span(first, step) {
 function gridStep(range) {
   const power = 10 ** Math.max(0, Math.floor(Math.log10(range / 6)));
   return [1, 2, 5, 10].map((factor) => factor * power).find((step) => range / step <= 6);
+}
+
+export function legend({ coverage }) {
+  const shown = KINDS.filter((kind) => coverage.some((period) => period[kind]));
+  const swatch = (kind) =>
+    svg("svg", { "aria-hidden": "true" }, svg("rect", { class: kind, width: 12, height: 12 }));
+  return h(
+    "p.legend",
+    shown.map((kind) => h("span", swatch(kind), t(kind))),
+    h("span", t("coverage.choose")),
+  );
 }
 
 export function chart({ value, coverage, step }) {
@@ -39,28 +52,52 @@ export function chart({ value, coverage, step }) {
     const gap = gridStep(above + below);
     const lines = [];
     for (let count = -Math.floor(below / gap) * gap; count <= above; count += gap) {
-      const line = { class: count ? "grid" : "axis", x1: x(0), x2: "100%", y1: y(count), y2: y(count) };
-      lines.push(svg("line", line), svg("text", { x: 0, y: y(count) + 4 }, number(Math.abs(count))));
+      const line = {
+        class: count ? "grid" : "axis",
+        x1: x(0),
+        x2: "100%",
+        y1: y(count),
+        y2: y(count),
+      };
+      lines.push(
+        svg("line", line),
+        svg("text", { x: 0, y: y(count) + 4 }, number(Math.abs(count))),
+      );
     }
     return lines;
   }
 
   function column(period, index) {
     const { from, to } = span(period.date, step);
-    const kinds = ["negative", "unrated", "neutral", "positive"].filter((kind) => period[kind]);
+    const kinds = KINDS.filter((kind) => period[kind]);
     const counts = kinds.map((kind) => `${t(kind)} ${number(period[kind])}`).join(", ");
     let top = -period.negative;
     function block(kind) {
       top += period[kind];
       const left = x(index + 0.5 - width / slot / 2);
-      return svg("rect", { class: kind, x: left, width: `${width}%`, y: y(top), height: period[kind] * unit });
+      return svg("rect", {
+        class: kind,
+        x: left,
+        width: `${width}%`,
+        y: y(top),
+        height: period[kind] * unit,
+      });
     }
-    return kinds.length > 0 && svg(
-      "a",
-      { href: address("archive", { organisation: value, from, to }) },
-      svg("title", {}, `${[...new Set([date(from), date(to)])].join(" – ")}: ${counts}`),
-      svg("rect", { class: "slot", x: x(index), width: `${slot}%`, y: 1, height: HEIGHT - BOTTOM + TOP - 2 }),
-      kinds.map(block),
+    return (
+      kinds.length > 0 &&
+      svg(
+        "a",
+        { href: address("archive", { organisation: value, from, to }) },
+        svg("title", {}, `${[...new Set([date(from), date(to)])].join(" – ")}: ${counts}`),
+        svg("rect", {
+          class: "slot",
+          x: x(index),
+          width: `${slot}%`,
+          y: 1,
+          height: HEIGHT - BOTTOM + TOP - 2,
+        }),
+        kinds.map(block),
+      )
     );
   }
 
@@ -69,17 +106,26 @@ export function chart({ value, coverage, step }) {
     let year;
     return coverage.flatMap((period, index) => {
       if (index % every) return [];
-      const at = { x: x(index + 0.5), "text-anchor": "middle" };
+      const at = { "x": x(index + 0.5), "text-anchor": "middle" };
       const fresh = step !== "year" && year !== (year = period.date.slice(0, 4));
       const minor = (index / every) % 3 > 0 && coverage.length > 4; // left out in a narrow window
       return [
-        svg("text", { ...at, y: HEIGHT - 20, class: minor && "minor" }, date(period.date, TICKS[step])),
+        svg(
+          "text",
+          { ...at, y: HEIGHT - 20, class: minor && "minor" },
+          date(period.date, TICKS[step]),
+        ),
         fresh && svg("text", { ...at, y: HEIGHT - 3, class: "year" }, year),
       ];
     });
   }
 
   const scale = svg("g", { "aria-hidden": "true" }, grid(), ticks());
-  const attributes = { class: "chart", height: HEIGHT, role: "group", "aria-label": t("coverage") };
+  const attributes = {
+    "class": "chart",
+    "height": HEIGHT,
+    "role": "group",
+    "aria-label": t("coverage"),
+  };
   return svg("svg", attributes, scale, coverage.map(column));
 }

@@ -4,13 +4,27 @@ import { get } from "../api.js";
 import { emptyArchive } from "../archive/page.js";
 import { h } from "../dom.js";
 import { number, t } from "../i18n.js";
-import { SENTIMENTS, bar, byline, note, organisationLink, searchBox, section, sentiment, storyLink } from "../parts.js";
-import { chart } from "./chart.js";
+import { bindKeys } from "../keys.js";
+import {
+  SENTIMENTS,
+  bar,
+  byline,
+  note,
+  organisationLink,
+  searchBox,
+  section,
+  sentiment,
+} from "../parts.js";
+import { storyKeys, storyLink } from "../stories.js";
+import { chart, legend } from "./chart.js";
 
 function ranking(organisations) {
   const most = Math.max(...organisations.map(({ count }) => count));
   const one = ({ value, label, count }) =>
-    h("li", organisationLink(value, h("span", label), bar(count / most), h("small", number(count))));
+    h(
+      "li",
+      organisationLink(value, h("span", label), bar(count / most), h("small", number(count))),
+    );
   return h("ol.tally", organisations.map(one));
 }
 
@@ -27,7 +41,15 @@ async function directory(q, signal) {
 
 function totals({ value, total, coverage }) {
   const figure = (label, count, filter) =>
-    h("li", h("a", { href: address("archive", { organisation: value, ...filter }) }, h("strong", number(count)), label));
+    h(
+      "li",
+      h(
+        "a",
+        { href: address("archive", { organisation: value, ...filter }) },
+        h("strong", number(count)),
+        label,
+      ),
+    );
   const sum = (kind) => coverage.reduce((count, period) => count + period[kind], 0);
   return h(
     "ul.totals",
@@ -49,19 +71,29 @@ export async function organisation(parameters, signal) {
   if (!parameters.get("value")) return directory(parameters.get("q"), signal);
   const found = await get("archive/organisation", Object.fromEntries(parameters), signal);
   const { label, code, negative, alongside } = found;
-  const unrated = found.coverage.some((period) => period.unrated);
+  bindKeys(storyKeys, signal);
   return h(
     "div.profile",
     h(
       "header",
-      h("div", h("p.byline", code ? t("organisation.code", { code }) : t("link.none")), h("h1", label)),
+      h(
+        "div",
+        h("p.byline", code ? t("organisation.code", { code }) : t("link.none")),
+        h("h1", label),
+      ),
       totals(found),
     ),
-    section(t("coverage"), chart(found), h("p.note", t("coverage.key"), unrated && ` ${t("coverage.unrated")}`)),
+    section(t("coverage"), chart(found), legend(found)),
     h(
       "div.columns",
-      section(t("organisation.negative"), negative.length ? h("ol", negative.map(badNews)) : note("organisation.calm")),
-      section(t("organisation.alongside"), alongside.length ? ranking(alongside) : note("organisation.alone")),
+      section(
+        t("organisation.negative"),
+        negative.length ? h("ol", negative.map(badNews)) : note("organisation.calm"),
+      ),
+      section(
+        t("organisation.alongside"),
+        alongside.length ? ranking(alongside) : note("organisation.alone"),
+      ),
     ),
   );
 }

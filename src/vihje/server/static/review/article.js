@@ -3,36 +3,45 @@ import { h } from "../dom.js";
 import { LOCALES, percent, t } from "../i18n.js";
 import { byline } from "../parts.js";
 
-const HEADLINE = /^.{1,140}(?<![.,;:\s])(?=\r?\n)/;
+// A short first line, after any Markdown marks, that neither ends a sentence nor runs on.
+const HEADLINE = /^(#+ |)(.{1,140}(?<![.,;:\s]))(?=\r?\n(?!\p{Ll}))/u;
 
 function evidence({ subjects, rejected_subjects, names, organisations }) {
   return [
     names,
     [subjects, rejected_subjects].flat().map((subject) => subject?.evidence?.spans),
     organisations?.map(({ mentions, sentiment }) => [mentions, sentiment?.sentence]),
-  ].flat(Infinity).filter(Boolean);
+  ]
+    .flat(Infinity)
+    .filter(Boolean);
 }
 
 function marked(text, name, last) {
   if (!name) return h("span", text);
   const tag = `type.${name.type}` in LOCALES.en ? t(`type.${name.type}`) : name.type;
-  return h("span.name", { "data-type": name.type, "data-tag": last && tag, title: name.base }, text);
+  return h(
+    "span.name",
+    { "data-type": name.type, "data-tag": last && tag },
+    h("u", { title: name.base }, text),
+  );
 }
 
-/** Paragraphs, cut wherever a finding starts or ends. Each piece is noted in `pieces`. */
-function paragraphs(record, headline, pieces) {
+/** The headline and the paragraphs, cut wherever a finding starts or ends. Each piece is noted in `pieces`. */
+function paragraphs(record, title, pieces) {
   const letters = Array.from(record.text); // Offsets count code points, and strings UTF-16 units.
   const cuts = new Set(evidence(record).flatMap(({ start, end }) => [start, end]));
   const names = new Array(letters.length);
   for (const name of record.names ?? []) names.fill(name, name.start, name.end);
 
-  const body = record.text.slice(headline.length);
+  const line = record.text.match(HEADLINE);
+  const [, marks, headline] = line && (!title || title === line[2]) ? line : ["", "", ""];
+  let at = marks.length;
+  const body = record.text.slice(at + headline.length);
   const gap = /\n\s*\n/.test(body.trim()) ? /(\n\s*\n|^\s+)/ : /(\n)/;
-  let at = 0;
   return [headline, ...body.split(gap)].map((part, index) => {
     const node = h(index ? "p" : "h1");
     const stop = at + Array.from(part).length;
-    for (let start = at; at < stop; ) {
+    for (let start = at; at < stop;) {
       if (++at < stop && !cuts.has(at)) continue;
       const name = names[start];
       const piece = marked(letters.slice(start, at).join(""), name, name?.end === at);
@@ -44,19 +53,19 @@ function paragraphs(record, headline, pieces) {
 }
 
 /** Gives the article's node, and `light(spans)`, which marks those and gives the first mark. */
-export function article({ document: record, date, sources }) {
+export function article({ document: record, sources }) {
   const title = record.metadata.title && `${record.metadata.title}`;
-  const [line = ""] = record.text.match(HEADLINE) ?? [];
   const pieces = [];
-  const [headline, ...body] = paragraphs(record, !title || title === line ? line : "", pieces);
+  const [headline, ...body] = paragraphs(record, title, pieces);
   const topic = ({ label, score }) => h("li", label, score != null && h("small", percent(score)));
   const { language: lang } = record;
 
   const node = h(
     "article",
-    record.topics?.length > 0 && h("ul.kicker", { "aria-label": t("topics") }, record.topics.slice(0, 3).map(topic)),
+    record.topics?.length > 0 &&
+      h("ul.kicker", { "aria-label": t("topics") }, record.topics.slice(0, 3).map(topic)),
     h("div", { lang }, headline || h(title ? "h1" : "h1.unseen", title || t("untitled"))),
-    byline(date, sources),
+    byline(record.metadata.date, sources),
     record.error && h("p.caution", t("review.error"), " ", h("span", { lang: "en" }, record.error)),
     record.text.trim() ? h("div.prose", { lang }, body) : h("p.note", t("review.blank")),
   );

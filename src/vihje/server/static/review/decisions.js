@@ -16,19 +16,22 @@ export const settled = () => queue;
 /** The request that would bring back what `story` says now of the thing that `body` changes. */
 function inverse({ document, decisions }, kind, body) {
   if (kind === "subjects") return { ...body, verdict: decisions.subjects[body.uri] ?? "undo" };
-  const { start } = body;
-  const index = document.organisations.findIndex((found) => found.mentions.some((m) => m.start === start));
-  if (!decisions[`${kind}s`].includes(index)) return { start, undo: true };
+  const { start, of } = body;
+  const meant = ({ name, mentions }) => (of ? name === of : mentions[0]?.start === start);
+  const index = document.organisations.findIndex(meant);
+  if (!decisions[`${kind}s`].includes(index)) return { start, of, undo: true };
   const { name, code, sentiment } = document.organisations[index];
-  return kind === "link" ? { start, name, code } : { start, label: sentiment.label };
+  return kind === "link" ? { start, of, name, code } : { start, of, label: sentiment.label };
 }
+
+const names = (story) => story.document.organisations?.map(({ name }) => name) ?? [];
 
 export class Decisions {
   pending = []; // the ids of the rows whose decision is on its way
-  history = [];
 
   constructor(item, story, changed) {
     Object.assign(this, { item, story, changed, project: project().id });
+    this.history = item.history ??= []; // It outlasts a visit to another document.
   }
 
   /** `kind` is the last part of the route: subjects, link or sentiment. */
@@ -39,7 +42,9 @@ export class Decisions {
       // The archive keeps a story's first text, where our offset may be another organisation's.
       if ("start" in body && this.story.document.text !== text) throw new Problem("problem.copy");
       const undo = { row, kind, body: inverse(this.story, kind, body) };
+      const before = names(this.story);
       await this.#send(kind, body);
+      undo.body.of &&= names(this.story).find((name) => !before.includes(name)) ?? body.of;
       this.history.push(undo);
       say(message);
     });
@@ -63,7 +68,7 @@ export class Decisions {
 
   erase(erased) {
     this.#enqueue(null, t("erase"), async () => {
-      await remove(`archive/documents/${this.story.number}`);
+      await remove(`archive/documents/${this.story.number}`, { project: this.project });
       say(t("erase.done"));
       erased();
     });

@@ -54,13 +54,14 @@ export function intake() {
   const text = h(
     "textarea",
     {
-      id: "draft",
-      required: true,
+      "id": "draft",
+      "required": true,
       "data-focus": true,
       "aria-label": t("intake.paste"),
-      placeholder: t("intake.paste"),
-      oninput: () => (draft = text.value),
-      onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && onsubmit(event),
+      "placeholder": t("intake.paste"),
+      "oninput": () => (draft = text.value),
+      "onkeydown": (event) =>
+        event.key === "Enter" && (event.ctrlKey || event.metaKey) && onsubmit(event),
     },
     draft,
   );
@@ -79,7 +80,7 @@ export function intake() {
       text,
       h(
         "p.actions",
-        h("button.primary", t("intake.analyse")),
+        h("button.primary", t("intake.analyze")),
         h("button", { type: "button", onclick: () => chooser.click() }, t("intake.choose")),
         h("span.note", t("intake.drop")),
         chooser,

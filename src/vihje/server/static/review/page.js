@@ -22,6 +22,11 @@ export async function review(parameters, signal) {
   return desk(item, await storyOf(item, signal), signal);
 }
 
+function keywords({ keywords: found, language }) {
+  const words = found?.map(({ text }) => h("li", text));
+  return words?.length > 0 && section(t("keywords"), h("ul.keywords", { lang: language }, words));
+}
+
 function desk(item, story, signal) {
   const decisions = new Decisions(item, story, draw);
   const [sheet, findings, tools] = [h("div.sheet"), h("div.findings"), h("footer.toolbar")];
@@ -68,11 +73,11 @@ function desk(item, story, signal) {
         "li.row",
         {
           id,
-          tabindex: -1,
+          "tabindex": -1,
           "data-verdict": verdict,
           "data-focus": id === current,
           "aria-busy": `${decisions.pending.includes(id)}`,
-          onfocusin: () => select(id),
+          "onfocusin": () => select(id),
         },
         content,
       );
@@ -91,15 +96,14 @@ function desk(item, story, signal) {
     rows = [...subjects, ...organisations];
     current ??= (rows.find(({ verdict }) => !verdict) ?? rows[0])?.id;
     const adder = h("button.quiet", { id: "add", onclick: add }, icon("add"), t("subjects.add"));
-    const keywords = document.keywords?.map((keyword) => h("li", keyword.text));
     redraw(
       findings,
+      section(t("subjects"), list("subjects", subjects), project().vocabulary && adder),
       h(
         "div",
-        section(t("subjects"), list("subjects", subjects), project().vocabulary && adder),
-        keywords?.length > 0 && section(t("keywords"), h("ul.keywords", { lang: document.language }, keywords)),
+        section(t("organisations"), list("organisations", organisations)),
+        keywords(document),
       ),
-      section(t("organisations"), list("organisations", organisations)),
     );
     redraw(tools, toolbar(decisions, undo));
     light();

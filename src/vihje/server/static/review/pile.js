@@ -1,8 +1,8 @@
 // The documents that the reader steps through: those of a file, or a page of search results.
 // An item is `{record}` until it is archived, and has a `number` from then on.
 import { address } from "../address.js";
-import { get, post } from "../api.js";
-import { project } from "../projects.js";
+import { get, post, token } from "../api.js";
+import { needsToken, project } from "../projects.js";
 
 export let pile = [];
 
@@ -22,9 +22,19 @@ export function itemAt(parameters) {
 }
 
 /** An item as the archive has it, or in the same shape from a fresh analysis. */
-export async function storyOf({ number, record }, signal) {
-  if (number) return get(`archive/documents/${number}`, {}, signal);
-  const document = await post("analyze", { project: project().id, explain: true }, record, signal);
+export async function storyOf(item, signal) {
+  if (item.number) return get(`archive/documents/${item.number}`, {}, signal);
+  const options = { project: project().id, explain: true };
+  const document = await post("analyze", options, item.record, signal);
+
+  // A document that was reviewed before brings its decisions. That is not worth a token prompt.
+  const allowed = !needsToken || token();
+  const known =
+    allowed && (await post("archive/documents", { only_known: true }, document, signal));
+  if (known) {
+    item.number = known.number;
+    return known;
+  }
   const decisions = { subjects: {}, links: [], sentiments: [] };
-  return { document, decisions, date: document.metadata.date, sources: [{ url: document.metadata.url }] };
+  return { document, decisions, sources: [{ url: document.metadata.url }] };
 }

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { percent, t } from "../i18n.js";
 import { bar, icon } from "../parts.js";
 import { pick } from "../picker.js";
+import { project } from "../projects.js";
 
 const rowId = (uri) => `subject-${encodeURIComponent(uri)}`;
 
@@ -12,10 +13,10 @@ function decide(decisions, { uri, label }, verdict) {
   decisions.decide(rowId(uri), "subjects", { uri, label, verdict }, message);
 }
 
-function reasons({ score, evidence }) {
-  if (score == null) return null;
-  const { spans = [], words = [], documents = [] } = evidence ?? {};
-  const quoted = new Set([...spans.map(({ text }) => text), ...words].map((word) => word.toLowerCase()));
+function reasons({ spans = [], words = [], documents = [] } = {}) {
+  const quoted = new Set(
+    [...spans.map(({ text }) => text), ...words].map((word) => word.toLowerCase()),
+  );
   if (quoted.size) return [...quoted].slice(0, 5).join(", ");
   return documents.length > 0 && t("subjects.similar", { count: documents.length });
 }
@@ -28,11 +29,11 @@ function row(subject, decisions) {
     h(
       `button.choice.${choice}`,
       {
-        id: `${id}-${choice}`,
-        title: t(choice),
+        "id": `${id}-${choice}`,
+        "title": t(choice),
         "aria-label": `${t(choice)}: ${label}`,
         "aria-pressed": `${verdict === choice}`,
-        onclick: () => decide(decisions, subject, verdict === choice ? "undo" : choice),
+        "onclick": () => decide(decisions, subject, verdict === choice ? "undo" : choice),
       },
       icon(choice),
     );
@@ -47,7 +48,7 @@ function row(subject, decisions) {
       h(
         "p.facts",
         subject.score != null && h("span.score", bar(subject.score), percent(subject.score)),
-        h("span", reasons(subject)),
+        h("span", reasons(subject.evidence)),
       ),
     ],
   };
@@ -63,10 +64,14 @@ export function subjectRows(decisions) {
 }
 
 export async function addSubject(decisions) {
-  const { language } = decisions.story.document;
+  const language = project().label_language ?? decisions.story.document.language;
   async function find(q, signal) {
-    const found = q ? await get("vocabulary", { q, language, project: decisions.project }, signal) : [];
-    return found.map((concept) => ({ label: concept.label, detail: concept.notation, value: concept }));
+    const found = q ? await get("vocabulary", { q, language, project: project().id }, signal) : [];
+    return found.map((concept) => ({
+      label: concept.label,
+      detail: concept.notation,
+      value: concept,
+    }));
   }
   const concept = await pick(t("subjects.add"), t("subjects.search"), find);
   if (concept) decide(decisions, concept, "add");

@@ -14,7 +14,16 @@ export function step(item, by) {
 export function stepper(item) {
   const place = pile.indexOf(item);
   const button = (name, by) =>
-    h("button.choice", { id: name, "aria-label": t(name), disabled: !pile[place + by], onclick: () => step(item, by) }, icon(name));
+    h(
+      "button.choice",
+      {
+        "id": name,
+        "aria-label": t(name),
+        "disabled": !pile[place + by],
+        "onclick": () => step(item, by),
+      },
+      icon(name),
+    );
   const position = h("span", t("position", { place: place + 1, count: pile.length }));
   return pile.length > 1 && h("div.stepper", button("previous", -1), position, button("next", 1));
 }
@@ -41,11 +50,21 @@ export function toolbar(decisions, undo) {
   const button = (id, onclick, disabled) => h("button.quiet", { id, onclick, disabled }, t(id));
   return [
     stepper(decisions.item),
-    h("p.hints", hint("a"), hint("r"), hint("j k", "keys.move.short"), hint("s"), hint("1 2 3", "sentiment"), hint("l")),
+    h(
+      "p.hints",
+      hint("a"),
+      hint("r"),
+      hint("j k", "keys.move.short"),
+      hint("s"),
+      hint("1 2 3", "sentiment"),
+      hint("l"),
+    ),
     h(
       "div.actions",
       button("undo", undo, !decisions.history.length),
-      decisions.story.number ? button("erase", () => erase(decisions)) : button("keep", () => decisions.keep()),
+      decisions.story.number
+        ? button("erase", () => erase(decisions))
+        : button("keep", () => decisions.keep()),
     ),
   ];
 }
