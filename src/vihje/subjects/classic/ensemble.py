@@ -1,9 +1,11 @@
 """Ensembles: the weighted mean of several sources, with or without a network on top."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike, fspath
+from functools import reduce
+from os import PathLike
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,7 +15,7 @@ from vihje.errors import problem
 from vihje.formats.corpus import Corpus
 from vihje.learning.sparse import Floats, Sparse
 from vihje.progress import track
-from vihje.subjects.classic.lesson import Fold, Lesson, Method, check_ranges
+from vihje.subjects.classic.material import Fold, Material, Method, check_ranges
 from vihje.subjects.classic.maui import Maui
 from vihje.subjects.classic.mean import Round, Votes, correction, search
 from vihje.subjects.classic.remote import Remote
@@ -21,7 +23,7 @@ from vihje.subjects.classic.trees import AttentionXml, Bonsai, Parabel
 from vihje.subjects.classic.vsm import Vsm
 from vihje.subjects.fusion import Fusion
 from vihje.subjects.intake import Intake
-from vihje.subjects.model import open_model
+from vihje.subjects.model import frequencies, open_model
 from vihje.subjects.rehearsal import Judge
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
@@ -35,7 +37,7 @@ MEMBERS: dict[str, type[Method]] = {
 }
 STUDY = "attentionxml", "maui", "vsm"  # the sources that the study settled on
 DEPTH = 100  # suggestions from each source, whatever the limit, which thus never changes a score
-HELD_OUT = 400, 2000  # documents: once there are enough, and the most to take from one fold
+ENOUGH, MOST = 400, 2000  # held-out documents. Each further fold trains the members again.
 
 
 @dataclass(frozen=True)
@@ -92,22 +94,27 @@ class Ensemble:
         source: str | PathLike[str] | Sequence[str | PathLike[str]] = STUDY,
     ) -> Self:
         """A source is the name of a method to train, a saved model, or a project's address."""
-        names = [*map(fspath, [source] if isinstance(source, str | PathLike) else source or STUDY)]
+        names = map(str, [source] if isinstance(source, str | PathLike) else source or STUDY)
         vocabulary = read_vocabulary(vocab)
         intake = Intake(corpus, vocabulary, language)
         plan = {name: _open(name, vocabulary, intake.language, options.timeout) for name in names}
-        lesson = Lesson.read(intake, vocabulary, lexical=Maui in plan.values())
-        rounds = [] if _has_seen(plan, corpus) else list(_rounds(plan, lesson))
+        material = Material.read(intake, vocabulary, lexical=Maui in plan.values())
+        rounds = [] if _has_seen(plan, corpus) else list(_rounds(plan, material))
         weights = search(rounds, len(plan), options.trials)
         log.info("Weights: %s.", ", ".join(map("{} {:.2f}".format, plan, weights)))
-        ensemble = cls(vocabulary, lesson.language, _sources(plan, lesson), weights)
-        return ensemble._refined(rounds, lesson, options)
+        ensemble = cls(vocabulary, material.language, _sources(plan, material), weights)
+        return ensemble._refined(rounds, material, options)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
         votes = Votes.of([one.suggest(texts, DEPTH, self.vocabulary) for one in self.sources])
         return votes.best(self._scores(votes), limit)
 
-    def _refined(self, rounds: list[Round], lesson: Lesson, options: Any) -> Self:
+    def frequencies(self) -> Mapping[str, int]:
+        """By the source that has seen most of each concept."""
+        counts = (frequencies(one.model) for one in self.sources if isinstance(one, Carried))
+        return reduce(Counter.__or__, counts, Counter[str]())
+
+    def _refined(self, rounds: list[Round], material: Material, options: Any) -> Self:
         return self
 
     def _scores(self, votes: Votes) -> Floats:
@@ -121,9 +128,9 @@ class NnEnsemble(Ensemble):
 
     Options: ClassVar[Any] = NetworkOptions
 
-    def _refined(self, rounds: list[Round], lesson: Lesson, options: NetworkOptions) -> Self:
+    def _refined(self, rounds: list[Round], material: Material, options: NetworkOptions) -> Self:
         judge = correction(rounds, self.weights, options.nodes, options.epochs)
-        return replace(self, judge=judge, records=lesson.records())
+        return replace(self, judge=judge, records=material.records())
 
     def _scores(self, votes: Votes) -> Floats:
         return self.judge(votes.features(self.weights, self.records))
@@ -132,14 +139,15 @@ class NnEnsemble(Ensemble):
 def _open(
     name: str, vocabulary: Vocabulary, language: str, timeout: float
 ) -> type[Method] | Carried | Remote:
+    source: Carried | Remote
     if name in MEMBERS:
         return MEMBERS[name]
     if "://" in name:
-        remote = Remote(name.rstrip("/"), timeout)
-        source, theirs = remote, remote.language()
+        source = Remote(name.rstrip("/"), timeout)
+        theirs = source.language()
     elif store.is_model(name):
-        carried = Carried.of(open_model(name), vocabulary)
-        source, theirs = carried, carried.model.language
+        source = Carried.of(open_model(name), vocabulary)
+        theirs = source.model.language
     else:
         remedy = f"Give a model's folder, a project's address, or one of: {', '.join(MEMBERS)}."
         raise problem(name, "there is no such source", remedy)
@@ -159,23 +167,23 @@ def _has_seen(plan: Plan, corpus: Corpus) -> bool:
     return False
 
 
-def _rounds(plan: Plan, lesson: Lesson) -> Iterator[Round]:
+def _rounds(plan: Plan, material: Material) -> Iterator[Round]:
     """The sources' suggestions for documents that they have not been trained on."""
     count, silent = 0, {name for name, source in plan.items() if not isinstance(source, type)}
-    for whole in track(lesson.folds, "Folds"):
-        fold, rest = Fold(*(part[: HELD_OUT[1]] for part in whole)), lesson.without(whole)
-        rankings = [s.suggest(fold.texts, DEPTH, lesson.vocabulary) for s in _sources(plan, rest)]
+    for whole in track(material.folds, "Folds"):
+        fold, rest = Fold(whole.rows[:MOST], whole.texts[:MOST]), material.without(whole)
+        rankings = [s.suggest(fold.texts, DEPTH, material.vocabulary) for s in _sources(plan, rest)]
         silent &= {name for name, own in zip(plan, rankings, strict=True) if not own.lengths.any()}
-        yield Round(Votes.of(rankings), lesson.gold(fold), rest.records())
-        if (count := count + len(fold.rows)) >= HELD_OUT[0]:
+        yield Round(Votes.of(rankings), material.gold(fold), rest.records())
+        if (count := count + len(fold.rows)) >= ENOUGH:
             break
     for name in silent if count else ():
         remedy = "Give one that was trained with the same vocabulary."
         raise problem(name, "this source suggests no concept of the vocabulary", remedy)
 
 
-def _sources(plan: Plan, lesson: Lesson) -> tuple[Carried | Remote, ...]:
+def _sources(plan: Plan, material: Material) -> tuple[Carried | Remote, ...]:
     return tuple(
-        Carried.of(s.fit(lesson, s.Options()), lesson.vocabulary) if isinstance(s, type) else s
+        Carried.of(s.fit(material, s.Options()), material.vocabulary) if isinstance(s, type) else s
         for s in plan.values()
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from vihje.learning.sparse import Floats, Integers, Sparse, find
 from vihje.subjects.candidates import Table, ranked
-from vihje.subjects.classic.lesson import Lesson, Method, NoOptions, words_of
+from vihje.subjects.classic.material import Material, Method, NoOptions, words_of
 from vihje.subjects.labels import Labels
 from vihje.subjects.matches import LONG, summarise
 from vihje.subjects.rehearsal import Judge, Rehearsal
@@ -24,16 +24,15 @@ class Maui(Method):
     lexical: ClassVar = True
 
     @classmethod
-    def fit(cls, lesson: Lesson, options: NoOptions) -> Self:
+    def fit(cls, material: Material, options: NoOptions) -> Self:
         """A document's own subjects must not count in the keyphraseness that it is ranked by."""
-        assert lesson.labels
+        assert material.labels
         rehearsal = Rehearsal()
-        for fold in lesson.folds:
-            words = words_of(fold.texts, lesson.language)
-            table = candidates(words, lesson.labels, lesson.without(fold).records())
-            rehearsal.add(words, table, lesson.gold(fold))
-        parts = lesson.labels, lesson.records(), rehearsal.judge()
-        return cls(lesson.vocabulary, lesson.language, *parts)
+        for fold in material.folds:
+            words = words_of(fold.texts, material.language)
+            table = candidates(words, material.labels, material.without(fold).records())
+            rehearsal.add(words, table, material.gold(fold))
+        return cls(*material.basics, material.labels, material.records(), rehearsal.judge())
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
         table = candidates(words_of(texts, self.language), self.labels, self.records)

@@ -26,7 +26,8 @@ class Votes:
         return cls(rankings, cells, np.column_stack([ranking.at(cells) for ranking in rankings]))
 
     def mean(self, weights: Sequence[float]) -> Floats:
-        return np.minimum(self.scores @ np.array(weights), 1)
+        mean: Floats = np.minimum(self.scores @ np.array(weights), 1)
+        return mean
 
     def best(self, scores: Floats, limit: int) -> Sparse:
         shape = len(self.rankings[0]), self.rankings[0].width

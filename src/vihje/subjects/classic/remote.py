@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from vihje.document import batches
 from vihje.errors import VihjeError, problem
 from vihje.learning.sparse import Sparse
 from vihje.vocabulary import Vocabulary
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from httpx import Client
 
 log = logging.getLogger(__name__)
-BATCH = 32  # the most that Annif takes in one call
+BATCH = 32, 500_000  # texts, the most that Annif takes in one call, and their characters
 LONGEST = 20_000_000  # bytes of an answer, which are 30 times what a full batch needs
 EXAMPLE = "https://ai.finto.fi/v1/projects/yso-fi"
 
@@ -45,8 +46,9 @@ class Remote:
         filled = [at for at, text in enumerate(texts) if text.strip()]
         found: list[dict[int, float]] = [{} for _ in texts]
         with self._session() as client:
-            for batch in (filled[at : at + BATCH] for at in range(0, len(filled), BATCH)):
-                body = {"documents": [{"text": texts[at]} for at in batch]}
+            for batch in batches(filled, *BATCH, size=lambda at: len(texts[at])):
+                sound = (texts[at].encode(errors="replace").decode() for at in batch)
+                body = {"documents": [{"text": text} for text in sound]}
                 answers = self._call(client, "POST", f"/suggest-batch?limit={limit}", body)
                 for at, answer in zip(batch, answers, strict=True):
                     found[at] = _scores(answer["results"], vocabulary)
@@ -73,8 +75,7 @@ class Remote:
     def _call(self, client: "Client", method: str, path: str = "", body: Any = None) -> Any:
         """Redirects are not followed, so that text goes only where the user said."""
         content, deadline = bytearray(), time.monotonic() + self.timeout
-        sent = {"content": json.dumps(body), "headers": {"Content-Type": "application/json"}}
-        with client.stream(method, self.address + path, **(sent if body else {})) as response:
+        with client.stream(method, self.address + path, json=body) as response:
             if not response.is_success:
                 cause = f"this source answered with HTTP status {response.status_code}"
                 raise problem(self.address, cause, "Check that the project is there and trained.")

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from vihje.learning.forest import Forest
 from vihje.learning.sparse import Sparse
-from vihje.subjects.classic.lesson import Lesson, Method, check_ranges, vectors_of
+from vihje.subjects.classic.material import Material, Method, check_ranges, vectors_of
 from vihje.subjects.features import Space
 
 
@@ -47,12 +47,12 @@ class Parabel(Method):
     Options: ClassVar = Shape
 
     @classmethod
-    def fit(cls, lesson: Lesson, options: Shape) -> Self:
+    def fit(cls, material: Material, options: Shape) -> Self:
         from vihje.learning.planting import plant
 
-        space, vectors = lesson.vectors()
-        forest = plant(vectors, lesson.subjects, asdict(options))
-        return cls(lesson.vocabulary, lesson.language, space, forest)
+        space, vectors = material.vectors()
+        forest = plant(vectors, material.subjects, asdict(options))
+        return cls(*material.basics, space, forest)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
         return self.forest.best(vectors_of(texts, self.language, self.space), limit)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from vihje.learning.sparse import Sparse
-from vihje.subjects.classic.lesson import Lesson, Method, NoOptions, vectors_of
+from vihje.subjects.classic.material import Material, Method, NoOptions, vectors_of
 from vihje.subjects.features import Space
 
 FEATURES = 1000  # for each concept; the weaker ones change little but the size of the model
@@ -19,10 +19,10 @@ class Vsm(Method):
     centroids: Sparse  # features by concepts
 
     @classmethod
-    def fit(cls, lesson: Lesson, options: NoOptions) -> Self:
-        space, vectors = lesson.vectors()
-        centroids = lesson.subjects.transposed().best(vectors, FEATURES).normalised()
-        return cls(lesson.vocabulary, lesson.language, space, centroids.transposed().compact())
+    def fit(cls, material: Material, options: NoOptions) -> Self:
+        space, vectors = material.vectors()
+        centroids = material.subjects.transposed().best(vectors, FEATURES).normalised()
+        return cls(*material.basics, space, centroids.transposed().compact())
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
         nearest = vectors_of(texts, self.language, self.space).best(self.centroids, limit)

@@ -1,6 +1,6 @@
 """What the study's methods learn from: a corpus that is read once, however many share it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, ClassVar, NamedTuple, Self
@@ -29,7 +29,7 @@ class Fold(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Material:
     vocabulary: Vocabulary
     language: str
     labels: Labels | None
@@ -56,6 +56,11 @@ class Lesson:
     def subjects(self) -> Sparse:
         return self.examples.subjects.take(self.rows)
 
+    @property
+    def basics(self) -> tuple[Vocabulary, str, Integers]:
+        """The fields that every `Method` has."""
+        return self.vocabulary, self.language, np.bincount(self.subjects.columns).astype(np.int32)
+
     def gold(self, fold: Fold) -> Sparse:
         return self.examples.subjects.take(fold.rows)
 
@@ -76,10 +81,11 @@ class NoOptions:
 
 @dataclass(frozen=True)
 class Method:
-    """A model that can be fitted to a lesson, by itself or as a member of an ensemble."""
+    """A model that can be fitted to the material, by itself or as a member of an ensemble."""
 
     vocabulary: Vocabulary
     language: str
+    uses: Integers  # for each concept, the training documents that have it
 
     Options: ClassVar[Any] = NoOptions
     lexical: ClassVar = False  # whether it needs the labels, which take seconds to compile
@@ -95,11 +101,14 @@ class Method:
     ) -> Self:
         vocabulary = read_vocabulary(vocab)
         intake = Intake(corpus, vocabulary, language)
-        return cls.fit(Lesson.read(intake, vocabulary, cls.lexical), options)
+        return cls.fit(Material.read(intake, vocabulary, cls.lexical), options)
 
     @classmethod
-    def fit(cls, lesson: Lesson, options: Any) -> Self:
+    def fit(cls, material: Material, options: Any) -> Self:
         raise NotImplementedError
+
+    def frequencies(self) -> Mapping[str, int]:
+        return {self.vocabulary.uris[row]: n for row, n in enumerate(self.uses.tolist()) if n}
 
 
 def check_ranges(options: object, **lowest: float) -> None:
