@@ -17,7 +17,7 @@ PREFIX = r"(?:[\w.-]{1,40}:)?"
 ELEMENT = re.compile(rf"<!--.*?(?:-->|$)|<{PREFIX}([A-Za-z][\w.-]*)", re.DOTALL)
 BOUNDS = re.compile(rf"(<!--|-->|<{PREFIX}record(?=[\s>])|</{PREFIX}record\s*>)")
 FIELD = re.compile(rf"<(/?){PREFIX}(?=(?:leader|controlfield|datafield|subfield|record)\b)")
-START = re.compile(r"""<record(?:[^>]*?(\stype=["']\w+["']))?[^>]*>""")
+START = re.compile(r"""^<record(?:[^>]*?(\stype=["']\w+["']))?[^>]*>""")
 
 
 def root(path: File) -> str | None:
@@ -35,9 +35,8 @@ def split(path: File) -> Iterator[Piece]:
         if re.search(rf"<{PREFIX}(?:leader|controlfield|datafield)\b", text):
             found = True
             # The namespaces that an enclosing element declared are not at hand any more.
-            yield Piece(
-                START.sub(r"<record\1>", FIELD.sub(r"<\1", text), 1).encode(), f"line {line}"
-            )
+            bare = START.sub(r"<record\1>", FIELD.sub(r"<\1", text))
+            yield Piece(bare.encode(), f"line {line}")
     if not found:
         cause = "this is not an RSS or Atom feed, and there are no MARC records in it"
         remedy = "Ask OAI-PMH for marc21, or SRU for marcxml with recordPacking=xml."
