@@ -349,7 +349,7 @@ def test_it_speaks_the_browsers_language_behind_a_prefix(client, visit):
 def test_every_translation_has_every_message_and_its_blanks():
     def blanks(language):
         source = (STATIC / f"locales/{language}.js").read_text("utf-8")
-        messages = re.findall(r'^  "([^"]+)":\s+(.*),$', source, re.MULTILINE)
+        messages = re.findall(r'^  "([^"]+)":(.*?)(?=^  "|^})', source, re.MULTILINE | re.DOTALL)
         return {key: set(re.findall(r"\{\w+\}", message)) for key, message in messages}
 
     code = "".join(path.read_text("utf-8") for path in STATIC.rglob("*.js"))

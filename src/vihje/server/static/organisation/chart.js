@@ -40,8 +40,10 @@ export function legend({ coverage }) {
 }
 
 export function chart({ value, coverage, step }) {
-  const above = Math.max(1, ...coverage.map((one) => one.unrated + one.neutral + one.positive));
-  const below = Math.max(1, ...coverage.map((one) => one.negative));
+  const highest = Math.max(1, ...coverage.map((one) => one.unrated + one.neutral + one.positive));
+  const deepest = Math.max(1, ...coverage.map((one) => one.negative));
+  const gap = gridStep(highest + deepest);
+  const [above, below] = [highest, deepest].map((count) => Math.ceil(count / gap) * gap);
   const unit = (HEIGHT - TOP - BOTTOM) / (above + below);
   const y = (count) => TOP + (above - count) * unit;
   const slot = 96 / coverage.length;
@@ -49,9 +51,8 @@ export function chart({ value, coverage, step }) {
   const width = Math.min(0.62 * slot, 5);
 
   function grid() {
-    const gap = gridStep(above + below);
     const lines = [];
-    for (let count = -Math.floor(below / gap) * gap; count <= above; count += gap) {
+    for (let count = -below; count <= above; count += gap) {
       const line = {
         class: count ? "grid" : "axis",
         x1: x(0),
