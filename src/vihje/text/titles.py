@@ -3,7 +3,10 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from vihje.document import Document, Span
+from vihje.document import Document, Organisation, Span
+from vihje.text.languages import LANGUAGES
+from vihje.text.morphology import lemma
+from vihje.text.spelling import is_common
 
 Placed = TypeVar("Placed", bound=Span)
 
@@ -15,7 +18,21 @@ def joined(document: Document) -> Document:
 
 def parted(document: Document, text: str) -> Document:
     """Back to its own text. An organisation that only the title names stays, with no mentions."""
-    return _moved(document, text)
+    title = len(document.text) - len(text)
+    organisations = document.organisations and [
+        each for each in document.organisations if not _is_opening_word(each, title, document)
+    ]
+    return _moved(replace(document, organisations=organisations), text)
+
+
+def _is_opening_word(organisation: Organisation, title: int, document: Document) -> bool:
+    """Taggers take the common noun of `Piimatööstus koondab` for a name, given no other mention."""
+    if organisation.code or len(organisation.mentions) != 1:
+        return False
+    [mention], language = organisation.mentions, str(document.language)
+    if not (mention.start == 0 < title and language in LANGUAGES):
+        return False
+    return is_common(mention.text, language) and lemma(mention.text.lower(), language).islower()
 
 
 def _moved(document: Document, text: str) -> Document:
