@@ -22,7 +22,7 @@ NAMED_ROWS = 10
 @click.argument("archive", type=options.PATH)
 @click.option("--watch", required=True, type=options.PATH, help="A table of names or codes.")
 @click.option("--since", default="24h", show_default=True, help="As 12h, 3d, or a date and time.")
-@click.option("--config", type=options.PATH, callback=options._local_config, help="Settings.")
+@options.config
 @click.option("--register", type=options.PATH, help="Check the watch list against this register.")
 @click.option("--no-troubles", is_flag=True, help="Name no kinds of trouble, and load no model.")
 @click.option("--format", metavar="NAME", help="html, xlsx, text or jsonl.  [default: as fits]")

@@ -43,10 +43,12 @@ columns = _together(
     click.option("--date-column", metavar="NAME", help="A table's column of dates."),
 )
 
+config = click.option(
+    "--config", type=PATH, callback=_local_config, help="Settings.  [default: ./vihje.toml]"
+)
+
 models = _together(
-    click.option(
-        "--config", type=PATH, callback=_local_config, help="Settings.  [default: ./vihje.toml]"
-    ),
+    config,
     click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
     _several("--subjects", type=PATH, help="A model or a vocabulary. Repeat for each language."),
     click.option("--vocab", type=PATH, help="A new release of the subject model's vocabulary."),

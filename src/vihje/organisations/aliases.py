@@ -52,7 +52,7 @@ class Aliases:
 
 def _resolved(file: File, register: Register) -> Iterator[tuple[str, list[int]]]:
     records = list(read_rows(file, _COLUMNS, "alias"))
-    by_name = _rows_named(register, [row.get("name", "") for *_, row in records])
+    by_name = rows_named(register, [row.get("name", "") for *_, row in records])
     codes = {row["code"] for *_, row in records if row.get("code")}
     by_code = {c: [row] for row, c in enumerate(register.codes if codes else ()) if c in codes}
     missing = []
@@ -73,7 +73,7 @@ def _resolved(file: File, register: Register) -> Iterator[tuple[str, list[int]]]
         log.warning("%s: the register lacks %d of these, as %s.", file, len(missing), missing[0])
 
 
-def _rows_named(register: Register, names: Sequence[str]) -> list[list[int]]:
+def rows_named(register: Register, names: Sequence[str]) -> list[list[int]]:
     """The legal form may be on either side of a name or left out, but may not be another."""
     profiles = [*map(profile, names)]
     words = Words.of((known.words for known in profiles), "")

@@ -8,7 +8,7 @@ from itertools import chain
 from vihje.errors import problem
 from vihje.formats.decoding import File
 from vihje.formats.tables import Table, plain, read_tables
-from vihje.organisations.aliases import _rows_named as rows_named
+from vihje.organisations.aliases import rows_named
 from vihje.organisations.reading import CODE_AS_NUMBER, COLUMNS
 from vihje.organisations.register import Register
 from vihje.text.languages.language import listed
