@@ -1,7 +1,7 @@
 """Sparse matrices that open by memory map in their compact form, and their pruned product."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -51,12 +51,12 @@ class Sparse:
 
     @cached_property
     def lengths(self) -> Integers:
-        return np.diff(self.bounds)
+        return steps(self.bounds)
 
     @cached_property
     def rows(self) -> Integers:
         """The row of each entry."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+        return np.arange(len(self), dtype=np.int32).repeat(self.lengths)
 
     @cached_property
     def cells(self) -> Integers:
@@ -66,7 +66,8 @@ class Sparse:
     @property
     def ranks(self) -> Integers:
         """The place of each entry in its row."""
-        return ranges(np.zeros_like(self.lengths), self.lengths)
+        starts = self.bounds[:-1].repeat(self.lengths)
+        return np.arange(len(starts), dtype=starts.dtype) - starts
 
     def sums(self, values: Floats) -> Floats:
         """The sum in each row of values that go with the entries."""
@@ -76,28 +77,28 @@ class Sparse:
         return sums
 
     def weighted(self, values: Floats) -> Self:
-        return replace(self, values=values.astype(np.float32, copy=False), scale=1.0)
+        values = values.astype(np.float32, copy=False)
+        return type(self)(self.bounds, self.columns, values, self.width)
 
     def normalised(self) -> Self:
         """With rows of unit length."""
         norms = np.sqrt(self.sums(self.values**2)) + 1e-9
-        return self.weighted(self.values / np.repeat(norms, self.lengths))
+        return self.weighted(self.values / norms.repeat(self.lengths))
 
     def take(self, rows: Integers) -> Self:
         starts = self.bounds[rows]
         lengths = self.bounds[rows + 1] - starts
-        at = ranges(starts, lengths)
-        return replace(
-            self, bounds=bounds_of(lengths), columns=self.columns[at], values=self.values[at]
-        )
+        return self._entries(bounds_of(lengths), ranges(starts, lengths))
 
     def where(self, keep: NDArray[np.bool_]) -> Self:
-        bounds = bounds_of(self.sums(keep))
-        return replace(self, bounds=bounds, columns=self.columns[keep], values=self.values[keep])
+        return self._entries(bounds_of(self.sums(keep)), keep)
 
     def first(self, count: int) -> Self:
         """The first entries of each row."""
-        return self.where(self.ranks < count)
+        return self._entries(bounds_of(np.minimum(self.lengths, count)), self.ranks < count)
+
+    def _entries(self, bounds: Integers, at: Integers) -> Self:
+        return type(self)(bounds, self.columns[at], self.values[at], self.width, self.scale)
 
     def transposed(self) -> Self:
         from scipy.sparse import csr_array
@@ -115,10 +116,8 @@ class Sparse:
 
     def at(self, cells: Integers) -> Floats:
         """The values in the given cells, or zero."""
-        order = np.argsort(own := self.cells)
-        return np.append(self.values[order] * np.float32(self.scale), np.float32(0))[
-            find(own[order], cells)
-        ]
+        order = self.cells.argsort()
+        return picked(self.values[order] * np.float32(self.scale), find(self.cells[order], cells))
 
     def best(self, right: "Sparse", count: int) -> "Sparse":
         """The `count` greatest positive entries in each row of the product, the greatest first."""
@@ -138,16 +137,38 @@ class Sparse:
         return Sparse(bounds, columns[:size], values[:size], right.width)
 
 
+# One short text is hundreds of calls on small arrays, where `np.diff`, `np.pad` and the like spend
+# ten times as long in Python as in their work. Hence these helpers, and arrays' own methods.
+
+
+def steps(bounds: Integers) -> Integers:
+    """The lengths between bounds."""
+    lengths: Integers = bounds[1:] - bounds[:-1]
+    return lengths
+
+
+def firsts(ordered: Integers) -> NDArray[np.bool_]:
+    """Whether each number differs from the one before it."""
+    differs = np.empty(len(ordered), np.bool_)
+    differs[:1], differs[1:] = True, ordered[1:] != ordered[:-1]
+    return differs
+
+
+def picked(rows: Floats, places: Integers) -> Floats:
+    """The rows at places that `find` gave, and zeros where it found none."""
+    return np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)]).take(places, axis=0)
+
+
 def bounds_of(lengths: Integers) -> Integers:
     bounds = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=bounds[1:], dtype=np.int64)
+    np.add.accumulate(lengths, out=bounds[1:], dtype=np.int64)
     return bounds.astype(np.int32) if bounds[-1] < 1 << 31 else bounds
 
 
 def ranges(starts: Integers, lengths: Integers) -> Integers:
     """The ranges one after another."""
     bounds = bounds_of(lengths)
-    at: Integers = np.repeat(starts - bounds[:-1], lengths)
+    at: Integers = (starts - bounds[:-1]).repeat(lengths)
     at += np.arange(bounds[-1], dtype=at.dtype)
     return at
 
@@ -155,19 +176,26 @@ def ranges(starts: Integers, lengths: Integers) -> Integers:
 def distinct(numbers: Integers) -> Integers:
     """As `np.unique` for numbers from zero up, and many times as quick."""
     ordered = np.sort(numbers)
-    return ordered[np.diff(ordered, prepend=-1) > 0]
+    return ordered[firsts(ordered)]
 
 
 def find(table: Integers, keys: Integers) -> Integers:
     """The place of each key in a sorted table, or -1."""
     if not len(table):
         return np.full(len(keys), -1, np.int32)
+    if len(keys) < 1000:
+        return _find(table, keys)
     places = np.empty(len(keys), np.int32)
     for start in range(0, len(keys), 1 << 18):
         order = start + np.argsort(keys[start : start + (1 << 18)])  # in order they share the cache
-        at = np.minimum(np.searchsorted(table, ordered := keys[order]), len(table) - 1)
-        places[order] = np.where(table[at] == ordered, at, -1)
+        places[order] = _find(table, keys[order])
     return places
+
+
+def _find(table: Integers, keys: Integers) -> Integers:
+    at = table.searchsorted(keys).astype(np.int32)
+    at[table.take(at, mode="clip") != keys] = -1
+    return at
 
 
 @Kernel

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse, find
+from vihje.learning.sparse import Floats, Integers, Sparse, find, picked
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Table:
 
     def at(self, cells: Integers) -> Floats:
         """The rows of the given cells, or zeros."""
-        return np.pad(self.features, [(0, 1), (0, 0)])[find(self.cells, cells)]
+        return picked(self.features, find(self.cells, cells))
 
 
 def ranked(cells: Integers, scores: Floats, shape: tuple[int, int]) -> Sparse:
@@ -35,5 +35,5 @@ def standing(source: Sparse, cells: Integers) -> Floats:
     """Each cell's score in a ranking, its share of the text's best score, and its rank."""
     best = source.values[source.bounds[source.rows]]
     columns = [np.sqrt(source.values), source.values / (best + 1e-9), (1 + source.ranks) ** -0.5]
-    order = np.argsort(source.cells)
-    return Table.of(source.cells[order], [column[order] for column in columns]).at(cells)
+    order = source.cells.argsort()
+    return picked(np.array(columns, np.float32).T[order], find(source.cells[order], cells))

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse, bounds_of, find
+from vihje.learning.sparse import Floats, Integers, Sparse, bounds_of, find, firsts
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import analyse
 from vihje.text.phrases import MIX
@@ -39,7 +39,7 @@ def count(words: Words, grams: bool) -> Sparse:
     texts = np.concatenate([texts[kept], more_texts])
     cells = np.sort(texts << 33 | keys >> 31 & 0x1FFFFFFFC | keys & 3)
     weights, cells = WEIGHTS[cells & 3], cells >> 2
-    first = np.flatnonzero(np.diff(cells, prepend=-1))
+    first = np.flatnonzero(firsts(cells))
     amounts = np.add.reduceat(weights, first)
     amounts = np.where(amounts > 1, 1 + np.log(amounts), amounts)
     cells = cells[first]

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse, distinct
+from vihje.learning.sparse import Floats, Integers, Sparse, distinct, firsts, steps
 from vihje.subjects import features
 from vihje.subjects.candidates import Table, standing
 from vihje.subjects.features import Space
@@ -89,7 +89,7 @@ class Labels:
         places = cells * len(words.words) + matches.start
         order = np.lexsort((matches.fit, places))
         # Of a concept's labels that match at one place, the closest is kept.
-        order = order[np.diff(places[order], prepend=-1) != 0]
+        order = order[firsts(places[order])]
         return cells[order], Matches(*(column[order] for column in matches))
 
     def describe(self, words: Words, counts: Sparse) -> Table:
@@ -103,7 +103,7 @@ class Labels:
             matched.at(cells),
             standing(resembling, cells),
             near.at(cells) / np.sqrt(1 + self.neighbours.lengths[concepts]),
-            np.log1p(np.minimum(np.diff(words.bounds), LONG))[texts],
+            np.log1p(np.minimum(steps(words.bounds), LONG))[texts],
         ]
         return Table.of(cells, columns)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, ranges
+from vihje.learning.sparse import Floats, Integers, firsts, ranges, steps
 from vihje.subjects.candidates import Table
 from vihje.text.phrases import Matches
 from vihje.text.words import Fit, Words
@@ -14,10 +14,10 @@ LONG = 300  # words, past which a text's mere length must not make every label l
 def summarise(words: Words, cells: Integers, matches: Matches, traits: Floats) -> Table:
     """A row for each cell, from matches in the order of their cells and places."""
     phrase, start, end, fit = matches
-    first = np.flatnonzero(np.diff(cells, prepend=-1))
+    first = np.flatnonzero(firsts(cells))
     last = np.append(first, len(cells))[1:] - 1
     texts = words.texts[start]
-    place, length = start - words.bounds[texts], np.diff(words.bounds)[texts]
+    place, length = start - words.bounds[texts], steps(words.bounds)[texts]
 
     rivals, inside = _contest(matches, len(words.words))
     capital = np.array([words.words[at][0].isupper() for at in start.tolist()], np.bool_)

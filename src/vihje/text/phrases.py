@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from vihje.learning.sparse import Integers, Sparse, bounds_of, find, ranges
+from vihje.learning.sparse import Integers, Sparse, bounds_of, find, firsts, ranges
 from vihje.text.tokens import WORD
 from vihje.text.words import Fit, Reader, Words
 
@@ -66,7 +66,7 @@ class Phrases:
         found = [np.zeros((4, 0), np.int64)]
         while len(start):
             key = keys[ranges(first[end], counts[end])]
-            at = np.repeat(np.arange(len(end)), counts[end])
+            at = np.arange(len(end)).repeat(counts[end])
             hashed = _roll(hashed[at], key)
             row = find(self.beginnings, hashed)
             known = row >= 0
@@ -74,13 +74,13 @@ class Phrases:
             start, end = start[at], end[at] + 1
             fit = np.maximum(fit[at], (key[known] & np.uint64(3)).astype(np.int64))
             ending = self.phrases.take(row[known])
-            found.append(np.stack([ending.columns, *(a[ending.rows] for a in (start, end, fit))]))
+            found.append(np.array([ending.columns, *(a[ending.rows] for a in (start, end, fit))]))
             room = end < limit[start]
             start, end, fit, hashed = start[room], end[room], fit[room], hashed[room]
         matches = np.concatenate(found, axis=1)
         identity = matches[1] * self.phrases.width + matches[0]
         order = np.argsort(identity * 4 + matches[3])
-        return Matches(*matches[:, order[np.diff(identity[order], prepend=-1) > 0]])
+        return Matches(*matches[:, order[firsts(identity[order])]])
 
 
 def _roll(before: Integers, key: Integers) -> Integers:
