@@ -66,7 +66,8 @@ def compare(texts: list[str], work: Path, annif: Path, scratch: Path) -> None:
     gunicorn += ["--workers", cores(), "--worker-class", "uvicorn.workers.UvicornWorker"]
     gunicorn += ["--preload", "--timeout", 600]
     settings = {"ANNIF_DATADIR": str(work / "annif" / "data"), "OPENBLAS_NUM_THREADS": "1"}
-    quiet = {"cwd": scratch, "env": os.environ | settings, "stderr": subprocess.DEVNULL}
+    quiet = {"cwd": scratch, "env": os.environ | settings}
+    quiet |= dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
     with server(gunicorn, "/v1/projects/library", **quiet) as (port, _):
         rate, wait = asyncio.run(speed(port, suggestions("library", texts)))
     with server([*SERVE, "--subjects", work / "library"], "/ready", cwd=scratch) as (port, _):
@@ -88,18 +89,22 @@ def mixture(texts: list[str]) -> dict[str, tuple[list[bytes], float]]:
     ]
     queries = [{"queries": json.dumps({"q": {"query": word}})} for word in words]
     v1, analyze = "/v1/projects/default", "/api/analyze"
+
+    def posts(path: str, bodies: Sequence[object], kind: str = "json") -> list[bytes]:
+        return [packed("POST", path, **{kind: body}) for body in bodies]
+
     return {
         "Suggest": (suggestions("default", texts), 0),
-        "Suggest for 32": ([packed("POST", f"{v1}/suggest-batch", json={"documents": b}) for b in batches], 1),
-        "Learn": ([packed("POST", f"{v1}/learn", json=one) for one in lessons[:20]], 3),
-        "All layers": ([packed("POST", f"{analyze}?explain=true", json=one) for one in news], 0.5),
-        "All layers, 50,000 characters": ([packed("POST", analyze, json=["\n".join(texts)[:50_000]])], 3),
-        "Reconcile": ([packed("POST", "/reconcile/default/vocabulary", data=q) for q in queries], 0.2),
-        "Store": ([packed("POST", "/api/archive/documents", json=one) for one in news], 0.2),
+        "Suggest for 32": (posts(f"{v1}/suggest-batch", [{"documents": b} for b in batches]), 1),
+        "Learn": (posts(f"{v1}/learn", lessons[:20]), 3),
+        "All layers": (posts(f"{analyze}?explain=true", news), 0.5),
+        "All layers, 50,000 characters": (posts(analyze, [["\n".join(texts)[:50_000]]]), 3),
+        "Reconcile": (posts("/reconcile/default/vocabulary", queries, "data"), 0.2),
+        "Store": (posts("/api/archive/documents", news), 0.2),
         "Search": ([packed("GET", "/api/archive/search", params={"q": w}) for w in words], 0.2),
         "Broken JSON": ([packed("POST", analyze, content=b'{"text": ')], 0.2),
         "Health": ([packed("GET", "/health"), packed("GET", "/metrics")], 0.2),
-    }  # fmt: skip
+    }
 
 
 async def endure(port: int, pid: int, texts: list[str], scratch: Path, minutes: float) -> None:

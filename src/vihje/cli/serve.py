@@ -44,13 +44,14 @@ def serve(
       vihje serve --host 0.0.0.0 --token-file token.txt --allow-host vihje.example.org
     """
     from vihje import store
+    from vihje.learning.kernel import Kernel
     from vihje.server.access import Access
     from vihje.server.app import make_app
     from vihje.server.running import running
 
     access = Access(host, _token(token_file), allow_host, allow_origin)
     app = make_app(config.projects(**settings), access)
-    store.mapped = False
+    store.mapped, Kernel.allowance = False, 0  # load now, rather than during a request
     for reader in "vihje.formats", "trafilatura":  # their warnings may quote what they read
         logging.getLogger(reader).setLevel(logging.CRITICAL)
     sys.setswitchinterval(0.0005)  # how long a quick request waits for a slow one at each turn

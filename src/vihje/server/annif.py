@@ -13,7 +13,7 @@ from vihje.document import Document, Subject
 from vihje.formats import as_documents
 from vihje.server.access import authorised
 from vihje.server.api import MOST_FINDINGS, check_count
-from vihje.server.messages import FORM, Json, body, checked, from_form, parsed
+from vihje.server.messages import FORM, Json, body, checked, form_of
 from vihje.server.projects import Project, project_of
 from vihje.text.identify import guesses
 from vihje.text.languages import language_code
@@ -80,7 +80,7 @@ class Suggestions(BaseModel):
 )
 async def suggest(request: Request, project_id: str) -> Json:
     """Suggest subjects for a text."""
-    project, form = await _project(request, project_id), await parsed(request, from_form)
+    project, form = await _project(request, project_id), await form_of(request)
     question = checked(Question, form)
     metadata = {k.removeprefix(METADATA): v for k, v in form.items() if k.startswith(METADATA)}
     (results,) = await _suggest(project, [Document(question.text, metadata=metadata)], question)

@@ -63,6 +63,7 @@ class Offer(BaseModel):
     title: str
     layers: list[str]
     languages: list[str] = Field(description="Of the vocabulary's labels.")
+    label_language: str | None = Field(description="Unless they follow the text's language.")
     vocabulary: bool
     has_register: bool = Field(alias="register")
     learn: bool
@@ -119,6 +120,7 @@ def _offer(project: Project) -> dict[str, Any]:
         "title": project.title,
         "layers": project.layers,
         "languages": project.label_languages if project.settings.subjects else [],
+        "label_language": project.settings.label_language,
         "vocabulary": bool(project.settings.subjects),
         "register": bool(project.settings.register),
         "learn": project.may_learn,

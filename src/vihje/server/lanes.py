@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 
 from fastapi import HTTPException
@@ -13,6 +12,9 @@ from vihje.document import Document
 
 Work = Callable[[list[Document]], list[Document]]  # requests whose work is equal share a batch
 MOST_WAITING = 256  # requests in a lane
+# Turns of the event loop between batches, in which it sends the answers and reads what has come
+# since. Otherwise clients stay in two crowds that take turns, in batches of half the size.
+TURNS = 6
 SHORT = 20_000  # characters, of a short request and of a batch of them
 
 
@@ -30,23 +32,28 @@ class Lane:
     def __init__(self, threads: int) -> None:
         self.waiting: list[_Job] = []
         self.done = 0  # documents
-        self._pool, self._free = ThreadPoolExecutor(threads), threads
+        self._pool, self._threads = ThreadPoolExecutor(threads), threads
+        self._workers: list[asyncio.Task[None]] = []
 
     async def __call__(self, work: Work, documents: list[Document]) -> list[Document]:
         if len(self.waiting) >= MOST_WAITING:
             raise busy()
         job = _Job(work, documents, asyncio.get_running_loop().create_future(), size(documents))
         self.waiting.append(job)
-        self._start()
+        self._workers = [worker for worker in self._workers if not worker.done()]
+        if len(self._workers) < self._threads:
+            self._workers.append(asyncio.create_task(self._work()))
         return await job.result
 
-    def _start(self) -> None:
-        while self.waiting and self._free:
-            self._free -= 1
+    async def _work(self) -> None:
+        while self.waiting:
             jobs = self._gather()
             documents = [document for job in jobs for document in job.documents]
             running = asyncio.wrap_future(self._pool.submit(jobs[0].work, documents))
-            running.add_done_callback(partial(self._finish, jobs))
+            await asyncio.wait([running])
+            self._answer(jobs, running)
+            for _ in range(TURNS):
+                await asyncio.sleep(0)
 
     def _gather(self) -> list[_Job]:
         first, *others = self.waiting
@@ -59,8 +66,7 @@ class Lane:
                 self.waiting.append(job)
         return jobs
 
-    def _finish(self, jobs: list[_Job], running: asyncio.Future[list[Document]]) -> None:
-        self._free += 1
+    def _answer(self, jobs: list[_Job], running: asyncio.Future[list[Document]]) -> None:
         error = running.exception()  # not a document's own, which is in its record
         done = iter([] if error else running.result())
         for job in jobs:
@@ -72,7 +78,6 @@ class Lane:
                 job.result.set_exception(error)
             else:
                 job.result.set_result(own)
-        self._start()
 
 
 class Lanes:

@@ -8,7 +8,7 @@ from math import isfinite
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
-from fastapi import Request
+from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ValidationError
 
@@ -46,7 +46,13 @@ def from_json(data: bytes | str) -> Any:
         raise VihjeError(f"This is not JSON in UTF-8: {error}.") from error
 
 
-def from_form(data: bytes) -> dict[str, str]:
+async def form_of(request: Request) -> dict[str, str]:
+    if not request.headers.get("content-type", FORM).lower().startswith(FORM):
+        raise HTTPException(415, f"Send the fields as {FORM}.")
+    return await parsed(request, _from_form)
+
+
+def _from_form(data: bytes) -> dict[str, str]:
     try:
         return dict(parse_qsl(data.decode(), True, errors="strict", max_num_fields=MOST_FIELDS))
     except ValueError as error:

@@ -11,7 +11,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, RootModel
 
 from vihje.server.lookup import MOST_HITS, Entity, Kind, check_has, find
-from vihje.server.messages import FORM, Json, body, checked, from_form, from_json, parsed
+from vihje.server.messages import FORM, Json, body, checked, form_of, from_json
 from vihje.server.projects import Project, project_of
 
 router = APIRouter(prefix="/reconcile/{project}/{kind}", tags=["Reconciliation"])
@@ -98,7 +98,7 @@ def manifest(request: Request, service: Asked, queries: str | None = None) -> Js
 @router.post("", openapi_extra=body(FORM, Form.model_json_schema()))
 async def reconcile(request: Request, service: Asked) -> Json:
     """Candidates for each query, scored from 0 to 100. `match` marks one that is certain."""
-    form = checked(Form, {**request.query_params, **await parsed(request, from_form)})
+    form = checked(Form, {**request.query_params, **await form_of(request)})
     return await asyncio.to_thread(service.answer, form.queries)
 
 
