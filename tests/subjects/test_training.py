@@ -6,7 +6,9 @@ import pytest
 
 import vihje
 from vihje import VihjeError
+from vihje.learning.sparse import Sparse
 from vihje.subjects import fusion, intake
+from vihje.subjects.calibration import Calibration
 
 ANIMALS = (
     "<http://x/a>\tkissat\n<http://x/b>\tkoirat\n<http://x/c>\thevoset\n<http://x/d>\tlehmät\n"
@@ -65,12 +67,13 @@ def test_scores_are_probabilities(train, suggest):
     assert (scores["kissat"], scores["koirat"]) == pytest.approx((0.7, 0.3), abs=0.08)
 
 
-def test_probabilities_follow_the_habits_of_the_end_of_the_corpus(train, suggest):
-    toss = random.Random(0)
-    also = (" <http://x/b>" * (toss.random() < 0.2 + 0.6 * n / 2000) for n in range(2000))
-    rows = (f"Se naukuu {n}\t<http://x/a>{more}\n" for n, more in enumerate(also))
-    scores = {s.label: s.score for s in suggest(train("".join(rows)), "Se naukuu 9999")}
-    assert scores["koirat"] == pytest.approx(0.74, abs=0.1)
+def test_a_candidate_with_strong_rivals_is_less_likely_than_one_with_none():
+    """Each text has one subject, but the ranker gives one half to its one or to its four."""
+    ranking = Sparse.from_lists([[0], [0, 1, 2, 3]] * 40, 4)
+    ranking = ranking.weighted(ranking.values / 2)
+    gold = Sparse.from_lists([[n // 2 % 4 if n % 2 else 0] for n in range(80)], 4)
+    chances = Calibration.fit(ranking, gold)(ranking).values[:5]
+    assert chances == pytest.approx([1, 0.25, 0.25, 0.25, 0.25], abs=0.08)
 
 
 @pytest.mark.parametrize("count", [1, 3])

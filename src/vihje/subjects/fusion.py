@@ -70,10 +70,9 @@ class Fusion:
                 )
         if len(examples) < PLENTY or not folds:
             sources = replace(sources, experience=Experience.fit(examples, everything, options))
-        places = np.array([row for rows, _ in folds for row in rows]) / len(examples)
-        if (judge := rehearsal.judge(places)).scores:
+        if (judge := rehearsal.judge(calibrated=True)).scores:
             message = "F1@5 is about %.2f on %d documents that were held out."
-            log.info(message, judge.scores["f1_at_5"], len(places))
+            log.info(message, judge.scores["f1_at_5"], sum(len(rows) for rows, _ in folds))
         return cls(vocabulary, intake.language, sources, judge)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:

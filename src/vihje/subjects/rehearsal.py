@@ -43,8 +43,7 @@ class Rehearsal:
         self._gold.append(gold)
         self._lengths += np.diff(words.bounds).tolist()
 
-    def judge(self, places: Floats | None = None) -> Judge:
-        """Given how far into the corpus each added text is, the judge gets a calibration too."""
+    def judge(self, calibrated: bool = False) -> Judge:
         if not self._gold:
             return Judge()
         cells, gold = np.concatenate(self._cells), Sparse.stacked(self._gold)
@@ -60,5 +59,5 @@ class Rehearsal:
         ranking = ranked(cells, chances, (len(gold), gold.width))
         best = ranking.first(5)
         f1 = float(np.mean(2 * best.sums(gold.at(best.cells)) / (best.lengths + gold.lengths)))
-        calibration = None if places is None else Calibration.fit(ranking, gold, places)
+        calibration = Calibration.fit(ranking, gold) if calibrated else None
         return replace(judge, scores={"f1_at_5": round(f1, 3)}, calibration=calibration)
