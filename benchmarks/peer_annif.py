@@ -1,4 +1,4 @@
-"""Annif's strongest CPU set-up: a tuned ensemble of Omikuji Bonsai, MLLM and TF-IDF."""
+"""Annif's methods, and its strongest CPU set-up: a tuned ensemble of Bonsai, MLLM and TF-IDF."""
 
 import configparser
 import json
@@ -10,6 +10,8 @@ from pathlib import Path
 from process import Run, run
 
 BACKENDS = {
+    "parabel": {"backend": "omikuji"},
+    "attentionxml": {"backend": "omikuji", "collapse_every_n_layers": 8},
     "bonsai": {"backend": "omikuji", "cluster_balanced": False, "cluster_k": 100, "max_depth": 3},
     "mllm": {"backend": "mllm"},
     "tfidf": {"backend": "tfidf"},
@@ -52,14 +54,21 @@ class Annif:
         limit = ["--docs-limit", 20_000] if backend == "mllm" else []
         return self.once(project, "train", *limit, project, *files)
 
-    def tune(self, project: str, vocabulary: Path, sources: Sequence[str], gold: Path) -> None:
+    def tune(
+        self, project: str, vocabulary: Path, sources: Sequence[str], gold: Path, *options: object
+    ) -> str:
+        """Define an ensemble, and give its sources with the weights that a search found."""
         self.define(project, vocabulary, backend="ensemble", sources=",".join(sources))
-        search = self.once(project, "hyperopt", "--trials", 40, project, gold)
+        search = self.once(project, "hyperopt", "--trials", 40, *options, project, gold)
         weights = re.findall(r"^sources=(.+)", search.output, re.MULTILINE)[-1]
         self.define(project, vocabulary, backend="ensemble", sources=weights)
+        return weights
+
+    def evaluate(self, project: str, gold: Path) -> Run:
+        metrics = ["-m", "F1@5", "-m", "NDCG"]
+        return self.once(f"{project}-on-{gold.stem}", "eval", "-l", 20, *metrics, project, gold)
 
     def scores(self, project: str, gold: Path) -> dict[str, float]:
-        metrics = ["-m", "F1@5", "-m", "NDCG"]
-        printed = self.once(f"{project}-on-{gold.stem}", "eval", "-l", 20, *metrics, project, gold)
-        found = dict(re.findall(r"^(F1@5|NDCG):\s+(\S+)", printed.output, re.MULTILINE))
+        printed = self.evaluate(project, gold).output
+        found = dict(re.findall(r"^(F1@5|NDCG):\s+(\S+)", printed, re.MULTILINE))
         return {"f1_at_5": float(found["F1@5"]), "ndcg": float(found["NDCG"])}

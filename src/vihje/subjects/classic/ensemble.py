@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from vihje import store
-from vihje.errors import problem
+from vihje.errors import VihjeError, problem
 from vihje.formats.corpus import Corpus
 from vihje.learning.sparse import Floats, Sparse
 from vihje.progress import track
@@ -148,6 +148,8 @@ def _open(
     elif store.is_model(name):
         source = Carried.of(open_model(name), vocabulary)
         theirs = source.model.language
+        if not source.concepts.lengths.any():
+            raise _foreign(name)
     else:
         remedy = f"Give a model's folder, a project's address, or one of: {', '.join(MEMBERS)}."
         raise problem(name, "there is no such source", remedy)
@@ -169,7 +171,7 @@ def _has_seen(plan: Plan, corpus: Corpus) -> bool:
 
 def _rounds(plan: Plan, material: Material) -> Iterator[Round]:
     """The sources' suggestions for documents that they have not been trained on."""
-    count, silent = 0, {name for name, source in plan.items() if not isinstance(source, type)}
+    count, silent = 0, {name for name, source in plan.items() if isinstance(source, Remote)}
     for whole in track(material.folds, "Folds"):
         fold, rest = Fold(whole.rows[:MOST], whole.texts[:MOST]), material.without(whole)
         rankings = [s.suggest(fold.texts, DEPTH, material.vocabulary) for s in _sources(plan, rest)]
@@ -178,8 +180,12 @@ def _rounds(plan: Plan, material: Material) -> Iterator[Round]:
         if (count := count + len(fold.rows)) >= ENOUGH:
             break
     for name in silent if count else ():
-        remedy = "Give one that was trained with the same vocabulary."
-        raise problem(name, "this source suggests no concept of the vocabulary", remedy)
+        raise _foreign(name)
+
+
+def _foreign(name: str) -> VihjeError:
+    remedy = "Give one that was trained with the same vocabulary."
+    return problem(name, "this source suggests no concept of the vocabulary", remedy)
 
 
 def _sources(plan: Plan, material: Material) -> tuple[Carried | Remote, ...]:

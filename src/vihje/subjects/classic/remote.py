@@ -68,7 +68,7 @@ class Remote:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             remedy = "Check the address and the connection, and that the service is running."
             raise problem(self.address, f"this source failed ({error})", remedy) from error
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
             remedy = f"Give the address of a project, such as {EXAMPLE}."
             raise problem(self.address, "the answer is not one of Annif's", remedy) from error
 

@@ -51,7 +51,9 @@ class Parabel(Method):
         from vihje.learning.planting import plant
 
         space, vectors = material.vectors()
-        forest = plant(vectors, material.subjects, asdict(options))
+        # Omikuji aborts if it is to cut a node into more clusters than the node has concepts.
+        settings = asdict(options) | {"min_branch_size": max(options.cluster_k, 100)}
+        forest = plant(vectors, material.subjects, settings)
         return cls(*material.basics, space, forest)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
