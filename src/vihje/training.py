@@ -51,9 +51,11 @@ def train(
     corpus = Corpus.of(data, layer, columns)
     if "language" in resources and "language" not in _wanted(kind):
         corpus = replace(corpus, language=resources.pop("language"))
-    model = kind.train(corpus, settings, **resources)
-    trained_on = [path.name for path in corpus.paths]
-    store.save(model, out, layer, method, settings=asdict(settings), trained_on=trained_on)
+    facts = {"settings": asdict(settings), "trained_on": [path.name for path in corpus.paths]}
+    if layer == "subjects":
+        corpus, learned = import_module("vihje.subjects").with_feedback(corpus, out)
+        facts |= learned
+    store.save(kind.train(corpus, settings, **resources), out, layer, method, **facts)
 
 
 def share_out(

@@ -60,7 +60,7 @@ class Scorer(BaseScorer):
         faults = concepts.Faults(rankings, cut, thesaurus)
         return [
             *tables,
-            faults.by_frequency(getattr(self._indexer, "frequencies", dict)()),
+            faults.by_frequency(self._indexer.frequencies() if self._indexer else {}),
             hierarchy.table(rankings, thesaurus),
             faults.missed(),
             faults.wrong(),
