@@ -1,5 +1,6 @@
 """Annif's methods, and its strongest CPU set-up: a tuned ensemble of Bonsai, MLLM and TF-IDF."""
 
+import argparse
 import configparser
 import json
 import re
@@ -72,3 +73,23 @@ class Annif:
         printed = self.evaluate(project, gold).output
         found = dict(re.findall(r"^(F1@5|NDCG):\s+(\S+)", printed, re.MULTILINE))
         return {"f1_at_5": float(found["F1@5"]), "ndcg": float(found["NDCG"])}
+
+
+def row(*cells: str, rule: bool = False) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+    if rule:
+        print("|---" * len(cells) + "|")
+
+
+def main(kind: type, parts: Sequence[str], description: str) -> None:
+    """The command line of a benchmark against Annif, whose parts are methods of its class."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--annif", type=Path, required=True)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    given = parser.parse_args()
+    bench = kind(given.data.resolve(), given.work.resolve(), given.annif.absolute())
+    for part in given.only:
+        getattr(bench, part)()
+        print()

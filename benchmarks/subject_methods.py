@@ -7,13 +7,12 @@ Finnish dictionary and NLTK's punkt_tab). Its runs take half an hour, and the co
 Both stay in WORK_FOLDER; delete library.json and links.json there to compare anew.
 """
 
-import argparse
 import json
 import sys
 from pathlib import Path
 from statistics import fmean
 
-from peer_annif import Annif
+from peer_annif import Annif, main, row
 from process import Run, run
 
 import vihje
@@ -121,21 +120,5 @@ class Bench:
         return self.work / f"{name}-{fold}.tsv"
 
 
-def row(*cells: str, rule: bool = False) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-    if rule:
-        print("|---" * len(cells) + "|")
-
-
 if __name__ == "__main__":
-    parts = ["study", "quality", "speed"]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--annif", type=Path, required=True)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    given = parser.parse_args()
-    bench = Bench(given.data.resolve(), given.work.resolve(), given.annif.absolute())
-    for part in given.only:
-        getattr(bench, part)()
-        print()
+    main(Bench, ["study", "quality", "speed"], __doc__)

@@ -42,6 +42,21 @@ def test_it_is_the_weighted_mean_of_copies_of_its_sources(train, scores, model, 
     assert found == pytest.approx(expected, abs=2e-4)
 
 
+def test_a_folder_that_is_named_like_a_method_is_meant(train, documents, tmp_path, monkeypatch):
+    train("maui").rename(tmp_path / "vsm")
+    monkeypatch.chdir(tmp_path)
+    [source] = open_model(train("ensemble", documents, source="vsm")).sources
+    assert type(source.model) is METHODS["maui"]
+
+
+def test_a_large_corpus_has_a_sample_for_the_weights_and_one_for_maui(train, monkeypatch):
+    monkeypatch.setattr("vihje.subjects.intake.SAMPLE", (16, 10_000))
+    monkeypatch.setattr("vihje.subjects.classic.ensemble.search", spy := Mock(wraps=search))
+    maui = open_model(train("ensemble", source=["maui", "vsm"])).sources[0].model
+    assert [len(one.gold) for one in spy.call_args.args[0]] == [8, 8]
+    assert maui.judge.ranker
+
+
 def test_every_method_can_be_a_source():
     assert set(get_args(get_type_hints(Carried)["model"])) == set(METHODS.values())
 

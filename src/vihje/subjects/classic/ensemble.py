@@ -91,13 +91,14 @@ class Ensemble:
         *,
         vocab: str | PathLike[str],
         language: str | None = None,
-        source: str | PathLike[str] | Sequence[str | PathLike[str]] = STUDY,
+        source: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
     ) -> Self:
-        """A source is the name of a method to train, a saved model, or a project's address."""
-        names = map(str, [source] if isinstance(source, str | PathLike) else source or STUDY)
+        """A source is a project's address, a saved model, or the name of a method to train."""
+        names = map(str, [source] if isinstance(source, str | PathLike) else source)
         vocabulary = read_vocabulary(vocab)
         intake = Intake(corpus, vocabulary, language)
         plan = {name: _open(name, vocabulary, intake.language, options.timeout) for name in names}
+        plan = plan or {name: MEMBERS[name] for name in STUDY}
         material = Material.read(intake, vocabulary, lexical=Maui in plan.values())
         rounds = [] if _has_seen(plan, corpus) else list(_rounds(plan, material))
         weights = search(rounds, len(plan), options.trials)
@@ -140,8 +141,6 @@ def _open(
     name: str, vocabulary: Vocabulary, language: str, timeout: float
 ) -> type[Method] | Carried | Remote:
     source: Carried | Remote
-    if name in MEMBERS:
-        return MEMBERS[name]
     if "://" in name:
         source = Remote(name.rstrip("/"), timeout)
         theirs = source.language()
@@ -150,6 +149,8 @@ def _open(
         theirs = source.model.language
         if not source.concepts.lengths.any():
             raise _foreign(name)
+    elif name in MEMBERS:
+        return MEMBERS[name]
     else:
         remedy = f"Give a model's folder, a project's address, or one of: {', '.join(MEMBERS)}."
         raise problem(name, "there is no such source", remedy)
