@@ -67,3 +67,12 @@ def test_a_layer_that_another_needs_is_computed_only_where_it_is_lacking():
     assert analyzer({"text": text, "names": []}).names == []
     assert "names" not in analyzer.steps
     assert [name.text for name in analyzer(text).names] == ["Puhurinta Oy"]
+
+
+def test_a_company_that_only_the_title_names_is_linked(examples):
+    analyzer = Analyzer(only="organisations", names="rules", register=examples / "register.csv")
+    text = "Ettevõtte ostja on Puhurinta OÜ."
+    document = analyzer({"title": "Kastemaa Piim AS müüdi", "text": text, "language": "et"})
+    assert (document.organisations[0].code, document.organisations[0].mentions) == ("19900011", [])
+    assert document.text == text
+    assert [text[name.start : name.end] for name in document.names] == ["Puhurinta OÜ"]

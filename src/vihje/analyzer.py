@@ -8,7 +8,6 @@ from functools import partial
 from itertools import compress
 from typing import Any, Self
 
-from vihje.batch.job import BATCH as BATCH
 from vihje.batch.job import Job, Summary, Tap
 from vihje.batch.recipe import Recipe
 from vihje.batch.tasks import Analyze, guarded, read_all, with_error

@@ -16,6 +16,11 @@ def test_given_tokens_survive_records(tmp_path):
     assert (tmp_path / "c.tsv").read_text() == IOB
 
 
+def test_brat_is_never_written_over_its_own_texts(tmp_path):
+    (tmp_path / "a.txt").write_text("Kissa")
+    assert "holds input" in convert(tmp_path / "a.txt", "brat", tmp_path).output
+
+
 def test_the_input_is_never_overwritten(tmp_path):
     (tmp_path / "a.tsv").write_text(IOB)
     assert "among the inputs" in convert(tmp_path / "a.tsv", "jsonl", tmp_path / "a.tsv").output

@@ -110,7 +110,17 @@ def test_xlsx_keeps_text_as_text_and_goes_on_to_more_sheets(tmp_path, monkeypatc
         assert b"<f>" not in archive.read("xl/worksheets/sheet1.xml")
 
 
-@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.xlsx", "out.txt"])
+def test_xlsx_holds_any_text(tmp_path):
+    label = ' <a> & "b"\r\n\x01 _x0041_ 😀'
+    write([Document("x", 2**60, keywords=[Keyword(label, 0.0)])], tmp_path / "out.xlsx")
+    with CalamineWorkbook.from_path(tmp_path / "out.xlsx") as book:
+        row = dict(
+            zip(*book.get_sheet_by_index(0, load_merged_cells=False).to_python(), strict=True)
+        )
+    assert (row["id"], row["label"], row["score"]) == (str(2**60), label, 0)
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.parquet", "out.csv", "out.xlsx", "out.txt"])
 def test_a_run_that_stops_leaves_the_earlier_results(save, tmp_path, name):
     def interrupted():
         yield FULL

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
-from vihje.formats import datasets, marc, parquet, texts, web
+from vihje.formats import datasets, marc, parquet, texts, web, word
 from vihje.formats.decoding import STDIN, File, read_lines, suffix
 from vihje.formats.records import Columns, Source, unreadable
 from vihje.formats.tables import TABLES
@@ -25,7 +25,7 @@ DOCUMENTS: dict[str, Reader] = {
     **dict.fromkeys([".md", ".markdown"], texts.read_markdown),
     **dict.fromkeys([".html", ".htm", ".xhtml"], web.read_html),
     ".pdf": texts.read_pdf,
-    ".docx": texts.read_docx,
+    ".docx": word.read_docx,
 }
 DATASETS: dict[str, Reader] = {
     **dict.fromkeys(TABLES, datasets.read_table),
@@ -104,7 +104,7 @@ def _alone(source: Source) -> Iterator[Document]:
 
 def _read_unknown(source: Source) -> Iterator[Document]:
     """Standard input, or a file with no telling suffix, holds JSON or else one text."""
-    lines = read_lines(source.path)
+    lines = read_lines(source.path, lenient=True)
     head: list[str] = []
     for line in lines:
         head.append(line)

@@ -29,14 +29,11 @@ def inert(cell: Any) -> Any:
     return f"'{cell}" if risky else cell
 
 
-_inert = inert
-
-
 def write_xlsx(documents: Iterable[Document], file: TextIO) -> None:
-    from vihje.formats.workbook import write_workbook
+    from vihje.formats.workbook import write_sheets
 
     widths = {name: 36 if name in ("excerpt", "label", "uri", "title") else 14 for name in HEADER}
-    write_workbook(file.buffer, widths, _rows(documents, str))
+    write_sheets(file.buffer, {"Findings": (widths, _rows(documents, str))})
 
 
 def _rows(documents: Iterable[Document], as_text: Callable[[str], str]) -> Iterator[list[Any]]:

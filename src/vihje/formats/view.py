@@ -166,4 +166,3 @@ VIEWS: dict[str, Callable[[Any], Iterator[Line]]] = {
     "names": _names,
     "organisations": _organisations,
 }
-_safe = safe

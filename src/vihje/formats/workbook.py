@@ -1,14 +1,16 @@
-"""Rows as an xlsx workbook, streamed. Libraries take ten times as long, as they go cell by cell."""
+"""Rows as an xlsx workbook, streamed. Libraries take six times as long, as they go cell by cell."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from html import escape
 from io import TextIOWrapper
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 Cell = str | int | float | None
+Table = tuple[Mapping[str, int], Iterable[Sequence[Cell]]]  # the columns' widths by name, and rows
 
 SHEET_ROWS = 1_048_576 - 1  # below the header
 SHEET_SIZE = 1_500_000_000  # bytes, to stay clear of ZIP64 parts, which Excel is particular about
@@ -25,24 +27,26 @@ STYLES = (  # the plain one, and bold for the header
     '<fills><fill><patternFill patternType="none"/></fill>'
     '<fill><patternFill patternType="gray125"/></fill></fills>'
     "<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>"
-    '<cellXfs><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/></cellXfs></styleSheet>'
+    '<cellXfs><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/></cellXfs>'
+    '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
 )
 
 
-def write_workbook(
-    stream: BinaryIO, widths: Mapping[str, int], rows: Iterable[Sequence[Cell]]
-) -> None:
-    """`widths` has each column by its name. When a sheet is full, the rows go on in the next."""
-    rows = iter(rows)
-    first, sheets = list(islice(rows, 1)), 0
+def write_sheets(stream: BinaryIO, tables: Mapping[str, Table]) -> None:
+    """A sheet for each table, by its name. When one is full, the rows go on in another."""
+    names: list[str] = []
     with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as book:
-        while first or not sheets:
-            sheets += 1
-            part = book.open(f"xl/worksheets/sheet{sheets}.xml", "w")
-            with TextIOWrapper(part, "utf-8", "backslashreplace", newline="") as sheet:
-                sheet.writelines(_sheet(widths, islice(chain(first, rows), SHEET_ROWS)))
-            first = list(islice(rows, 1))
-        for name, xml in _frame(range(1, sheets + 1)).items():
+        for name, (widths, given) in tables.items():
+            rows = iter(given)
+            for number in count(1):
+                first = list(islice(rows, 1))
+                if number > 1 and not first:
+                    break
+                names.append(f"{name} {number}" if number > 1 else name)
+                part = book.open(f"xl/worksheets/sheet{len(names)}.xml", "w")
+                with TextIOWrapper(part, "utf-8", "backslashreplace", newline="") as sheet:
+                    sheet.writelines(_sheet(widths, islice(chain(first, rows), SHEET_ROWS)))
+        for name, xml in _frame(dict(enumerate(names, 1))).items():
             book.writestr(name, xml)
 
 
@@ -50,11 +54,9 @@ def _sheet(widths: Mapping[str, int], rows: Iterable[Sequence[Cell]]) -> Iterato
     yield f'<worksheet {MAIN}><sheetViews><sheetView workbookViewId="0">'
     yield '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
     yield "</sheetView></sheetViews><cols>"
-    for at, width in enumerate(widths.values(), 1):
-        yield f'<col min="{at}" max="{at}" width="{width}" customWidth="1"/>'
-    letters = [
-        chr(64 + at // 26).strip("@") + chr(65 + at % 26) for at in range(len(widths))
-    ]  # A to ZZ
+    for column, width in enumerate(widths.values(), 1):
+        yield f'<col min="{column}" max="{column}" width="{width}" customWidth="1"/>'
+    letters = [chr(64 + n // 26).strip("@") + chr(65 + n % 26) for n in range(len(widths))]
     yield '</cols><sheetData><row r="1">'
     for letter, name in zip(letters, widths, strict=True):
         yield f'<c r="{letter}1" s="1"{_cell(name)}'
@@ -76,11 +78,10 @@ def _cell(value: Cell) -> str:
     if isinstance(value, int | float) and abs(value) < 1e15 and not isinstance(value, bool):
         return f"><v>{value}</v></c>"
     text = UNFIT.sub(lambda found: f"_x{ord(found[0]):04X}_", str(value)[:LONGEST])
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+    return f' t="inlineStr"><is><t xml:space="preserve">{escape(text, quote=False)}</t></is></c>'
 
 
-def _frame(sheets: range) -> dict[str, str]:
+def _frame(sheets: Mapping[int, str]) -> dict[str, str]:
     """The parts that tell what and where the sheets are."""
     parts = {f"worksheets/sheet{n}.xml": "worksheet" for n in sheets} | {"styles.xml": "styles"}
     types = "".join(
@@ -88,7 +89,9 @@ def _frame(sheets: range) -> dict[str, str]:
         f'"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"/>'
         for name, kind in (parts | {"workbook.xml": "sheet.main"}).items()
     )
-    listed = "".join(f'<sheet name="Sheet{n}" sheetId="{n}" r:id="rId{n}"/>' for n in sheets)
+    listed = "".join(
+        f'<sheet name="{escape(name)}" sheetId="{n}" r:id="rId{n}"/>' for n, name in sheets.items()
+    )
     return {
         "[Content_Types].xml": f'<Types xmlns="{SCHEMAS}/package/2006/content-types">'
         '<Default Extension="rels" ContentType='

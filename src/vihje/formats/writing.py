@@ -106,4 +106,3 @@ WRITERS: dict[str, Callable[..., None]] = {  # each takes the documents and a te
 }
 SUFFIXES = {f".{name}": name for name in WRITERS if name != "text"}
 SUFFIXES |= {".txt": "text", ".mrc": "marc", ".xml": "marcxml"}
-_destination = destination
