@@ -9,13 +9,14 @@ from typing import Literal
 
 from xxhash import xxh3_128_digest
 
-from vihje.archive.copies import Shift, Wording, alignment
+from vihje.archive.copies import Shift, alignment
 from vihje.archive.database import dumped
 from vihje.archive.decisions import Decisions
 from vihje.archive.facets import file_under_facets
 from vihje.archive.findings import merged, moved
 from vihje.archive.story import Story
 from vihje.archive.terms import GAP, indexed
+from vihje.archive.wording import Wording
 from vihje.document import FINDINGS, Document
 
 Outcome = Literal["new", "copy", "again"]
@@ -26,9 +27,11 @@ class Arrival:
     """What can be worked out before the archive is locked."""
 
     def __init__(self, document: Document) -> None:
-        # As it will read back: a number that JSON lacks, such as NaN, is null.
-        record = json.loads(dumped(document.to_record()), parse_constant=lambda _: None)
-        self.record, self.document = dumped(record), Document.from_record(record)
+        self.record, self.document = dumped(document.to_record()), document
+        if any(mark in self.record for mark in ("\ufffd", "NaN", "Infinity")):
+            # As it will read back: a number that JSON lacks is null.
+            record = json.loads(self.record, parse_constant=lambda _: None)
+            self.record, self.document = dumped(record), Document.from_record(record)
         self.wording = Wording(self.document)
         self.sketch = self.wording.sketch
         self.terms = indexed(self.document.titled_text, document.language)
@@ -55,14 +58,15 @@ class Arrival:
         return self._add_story(db, now), "new"
 
     def _candidates(self, db: sqlite3.Connection) -> Iterator[int]:
-        """A hash that many stories have, as one from a template does, counts for less."""
-        votes, shared = Counter[int](), Counter[int]()
+        """A hash that many stories have, as one from a template does, says little of which."""
+        votes, shared, crowded = Counter[int](), Counter[int](), 0
         query = "SELECT story FROM sketches WHERE hash = ? ORDER BY story DESC LIMIT ?"
         for own in self.sketch:
             holders = [number for (number,) in db.execute(query, [own, HOLDERS])]
-            votes.update(dict.fromkeys(holders, HOLDERS // (len(holders) or 1)))
+            votes.update({number: (HOLDERS // len(holders)) ** 2 for number in holders})
             shared.update(holders)
-        least = len(self.sketch) / 4
+            crowded += len(holders) == HOLDERS
+        least = len(self.sketch) / 3 - crowded
         return (number for number, _ in votes.most_common(CANDIDATES) if shared[number] >= least)
 
     def _add_story(self, db: sqlite3.Connection, now: str) -> int:

@@ -11,10 +11,11 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from vihje.errors import VihjeError
+from vihje.text.dictionary import dictionary
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import LONGEST_WORD, analyse, split_compound
 from vihje.text.spelling import folded, is_common, readings
-from vihje.text.tokens import WORD
+from vihje.text.tokens import WORD, plain
 
 GAP = "_"  # no word is this, so no phrase runs across it
 LONGEST_NAME, MOST_WORDS = 4, 50
@@ -25,8 +26,8 @@ _UNFIT = re.compile(r"[^\w.,]")  # what the index would split a term at, or read
 
 class Forms(NamedTuple):
     lemma: str
-    whole: frozenset[str]  # every way to read the whole word
-    rest: frozenset[str]  # those and its parts, but for the lemma
+    whole: tuple[str, ...]  # every way to read the whole word
+    rest: tuple[str, ...]  # those, its parts and its less likely lemmas, without the lemma
     is_name: bool  # perhaps: then its lemma is only one guess among several
 
 
@@ -35,7 +36,7 @@ def known_language(language: str | None) -> str:
     return language if language in LANGUAGES else "en"
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 17)
 def forms(word: str, language: str) -> Forms:
     lemma, _, _, splits = analyse(word, language)
     is_name = word[0].isupper() or (word[0].isalpha() and not is_common(word, language))
@@ -44,8 +45,11 @@ def forms(word: str, language: str) -> Forms:
     parts |= {
         inner for part in parts for split in split_compound(part, language) for inner in split
     }
-    rest = frozenset(map(_term, whole | parts)) - {_term(lemma)}
-    return Forms(_term(lemma), frozenset(map(_term, whole)), rest, is_name)
+    if not is_name and lemma != word:  # the dictionary has one lemma a form: `Sako` for `sakon`
+        parts.update(filter(dictionary(language).is_lemma, readings(word, language)))
+    terms = {form: _term(form) for form in sorted(whole | parts)}
+    rest = tuple(term for form, term in terms.items() if form != lemma)
+    return Forms(terms[lemma], tuple(terms[form] for form in terms if form in whole), rest, is_name)
 
 
 def indexed(text: str, language: str | None) -> tuple[str, str]:
@@ -58,9 +62,10 @@ def indexed(text: str, language: str | None) -> tuple[str, str]:
         " ".join([*lemmas[max(at - LONGEST_NAME + 1, 0) : at], guess]): None
         for at, word in enumerate(words)
         if word.is_name
-        for guess in sorted(word.whole - {word.lemma})
+        for guess in word.whole
+        if guess != word.lemma
     }
-    loose = frozenset[str]().union(*(word.rest for word in words))
+    loose = {term for word in words for term in word.rest}
     return f" {GAP} ".join([" ".join(lemmas), *names]), " ".join(sorted(loose))
 
 
@@ -94,10 +99,11 @@ class Clause:
         # Analysing every word of every hit would take longer than the search.
         hints = re.compile("|".join(re.escape(form[:2]) for form in last.whole), re.IGNORECASE)
         for at in range(len(first), len(words)):
-            if hints.search(words[at][0]):
+            if hints.search(plain(words[at][0])):
                 *before, own = (forms(w[0], language) for w in words[at - len(first) : at + 1])
-                fits = last.whole & (own.whole if self.is_phrase else own.whole | own.rest)
-                if fits and [word.lemma for word in before] == [word.lemma for word in first]:
+                offered = own.whole if self.is_phrase else own.whole + own.rest
+                follows = [word.lemma for word in before] == [word.lemma for word in first]
+                if follows and any(form in offered for form in last.whole):
                     yield words[at - len(first)].start(), words[at].end()
 
     def _terms(self, language: str) -> Iterator[list[str]]:
@@ -130,4 +136,4 @@ class Snippet:
 
 
 def _term(form: str) -> str:
-    return _UNFIT.sub("", form[:LONGEST_WORD]) or GAP
+    return (form if form.isalnum() else _UNFIT.sub("", form))[:LONGEST_WORD] or GAP

@@ -100,15 +100,19 @@ Filters = Annotated[Query, Depends(_query)]
 def router(path: str | Path, learn: Learn) -> APIRouter:
     """`learn` gets a project's name and a document, whenever its subjects' decisions change."""
     routes = APIRouter(prefix="/api/archive", tags=["Archive"])
-    opened = cache(lambda: Archive(path, create=True))  # a server that needs no file makes none
+    opened = cache(lambda: Archive(path, create=True))
     in_order = threading.Lock()  # so that the model too ends up with the latest decision
     if Path(path).exists():
         opened()
 
     @contextmanager
-    def using() -> Iterator[Archive]:
+    def using(to_add: bool = False) -> Iterator[Archive]:
         try:
-            yield opened()
+            if to_add or Path(path).exists():
+                yield opened()
+            else:  # until something is added, the server leaves no file behind
+                with TemporaryDirectory() as folder:
+                    yield Archive(Path(folder, "empty"), create=True)
         except MissingError as error:
             raise HTTPException(404, str(error)) from error
         except UnavailableError as error:
@@ -142,7 +146,7 @@ def router(path: str | Path, learn: Learn) -> APIRouter:
         With `only_known`, a document that was never added is not stored, and the reply is null.
         """
         document = Document.from_record(record)
-        with using() as archive:
+        with using(to_add=not only_known) as archive:
             if only_known and not archive.number_of(document):
                 return None
             ((number, outcome),) = archive.add([document])

@@ -60,15 +60,16 @@ def compile_digest(
 ) -> Digest:
     clients, missing = registered(clients, register) if register else (clients, [])
     watched, numbers = WatchList(clients), archive.arrived_since(since)
-    items, unread = [], 0
+    found, unread = list[tuple[Item, Story]](), 0
     for story in archive.stories(numbers[::-1]):
         named = story.document.organisations
         unread += named is None or any(one.sentiment is None for one in named)
-        items += _items(story, watched)
+        found += [(item, story) for item in _items(story, watched)]
+    items = [item for item, _ in found]
     if classify:
-        bad = [item for item in items if item.sentiment == "negative"]
-        kinds = iter(classify([*map(_to_classify, bad)]))
-        items = [replace(i, trouble=next(kinds)) if i.sentiment == "negative" else i for i in items]
+        bad = [at for at, item in enumerate(items) if item.sentiment == "negative"]
+        for at, kind in zip(bad, classify([_nameless(*found[at]) for at in bad]), strict=True):
+            items[at] = replace(items[at], trouble=kind)
     items.sort(key=_worst_first)
     sure = [item for item in items if not item.doubt]
     return Digest(
@@ -98,8 +99,13 @@ def _items(story: Story, watched: WatchList) -> Iterator[Item]:
             yield item
 
 
-def _to_classify(item: Item) -> Document:
-    return Document(item.sentence, language=item.language, metadata={"title": item.title})
+def _nameless(item: Item, story: Story) -> Document:
+    """The sentence without its organisations, or any news on a bank would look like insolvency."""
+    names = {span.text for one in story.document.organisations or [] for span in one.mentions}
+    sentence = item.sentence
+    for name in sorted(names, key=lambda name: (-len(name), name)):
+        sentence = sentence.replace(name, "")
+    return Document(sentence.strip() or item.sentence, language=item.language)
 
 
 def _worst_first(item: Item) -> tuple[int, float]:

@@ -1,15 +1,22 @@
-"""What kind of trouble a sentence tells of: a packaged label list, run through `topics`."""
+"""What kind of trouble a sentence tells of: a packaged label list, run through `topics`.
 
+One sentence is little for `topics` to go on, so each label also has cues, such as `pankrot`. It
+chooses among the labels with a cue in the sentence, and with none it has to be sure.
+"""
+
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from vihje.config import Settings
 from vihje.document import Document
 from vihje.formats.tables import read_tables
 from vihje.steps import STEPS
 
+LISTS = {code: Path(__file__).with_name(f"troubles-{code}.tsv") for code in ("fi", "et")}
 OTHER = "other"
-LIKELY = 0.3  # the least probability of a kind that is not "other"
+LIKELY = 0.6  # the least probability of a kind that has no cue
 # How much each kind weighs when news is put in order, as a lender would see it.
 GRAVITY = {
     "insolvency": 1.0,
@@ -27,15 +34,27 @@ GRAVITY = {
 }
 
 
-def troubles(sentences: Sequence[Document], device: str = "cpu") -> list[str]:
+class Trouble(NamedTuple):
+    kind: str
+    cues: re.Pattern[str]
+
+
+def troubles(sentences: Sequence[Document]) -> list[str]:
     kinds = [OTHER] * len(sentences)
-    for path in sorted(Path(__file__).parent.glob("troubles-*.tsv")):
-        language = path.stem.rpartition("-")[2]
+    for language, path in LISTS.items():
         if own := [at for at, one in enumerate(sentences) if one.language == language]:
-            (table,) = read_tables(path, "label".__eq__)
-            named = {label: kind for _, (kind, label, _) in table.rows}
-            settings = Settings(topics=(str(path),), limit=1, threshold=LIKELY, device=device)
-            found = STEPS["topics"](settings)([sentences[at] for at in own])
-            for at, best in zip(own, found, strict=True):
-                kinds[at] = named[best[0].label] if best else OTHER
+            known = labels(language)
+            step = STEPS["topics"](Settings(topics=(str(path),), limit=len(known)))
+            for at, ranked in zip(own, step([sentences[at] for at in own]), strict=True):
+                cued = [one for one in ranked if known[one.label].cues.search(sentences[at].text)]
+                if best := cued or [one for one in ranked if (one.score or 0) >= LIKELY]:
+                    kinds[at] = known[best[0].label].kind
     return kinds
+
+
+def labels(language: str) -> dict[str, Trouble]:
+    (table,) = read_tables(LISTS[language], "label".__eq__)
+    return {
+        label: Trouble(kind, re.compile("|".join(cues.split()), re.IGNORECASE))
+        for _, (kind, label, _, cues) in table.rows
+    }

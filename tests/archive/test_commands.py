@@ -1,0 +1,49 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from vihje.archive import Archive, Place
+from vihje.cli import main
+
+
+@pytest.fixture
+def run(examples, tmp_path, monkeypatch):
+    """In a folder whose archive has the example news, analysed as the example project says."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments):
+        return CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
+
+    options = "--names", "rules", "--register", examples / "register.csv", "--archive", "news.db"
+    done = invoke("analyze", examples / "news.jsonl", "--only", "organisations", *options)
+    assert done.exit_code == 0
+    return invoke
+
+
+def test_search_shows_a_page_or_exports_everything(run):
+    assert "Kastemaa Piim AS" in run("search", "news.db", "juustule", "--format", "text").stdout
+    page = json.loads(run("search", "news.db", "--limit", 2, "--format", "json").stdout)
+    records = run("search", "news.db").stdout.splitlines()
+    assert (len(page["hits"]), page["total"]) == (2, len(records))
+    assert "among the inputs" in run("search", "news.db", "-o", "news.db").stderr
+
+
+def test_decisions_are_exported_and_documents_deleted(run):
+    Archive("news.db").decide_sentiment(1, Place(0), "positive")
+    record = json.loads(run("archive", "decisions", "news.db", "--layer", "sentiment").stdout)
+    assert [one["sentiment"]["label"] for one in record["organisations"]] == ["positive"]
+    assert run("archive", "delete", "news.db", 1, 2).exit_code == 0
+    assert "no document 1" in run("archive", "delete", "news.db", 1).stderr
+
+
+def test_the_digest_is_a_page_and_names_unknown_clients(run, examples, tmp_path):
+    Archive("news.db").decide_sentiment(1, Place(0), "negative")
+    (tmp_path / "clients.txt").write_text("Kastemaa Piim\nOlematu OÜ\n", encoding="utf-8")
+    command = "digest", "news.db", "--watch", "clients.txt", "--no-troubles"
+    result = run(*command, "--register", examples / "register.csv")
+    assert result.stdout.startswith("<!doctype html>")
+    assert "<b>1</b> with bad news" in result.stdout
+    assert "line 2: the register has no Olematu OÜ" in result.stderr
+    assert run(*command, "--since", "2999-01-01 08:00", "--format", "jsonl").stdout == ""
+    assert "Write it as 24h" in run(*command, "--since", "24").stderr

@@ -1,0 +1,126 @@
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from vihje.archive import Archive, Place, Query, is_archive
+from vihje.archive.database import VERSION
+from vihje.document import Document
+from vihje.errors import VihjeError
+
+DECIDER = """
+import sys
+from vihje.archive import Archive
+archive = Archive(sys.argv[1])
+for number in range(100_000):
+    archive.decide_subject(1, f"urn:{number}", True)
+    print(number, flush=True)
+"""
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def test_an_archive_of_version_1_still_opens(path, news):
+    """Never write the stored file anew: it stands for the archives that users have."""
+    run_sql(path, Path(__file__).with_name("version-1.sql").read_text(encoding="utf-8"))
+    archive = Archive(path)
+    (hit,) = archive.search(
+        Query("avaldus", organisation=["19900028"], sentiment=["negative"])
+    ).hits
+    assert [source.name for source in hit.sources] == ["a.example", "b.example"]
+    (gold,) = archive.decided()
+    assert (gold.subjects[0].uri, gold.rejected_subjects[0].uri) == ("urn:pankrot", "urn:sport")
+    text = archive.story(1).document.text
+    known, copy = (news(text, language="et", url=f"https://{host}.example/1") for host in "ac")
+    assert archive.add([known, copy]) == [(1, "again"), (1, "copy")]
+    archive.delete(1)
+    assert archive.search("avaldus").total == 0
+
+
+def test_a_later_version_is_refused(archive, path):
+    run_sql(path, f"PRAGMA user_version = {VERSION + 1}")
+    with pytest.raises(VihjeError, match="later version"):
+        Archive(path, create=True)
+
+
+@pytest.mark.parametrize("is_sqlite", [True, False])
+def test_another_file_is_refused_and_left_as_it_is(path, is_sqlite):
+    run_sql(path, "CREATE TABLE own (x)") if is_sqlite else path.write_text("name,code\n" * 99)
+    before = path.read_bytes()
+    with pytest.raises(VihjeError, match="not a Vihje archive"):
+        Archive(path, create=True)
+    assert (path.read_bytes(), is_archive(path)) == (before, is_sqlite)
+
+
+def test_a_missing_archive_is_not_made_by_reading(path):
+    with pytest.raises(VihjeError, match="no such archive"):
+        Archive(path)
+    assert not path.exists()
+
+
+def test_odd_values_and_blank_documents_pass_through(tmp_path):
+    archive = Archive(tmp_path / "uudised #1 100%.db", create=True)
+    odd = Document(
+        "Puolikas \ud83d pari\0", "\udcff", metadata={"n": float("nan"), "date": "joskus"}
+    )
+    documents = [Document(""), odd, Document(" \n", error="unreadable")]
+    assert list(archive.adding(documents)) == documents
+    stored = archive.story(archive.search("pari").hits[0].number).document
+    assert (len(stored.text), stored.metadata["n"], archive.search().total) == (16, None, 1)
+
+
+def test_an_acknowledged_decision_survives_a_kill(archive, path, news):
+    archive.add([news("Kissa kehrää.")])
+    with subprocess.Popen([sys.executable, "-c", DECIDER, path], stdout=subprocess.PIPE) as child:
+        acknowledged = {f"urn:{int(child.stdout.readline())}" for _ in range(15)}
+        child.kill()
+    assert acknowledged <= Archive(path).story(1).decisions.subjects.keys()
+
+
+def test_writers_and_readers_work_at_once(path, news):
+    def work(worker):
+        archive = Archive(path, create=True)
+        for number in range(8):
+            archive.add([news("Yhteinen juttu."), news(f"Kissa {worker} kehrää {number} kertaa.")])
+            archive.decide_subject(1, f"urn:{worker}:{number}", True)
+            assert archive.search("kissa").total > number
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, range(4)))
+    archive = Archive(path)
+    assert (archive.search().total, len(archive.story(1).decisions.subjects)) == (33, 32)
+
+
+def test_a_deleted_document_leaves_no_byte_behind(archive, path, news):
+    def others(first):
+        return [news(f"Juttu {n} kertoo kissasta. " * 9) for n in range(first, first + 60)]
+
+    text = "Qwzxname Oy kertoi qwzxword salaisuuden kaikille, jotka halusivat kuulla. " * 80
+    secret = news(text, ("Qwzxname",), subjects=["qwzxsubject"], title="qwzxtitle", name="qwzxid")
+    with closing(sqlite3.connect(path)) as other:  # which keeps the log from being removed
+        other.execute("SELECT * FROM stories").fetchall()
+        archive.add(others(0))
+        (number, _), _ = archive.add([secret, news(text, url="https://qwzxhost.example")])
+        archive.decide_link(number, Place(0), "qwzxcode", "Qwzxlink")
+        archive.add(others(60))
+        assert archive.search("qwzxword").total == 1
+        assert b"qwzx" in Path(f"{path}-wal").read_bytes()
+        archive.delete(number)
+        assert not [f for f in path.parent.iterdir() if b"qwzx" in f.read_bytes().lower()]
+    assert (archive.search("qwzxword").total, archive.search("kissa").total) == (0, 120)
+    assert archive.organisations() == []
+    assert archive.add([secret]) == [(122, "new")]
+
+
+def test_a_wrong_number_deletes_nothing(archive, news):
+    archive.add([news("Kissa kehrää.")])
+    with pytest.raises(VihjeError, match="no document 2"):
+        archive.delete(1, 2)
+    assert archive.search().total == 1

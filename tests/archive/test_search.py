@@ -1,0 +1,140 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vihje.archive import Archive, Query
+from vihje.document import Topic
+from vihje.errors import VihjeError
+
+MILK = "Kastemaa Piim", "Kastemaa Piim AS", "19900011"
+SHOP = "Korvike", "Korvike AS", "19900028"
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory, news):
+    archive = Archive(tmp_path_factory.mktemp("search") / "news.sqlite", create=True)
+    economy = [Topic("majandus", 0.8), Topic("sport", 0.01)]
+    estonian = {"language": "et", "topics": economy}
+    archive.add([
+        news("Kaupunginkirjastoissa luettiin Wa\u0308rtsila\u0308n historiaa.", date="2024-01-31"),
+        news("Fin\u00adnairille ja UPM:n johdolle tuli yt-neuvottelut sakon vuoksi.", date="2024-02-01"),
+        news("Kastemaa Piimale tehti trahv. Korvike kasvas.", (*MILK, "negative"),
+             (*SHOP, "positive"), date="2025-03-03", subjects=["trahvid"], **estonian),
+        news("Kastemaa Piim esitas Swedbankile pankrotiavalduse.", (*MILK, "negative"),
+             ("Swedbankile", "Swedbank"), date="2025-03-20T23:30:00-05:00", **estonian),
+        news("Piim on Kastemaa uhkus, ütles Korvike Kaja Kallasele.", (*SHOP, "negative"),
+             date="2025-04-01", title="Juustu aasta", **estonian),
+    ])  # fmt: skip
+    return archive
+
+
+def found(archive, text="", **filters):
+    return [hit.number for hit in archive.search(Query(text, **filters)).hits]
+
+
+@pytest.mark.parametrize(
+    ("query", "numbers", "marked"),
+    [
+        ("kirjasto", [1], "Kaupunginkirjastoissa"),
+        ("KAUPUNGIT", [1], "Kaupunginkirjastoissa"),
+        ("lukea", [1], "luettiin"),
+        ("wärtsilä", [1], "Wa\u0308rtsila\u0308n"),
+        ("Finnairin", [2], "Fin\u00adnairille"),
+        ("sakko", [2], "sakon"),
+        ("upm", [2], "UPM:n"),
+        ("neuvottelu", [2], "yt-neuvottelut"),
+        ("trahvidega", [3], "trahv"),
+        ("pankrot", [4], "pankrotiavalduse"),
+        ("swedbank", [4], "Swedbankile"),
+        ('"Kaja Kallas"', [5], "Kaja Kallasele"),
+        ("„kastemaa piima“", [4, 3], "Kastemaa Piim"),
+        ("piim -trahv", [5, 4], "Piim"),
+    ],
+)
+def test_words_are_found_and_marked_in_any_form(archive, query, numbers, marked):
+    hits = archive.search(query).hits
+    assert [hit.number for hit in hits] == numbers
+    assert [hits[0].snippet.text[start:end] for start, end in hits[0].snippet.matches] == [marked]
+
+
+def test_all_words_must_occur_and_quotes_want_whole_words_in_order(archive):
+    assert found(archive, "piim kastemaa") == [5, 4, 3]
+    assert found(archive, "juust") == [5]
+    assert found(archive, '"piim kastemaa"') == found(archive, '"kirjasto"') == []
+    assert found(archive, "piim OR kirjasto") == []
+
+
+@given(st.text(st.sampled_from('"*^:(){}+-, ANDOT_¼\0\ud800')) | st.text(max_size=40))
+def test_no_query_is_syntax(archive, text):
+    assert archive.search(Query(text, organisation=[text])).total <= 5
+    assert archive.search(text).total <= 5
+
+
+def test_a_snippet_of_a_long_text_shows_the_match(tmp_path, news):
+    archive = Archive(tmp_path / "long.sqlite", create=True)
+    archive.add([news("sana " * 2000 + "😀 Nokialle " + "sana " * 2000)])
+    snippet = archive.search("nokia").hits[0].snippet
+    assert [snippet.text[start:end] for start, end in snippet.matches] == ["Nokialle"]
+    assert len(snippet.text) < 300
+
+
+def test_facets_count_all_that_was_found(archive):
+    results = archive.search("piim", offset=1, limit=1)
+    counts = {kind: {c.label: c.count for c in own} for kind, own in results.facets.items()}
+    assert (results.total, [hit.number for hit in results.hits]) == (3, [4])
+    assert counts == {
+        "topic": {"majandus": 3},
+        "subject": {"trahvid": 1},
+        "organisation": {"Kastemaa Piim AS": 2, "Korvike AS": 2, "Swedbank": 1},
+        "sentiment": {"negative": 3, "positive": 1},
+        "date": {"2025-03-03": 1, "2025-03-20": 1, "2025-04-01": 1},
+    }
+
+
+def test_each_facet_finds_as_many_as_it_says(archive):
+    for kind, counts in archive.search().facets.items():
+        for one in counts:
+            dates = {"start": one.value, "end": one.value}
+            assert (
+                len(found(archive, **dates if kind == "date" else {kind: one.value})) == one.count
+            )
+
+
+def test_sentiment_is_toward_the_chosen_organisation(archive):
+    assert found(archive, organisation=["AS korvike"], sentiment=["Negative"]) == [5]
+    assert found(archive, organisation=["19900028", "19900011"]) == [3]
+    tones = archive.search(Query(organisation=["19900011"])).facets["sentiment"]
+    assert [(one.value, one.count) for one in tones] == [("negative", 2)]
+
+
+def test_dates_are_inclusive(archive):
+    assert found(archive, end="2024-01") == [1]
+    assert found(archive, start="1.2.2024", end="2024") == [2]
+
+
+@pytest.mark.parametrize("query", [Query(start="eile"), Query(sentiment=["bad"]), Query("a " * 99)])
+def test_a_query_that_makes_no_sense_is_refused(archive, query):
+    with pytest.raises(VihjeError):
+        archive.search(query)
+
+
+def test_an_organisations_coverage(archive):
+    coverage = archive.coverage("Kastemaa Piim")
+    assert (coverage.code, coverage.total, coverage.step) == ("19900011", 2, "day")
+    assert [period.negative for period in coverage.coverage] == [1, *[0] * 16, 1]
+    assert coverage.negative[1].sentence == "Kastemaa Piimale tehti trahv."
+    assert [one.label for one in coverage.alongside] == ["Korvike AS", "Swedbank"]
+    assert archive.coverage("19900011", start="2026").coverage == []
+
+
+def test_weeks_begin_on_monday(tmp_path, news):
+    archive = Archive(tmp_path / "weeks.sqlite", create=True)
+    archive.add(news(f"Korvike {day}", SHOP, date=day) for day in ("2025-01-05", "2025-04-07"))
+    weeks = archive.coverage("19900028").coverage
+    assert (weeks[0].date, weeks[-1].date, weeks[-1].unrated) == ("2024-12-30", "2025-04-07", 1)
+
+
+def test_organisations_are_found_by_a_beginning_or_a_code(archive):
+    assert [one.code for one in archive.organisations()] == ["19900011", "19900028", None]
+    for query in "pii", "AS Kastemaa P", "19900011":
+        assert [one.label for one in archive.organisations(query)] == ["Kastemaa Piim AS"]

@@ -1,0 +1,85 @@
+import json
+
+import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+
+from vihje.server import archive
+
+AT = "/api/archive"
+RECORD = {
+    "text": "😀 Korvike sai trahvi.",
+    "language": "et",
+    "title": "=1+1",
+    "date": "2026-05-04",
+    "subjects": [{"uri": "urn:trahvid", "label": "trahvid", "score": 0.5}],
+    "organisations": [
+        {
+            "name": "Korvike AS",
+            "code": "19900028",
+            "mentions": [{"start": 2, "end": 9}],
+            "sentiment": {"label": "neutral"},
+        }
+    ],
+}
+
+
+@pytest.fixture
+def learnt():
+    return []
+
+
+@pytest.fixture
+def client(tmp_path, learnt):
+    app = FastAPI()
+    app.include_router(archive.router(tmp_path / "news.sqlite", lambda *one: learnt.append(one)))
+    return TestClient(app, base_url=f"http://testserver{AT}")
+
+
+def test_nothing_is_stored_by_looking(client, tmp_path):
+    assert client.get("/search?q=trahv").json()["total"] == 0
+    assert client.post("/documents?only_known=true", json=RECORD).json() is None
+    assert client.get("/documents/1").status_code == 404
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_review_from_adding_to_deleting(client, learnt):
+    assert client.post("/documents", json=RECORD).json()["outcome"] == "new"
+    client.post("/documents/1/subjects", json={"uri": "urn:trahvid", "verdict": "reject"})
+    added = {"uri": "urn:poed", "label": "poed", "verdict": "add"}
+    client.post("/documents/1/subjects?project=news", json=added)
+    client.post("/documents/1/link", json={"start": 2, "code": "1", "name": "Korvike OÜ"})
+    client.post("/documents/1/sentiment", json={"of": "Korvike OÜ", "label": "negative"})
+    story = client.post("/documents?only_known=true", json=RECORD).json()
+    verdicts = {"urn:trahvid": "reject", "urn:poed": "accept"}
+    assert story["decisions"] == {"subjects": verdicts, "links": [0], "sentiments": [0]}
+    project, taught = learnt[-1]
+    assert (project, [one.uri for one in taught.subjects]) == ("news", ["urn:poed"])
+    assert json.loads(client.get("/decisions").text)["rejected_subjects"][0]["label"] == "trahvid"
+
+    (hit,) = client.get("/search?q=trahv&organisation=1&sentiment=negative&to=2026").json()["hits"]
+    assert hit["snippet"] == {"text": RECORD["text"], "matches": [[14, 20]]}
+    assert client.get("/organisations?q=korv").json()[0]["code"] == "1"
+    assert client.get("/organisation?value=1").json()["negative"][0]["sentence"] == RECORD["text"]
+
+    assert client.delete("/documents/1").status_code == 204
+    assert learnt[-1][1].subjects == learnt[-1][1].rejected_subjects == []
+    assert client.get("/organisation?value=1").status_code == 404
+
+
+@pytest.mark.parametrize("body", [{"start": 2}, {"code": None}])
+def test_half_a_decision_changes_nothing(client, body):
+    client.post("/documents", json=RECORD)
+    assert client.post("/documents/1/link", json=body).status_code == 422
+    assert client.get("/documents/1").json()["decisions"]["links"] == []
+
+
+def test_what_was_found_is_exported(client, monkeypatch):
+    client.post("/documents", json=RECORD)
+    client.post("/documents", json={"text": "Kissa kehrää."})
+    reply = client.get("/export?q=trahv")
+    assert ",'=1+1," in reply.text and "Kissa" not in reply.text
+    assert "vihje-search.csv" in reply.headers["content-disposition"]
+    assert client.get("/export?format=xlsx").content.startswith(b"PK")
+    monkeypatch.setattr(archive, "MOST_EXPORTED", 1)
+    assert "vihje search" in client.get("/export?format=jsonl").json()["detail"]
