@@ -19,6 +19,8 @@ def _subjects(settings: Settings) -> Step:
         settings.threshold,
         settings.label_language,
         settings.explain,
+        vocab=settings.vocab,
+        exclude=settings.exclude,
     )
 
 
@@ -30,7 +32,7 @@ def _keywords(settings: Settings) -> Step:
 
 def subjects_for_topics(settings: Settings) -> Callable[[], Step]:
     """Makes the subjects step on demand, for methods that describe a text by its subjects."""
-    return partial(_subjects, Settings(subjects=settings.subjects, limit=30))
+    return partial(_subjects, Settings(subjects=settings.subjects, vocab=settings.vocab, limit=30))
 
 
 def _topics(settings: Settings) -> Step:

@@ -10,10 +10,13 @@ import click
 from click.shell_completion import get_completion_class
 
 from vihje.cli.analyze import analyze
+from vihje.cli.archive import archive
 from vihje.cli.compare import compare
 from vihje.cli.convert import convert
+from vihje.cli.digest import digest
 from vihje.cli.evaluate import evaluate
 from vihje.cli.learn import learn
+from vihje.cli.search import search
 from vihje.cli.serve import serve
 from vihje.cli.train import train
 from vihje.cli.vocab import vocab
@@ -66,5 +69,17 @@ def completion(shell: str) -> None:
     click.echo(completer(main, {}, "vihje", "_VIHJE_COMPLETE").source())
 
 
-for command in (analyze, train, learn, evaluate, compare, convert, vocab, serve):
+for command in (
+    analyze,
+    train,
+    learn,
+    evaluate,
+    compare,
+    convert,
+    vocab,
+    serve,
+    search,
+    digest,
+    archive,
+):
     main.add_command(command)
