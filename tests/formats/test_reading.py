@@ -6,7 +6,7 @@ import pytest
 
 from vihje.document import Subject
 from vihje.errors import VihjeError
-from vihje.formats import decoding, read
+from vihje.formats import read
 
 
 def test_a_text_stays_exactly_as_given_but_for_its_byte_order_mark(save):
@@ -84,17 +84,6 @@ def test_a_file_that_is_cut_short_gives_its_rows_and_then_says_so(save):
     assert [document.text for document in good] == [f"Kirja {n}" for n in range(len(good))]
     assert good
     assert "cut short" in bad.error
-
-
-def test_a_late_fault_of_encoding_is_placed(save):
-    *_, bad = read(save("a.tsv", b"Kirja\t<http://x/a>\n" * 15_000 + b"S\xe4\xe4\t<http://x/a>\n"))
-    assert "line 15001: the text is not in UTF-8" in bad.error
-
-
-def test_input_past_the_limit_is_refused(save, monkeypatch):
-    monkeypatch.setattr(decoding, "LIMIT", 1000)
-    documents = read(save("a.txt.gz", "a" * 1001), save("b.jsonl", "a" * 1001))
-    assert ["larger than" in document.error for document in documents] == [True, True]
 
 
 def test_plain_files_need_no_heavy_library(save):

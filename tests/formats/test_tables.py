@@ -84,7 +84,6 @@ def test_a_repeated_column_name_loses_neither_column(save):
         (CLEAN, {"text": "body"}, "'body'; the columns are 'id', 'text'"),
         (CLEAN, {"id": "key"}, "'key'; the columns are 'id', 'text'"),
         ("", {}, "the file is empty"),
-        ('id,text\n1,"Kissa\n2,Koira\n', {}, "line 2: a quote opens a cell"),
     ],
 )
 def test_a_table_that_does_not_fit_is_one_line_of_error(save, content, columns, message):
@@ -96,6 +95,19 @@ def test_a_row_with_too_many_cells_spoils_only_itself(save):
     bad, good = read(save("a.csv", "id,text\n1,Kissa, koira\n2,Hiiri\n"))
     assert "line 2: there are 3 cells, but 2 columns" in bad.error
     assert (bad.id, bad.text, good.text) == ("a.csv:2", "", "Hiiri")
+
+
+@pytest.mark.parametrize("rest", ["", 'sanoi "hei"\nja meni"\n'])
+def test_an_unclosed_quote_spoils_only_its_row(save, rest):
+    *bad, dog, mouse = read(save("a.csv", f'id,text\n1,"Kissa\n{rest}2,Koira\n3,"Hiiri, ei"\n'))
+    assert bad and all("line 2: a quote opens a cell" in one.error for one in bad)
+    assert (dog.text, mouse.text) == ("Koira", "Hiiri, ei")
+
+
+def test_a_list_has_no_use_for_the_rows_after_a_broken_one(save):
+    [table] = read_tables(save("a.csv", 'nimi,kood\n"A OÜ,1\nB AS,2\n'), {"nimi"}.__contains__)
+    with pytest.raises(VihjeError, match="line 2: a quote opens a cell"):
+        list(table.rows)
 
 
 def test_a_stray_quote_in_a_tsv_swallows_no_rows(save):
@@ -139,12 +151,13 @@ def test_in_annifs_tsv_nothing_in_a_text_is_special(save):
 def test_a_workbook_gives_every_sheet_that_has_the_columns(workbook):
     path = workbook(
         Notes=[["Read me"]],
+        Empty=[],
         Spring=[["Uutiset"], [], ["", "id", "text", "date"], ["", 104, "Kissa", date(2024, 3, 5)]],
-        Autumn=[["text"], ["Koira"]],
+        Autumn=[[], [], ["text"], ["Koira"]],
     )
     cat, dog = read(path)
     assert (cat.id, cat.text, cat.metadata) == ("104", "Kissa", {"date": "2024-03-05"})
-    assert (dog.id, dog.text) == ("book.xlsx:Autumn:2", "Koira")
+    assert (dog.id, dog.text) == ("book.xlsx:Autumn:4", "Koira")
 
 
 def test_a_broken_workbook_is_named(save):

@@ -68,8 +68,9 @@ def test_docx_reads_as_with_changes_accepted(save):
     assert document.text == "Kissa\tkehrää\nSolu"
 
 
-def test_markdown_keeps_its_text_and_gives_title_and_date(save):
-    text = "---\ndate: '5.3.2024'\n---\n\n# Sauna\n\nLöyly on *hyvä*.\n"
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_markdown_keeps_its_text_and_gives_title_and_date(save, end):
+    text = "---\ndate: '5.3.2024'\n---\n\n# Sauna\n\nLöyly on *hyvä*.\n".replace("\n", end)
     [document] = read(save("a.md", text))
     assert (document.text, document.metadata) == (text, {"title": "Sauna", "date": "2024-03-05"})
 
@@ -81,9 +82,11 @@ def test_markdown_keeps_its_text_and_gives_title_and_date(save):
         ("Hyvä sää maksaa 5 €.", "cp1252"),
         ("Žürii sõi šokolaadi ja läks koju.", "cp1257"),
         ("Žürii sõi šokolaadi.", "utf-16"),
+        ("”Älä huuda” sanoi äiti – HYVÄ”.", "cp1252"),
+        ("Hyvä sää jatkuu myös yöllä.", "mac-roman"),
     ],
 )
-def test_encodings_that_windows_saves(tmp_path, name, text, encoding):
+def test_encodings_that_people_save(tmp_path, name, text, encoding):
     (tmp_path / name).write_bytes(text.encode(encoding))
     assert [document.text for document in read(tmp_path / name)] == [text]
 

@@ -66,6 +66,11 @@ def test_any_table_of_names_and_codes_will_do(read):
     ]
 
 
+@pytest.mark.parametrize("size", ["1,250,000.5", "1.250.000,5", "1\u00a0250\u00a0000,50 €"])
+def test_thousands_may_be_set_apart_where_that_is_clear(read, size):
+    assert read("own.csv", f"name;code;prior\nA OÜ;1;{size}")[0].prior == 1_250_000.5
+
+
 @pytest.mark.parametrize("code", ["10000001.0", "10 000 001", "10,000,001"])
 def test_a_code_that_a_spreadsheet_took_for_a_number_is_restored(read, code):
     assert read("own.csv", f"name;code;prior\nA OÜ;{code};n/a") == [Entry("A OÜ", "10000001")]

@@ -14,6 +14,8 @@ DESCRIBED = [Label("talous", "raha, pankit"), Label("urheilu")]
         ("a.txt", "\ufeffurheilu\r\n\r\ntalous\traha, pankit\r\n"),
         ("a.txt", "# our topics\nlabel\tdescription\ntalous\traha, pankit\nurheilu"),
         ("a.tsv", "talous\traha, pankit\nurheilu\t\n"),
+        ("a.txt", "Aiheet:\n- talous\traha, pankit\n• urheilu\n"),
+        ("a.tsv", 'talous\t"raha, pankit"\n"urheilu"\t\n'),
         ("a.csv", 'label,description\ntalous,"raha, pankit"\nurheilu,\n'),
         ("a.csv", "Aiheet 2027\n\nKuvaus;Aihe\nraha, pankit;talous\n;urheilu\n"),
     ],
@@ -26,6 +28,12 @@ def test_files_as_people_save_them(tmp_path, name, content):
 def test_a_comma_on_a_line_is_part_of_the_label(tmp_path):
     (tmp_path / "a.txt").write_text("koti, piha\nruoka, juoma\n")
     assert read_labels(tmp_path / "a.txt") == [Label("koti, piha"), Label("ruoka, juoma")]
+
+
+@pytest.mark.parametrize("content", ['"koti, piha"\nsää\n', "koti, piha;sää", '"koti, piha",sää'])
+def test_a_spreadsheets_column_or_row_of_labels(tmp_path, content):
+    (tmp_path / "a.csv").write_bytes(content.encode())
+    assert read_labels(tmp_path / "a.csv") == [Label("koti, piha"), Label("sää")]
 
 
 def test_lists():

@@ -8,10 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from vihje.document import Document, Topic
+from vihje.document import Document, Subject, Topic
 from vihje.errors import VihjeError, problem
 from vihje.formats import Columns, as_documents, read
 from vihje.formats.ratings import read_ratings
+from vihje.formats.tables import plain
 from vihje.formats.tagged import read_tagged
 
 # A layer's own gold formats. Each reader gives None for a file that is not in its format.
@@ -44,7 +45,7 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Document]:
         for document in chain(self.documents, self._read()):
-            document = _with_topics(document) if self.layer == "topics" else document
+            document = GOLD[self.layer](document) if self.layer in GOLD else document
             yield replace(document, language=self.language) if self.language else document
 
     def _read(self) -> Iterator[Document]:
@@ -60,10 +61,30 @@ class Corpus:
 
 
 def _with_topics(document: Document) -> Document:
-    """In a table or a plain record, gold topics are labels in a column, with `;` or `|` between."""
-    columns = {str(key).strip().lower(): value for key, value in document.metadata.items()}
-    given = columns.get("topics") or columns.get("topic") or columns.get("label")
-    if document.topics is not None or not given:
-        return document
-    labels = map(str, given) if isinstance(given, list) else re.split("[;|]", str(given))
-    return replace(document, topics=[Topic(label.strip()) for label in labels if label.strip()])
+    if document.topics is None and (labels := _labels(document, "topics", "topic", "label")):
+        return replace(document, topics=[*map(Topic, labels)])
+    return document
+
+
+def _with_subjects(document: Document) -> Document:
+    names = "subjects", "asiasanat", "märksõnad"
+    if document.subjects is None and (labels := _labels(document, *names)):
+        return replace(document, subjects=[Subject(label=label) for label in labels])
+    return document
+
+
+def _with_types(document: Document) -> Document:
+    """`org` is ORG, as it is in the tagged formats."""
+    names = document.names and [replace(n, type=n.type.strip().upper()) for n in document.names]
+    return replace(document, names=names)
+
+
+def _labels(document: Document, *names: str) -> list[str]:
+    """In a table or a plain record, gold may be labels in a column, with `;` or `|` between."""
+    columns = {plain(key): value for key, value in document.metadata.items()}
+    given = next(filter(None, map(columns.get, names)), "")
+    labels = map(str, given) if isinstance(given, list) else re.split("[;|\n]", str(given))
+    return [*filter(None, map(str.strip, labels))]
+
+
+GOLD = {"topics": _with_topics, "subjects": _with_subjects, "names": _with_types}

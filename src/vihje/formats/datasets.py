@@ -1,5 +1,6 @@
 """Files that hold many documents: tables, Annif's corpora, JSON and JSONL."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +9,8 @@ from typing import Any
 
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
-from vihje.formats.decoding import LIMIT, read_lines, suffix, too_large
+from vihje.formats.decoding import LINE_LIMIT, UNREADABLE, mixed, read_lines, suffix, too_large
+from vihje.formats.delimited import Broken
 from vihje.formats.records import NAME_THEM, NAMES, Source, layout, subjects_in, unreadable
 from vihje.formats.tables import URI, Table, plain, read_tables
 
@@ -21,7 +23,7 @@ Item = tuple[int, str, Any]  # a number for its id, its place, and the value or 
 
 def read_table(source: Source) -> Iterator[Document]:
     wanted = {*map(plain, source.columns.text or NAMES["text"])}
-    tables = read_tables(source.path, wanted.__contains__)
+    tables = read_tables(source.path, wanted.__contains__, literal=True)
     for table in tables:
         if not table.header and _is_annif(source, table):
             yield from _annif(source, table)
@@ -32,9 +34,11 @@ def read_table(source: Source) -> Iterator[Document]:
 
 
 def _named(source: Source, table: Table, sheet: str) -> Iterator[Document]:
-    for line, cells in table.rows:
+    for line, cells in table.all_rows:
         own_id = source.row_id(line, sheet)
         try:
+            if isinstance(cells, Broken):
+                raise cells.error
             yield source.document(table.record(line, cells), table.place(line), own_id)
         except VihjeError as error:
             yield unreadable(error, own_id)
@@ -52,16 +56,19 @@ def _is_annif(source: Source, table: Table) -> bool:
 
 
 def _annif(source: Source, table: Table) -> Iterator[Document]:
-    for line, cells in table.rows:
+    for line, cells in table.all_rows:
+        if isinstance(cells, Broken):
+            yield unreadable(cells.error, source.row_id(line))
+            continue
         while not cells[-1].strip():
             cells.pop()
         has_gold = len(cells) > 1 and (cells[-1][0] == "<" or URI.match(cells[-1]))
         gold = subjects_in(cells.pop()) if has_gold else []
-        yield Document("\t".join(cells), f"{source.name}:{line}", subjects=gold)
+        yield Document("\t".join(cells), source.row_id(line), subjects=gold)
 
 
 def read_json(source: Source, lines: Iterable[str] | None = None) -> Iterator[Document]:
-    items = _items(source, lines or read_lines(source.path))
+    items = _items(source, lines or read_lines(source.path, lenient=True))
     for number, place, item in chain(_checked_head(source, items), items):
         own_id = source.row_id(number)
         try:
@@ -97,25 +104,28 @@ def _items(source: Source, lines: Iterable[str]) -> Iterator[Item]:
     if not first:
         raise problem(source.path, "the file is empty", "Give one that has records.")
     if _is_whole(source, first):
-        text = joined(source, chain([first], (line for _, line in numbered)))
+        text = joined(source, chain([first], (line for _, line in numbered)), start)
         for number, item in enumerate(_records(source, text, start), 1):
             yield number, f"record {number}", item
         return
     for number, line in chain([(start, first)], numbered):
         try:
+            if UNREADABLE in line:
+                raise mixed(source.path, number)
             items = list(_records(source, line.rstrip(), number))
         except VihjeError as error:
             items = [error]
         yield from ((number, f"line {number}", item) for item in items)
 
 
-def joined(source: Source, lines: Iterable[str]) -> str:
-    parts, size = [], 0
-    for line in lines:
-        parts.append(line)
-        if (size := size + len(line)) > LIMIT:
-            raise too_large(source.path)
-    return "".join(parts)
+def joined(source: Source, lines: Iterable[str], start: int = 1) -> str:
+    text, size = io.StringIO(newline=""), 0
+    for number, line in enumerate(lines, start):
+        if UNREADABLE in line:
+            raise mixed(source.path, number)
+        if (size := size + text.write(line)) > LINE_LIMIT:
+            raise too_large(source.path, limit=LINE_LIMIT)
+    return text.getvalue()
 
 
 def _is_whole(source: Source, first: str) -> bool:
@@ -134,7 +144,8 @@ def _records(source: Source, text: str, line: int) -> Iterator[Any]:
             value, at = DECODER.raw_decode(text, space.end())
         except (ValueError, RecursionError) as error:
             place = f"line {line + getattr(error, 'lineno', 1) - 1}"
-            cause = f"the JSON is broken ({getattr(error, 'msg', error)})"
+            fault = "it is nested too deep" if isinstance(error, RecursionError) else error
+            cause = f"the JSON is broken ({getattr(error, 'msg', fault)})"
             raise problem(source.path, cause, "Mend it there.", place) from error
         yield from _unwrapped(source, value)
 

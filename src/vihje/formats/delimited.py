@@ -5,12 +5,20 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from vihje.errors import problem
-from vihje.formats.decoding import LIMIT, File
+from vihje.errors import VihjeError, problem
+from vihje.formats.decoding import TEXT_LIMIT, File
 
 Row = tuple[int, list[str]]  # the number of the line that it starts on, and its cells
 
-csv.field_size_limit(LIMIT)  # the default is shorter than a thesis
+csv.field_size_limit(TEXT_LIMIT)  # the default is shorter than a thesis
+
+
+class Broken(list[str]):
+    """The cells of a row that cannot be read, as far as they can be told."""
+
+    def __init__(self, cells: list[str], error: VihjeError) -> None:
+        super().__init__(cells)
+        self.error = error
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,18 @@ class Dialect:
     spaced: bool = False  # a space follows each separator
 
     def split(self, lines: Iterable[str], path: File) -> Iterator[Row]:
+        """After a broken row, those of another width than usual are taken for its remains."""
+        width, fault = 0, None
+        for number, cells in self._rows(lines, path):
+            if isinstance(cells, Broken):
+                fault = cells.error
+            elif fault and width and len(cells) != width:
+                cells = Broken(cells, fault)
+            elif cells:
+                width, fault = len(cells), None
+            yield number, cells
+
+    def _rows(self, lines: Iterable[str], path: File) -> Iterator[Row]:
         numbered = enumerate(lines, 1)
         again: deque[tuple[int, str]] = deque()
         taken: list[tuple[int, str]] = []
@@ -38,14 +58,15 @@ class Dialect:
                     yield taken[0][0], cells
                     taken.clear()
                 return
-            except csv.Error as error:
+            except csv.Error:
+                # The quote may be part of the text, as in a title that starts with a quotation.
                 (number, line), *rest = taken
+                cells = line.rstrip("\r\n").split(self.separator)
                 if rest and self.separator != "\t":
                     remedy = 'Close it, and write a quote inside a cell as "".'
                     cause = "a quote opens a cell and is never closed"
-                    raise problem(path, cause, remedy, f"line {number}") from error
-                # The quote is part of the text, as in a title that starts with a quotation.
-                yield number, line.rstrip("\r\n").split(self.separator)
+                    cells = Broken(cells, problem(path, cause, remedy, f"line {number}"))
+                yield number, cells
                 again.extendleft(reversed(rest))
                 taken.clear()
         for number, line in numbered:
@@ -53,9 +74,10 @@ class Dialect:
 
 
 ONE_COLUMN = Dialect("\x1f")  # no separator, so that commas and semicolons are text
-ANNIF = Dialect("\t", quoted=False)
+ANNIF, TABS = Dialect("\t", quoted=False), Dialect("\t")
 DIALECTS = [
     ONE_COLUMN,
-    *map(Dialect, "\t,;|"),
+    TABS,
+    *map(Dialect, ",;|"),
     *(Dialect(separator, spaced=True) for separator in ",;"),
 ]

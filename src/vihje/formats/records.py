@@ -26,6 +26,7 @@ NAMES = {
     "subjects": ("subjects", "subject_uris"),
 }
 NAME_THEM = "Name the right one with --text-column, --id-column or --date-column."
+DEEPEST = 100
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -78,6 +79,7 @@ class Source:
             if "subjects" in known:
                 known["subjects"] = _gold(known["subjects"])
             document = Document.from_record(known)
+            _check_depth(document.metadata)
         except VihjeError as error:
             raise problem(self.path, str(error), "Mend the record.", place) from error
         return self.dated(document, place)
@@ -157,11 +159,22 @@ def _gold(value: Any) -> Any:
 
 def _text(value: Any, key: object) -> str:
     if isinstance(value, list):
+        _check_depth(value)
         return "\n\n".join(_text(part, key) for part in value)
     if isinstance(value, Mapping | bytes):
         raise VihjeError(f"{key!r} should be text, but is {value!r:.40}")
     # Half of a character pair, from a text that was cut, can be written in no encoding.
     return "" if value is None else SURROGATE.sub("\ufffd", str(value))
+
+
+def _check_depth(value: dict[str, Any] | list[Any]) -> None:
+    """What the JSON parser just manages would overflow the stack in a later step."""
+    level = [value]
+    for _ in range(DEEPEST):
+        parts = (part for one in level for part in (one.values() if isinstance(one, dict) else one))
+        if not (level := [part for part in parts if isinstance(part, dict | list)]):
+            return
+    raise VihjeError(f"the record is nested over {DEEPEST} deep")
 
 
 def _id(value: Any, own_id: str | int | None) -> str | int | None:

@@ -1,22 +1,22 @@
 """The one reader of tables. It finds the separator or the sheet, and the header below any title."""
 
-import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
+from typing import TypeVar
 
 from vihje.errors import VihjeError, problem
-from vihje.formats.decoding import File, read_bytes, read_lines, suffix
-from vihje.formats.delimited import ANNIF, DIALECTS, Dialect, Row
+from vihje.formats.decoding import TEXT_LIMIT, UNREADABLE, File, mixed, read_lines, suffix
+from vihje.formats.delimited import ANNIF, DIALECTS, TABS, Broken, Row
+from vihje.formats.spreadsheets import WORKBOOKS, read_sheets
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", *WORKBOOKS)
-HEAD = 100  # the lines in which the header is looked for
+HEAD, HEAD_SIZE = 100, 1_000_000  # the lines, or characters, in which the header is looked for
 URI = re.compile(r"\s*(<[A-Za-z][\w+.-]*:[^\s<>]+>|(https?://|urn:)\S|(<[^\s<>]+> *)+$)")
 IsWanted = Callable[[str], object]
+T = TypeVar("T")
 
 
 def plain(name: object) -> str:
@@ -30,7 +30,15 @@ class Table:
     sheet: str  # empty but in a workbook
     header: list[str]  # empty if no row has a wanted name
     head: list[list[str]]  # the first few of `rows`, to tell what a table with no header holds
-    rows: Iterator[Row]  # all below the header but the blank ones, streamed
+    all_rows: Iterator[Row]  # all below the header but the blank ones, streamed
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        """For a reader that has no use for the rest if one is `Broken`."""
+        for line, cells in self.all_rows:
+            if isinstance(cells, Broken):
+                raise cells.error
+            yield line, cells
 
     def place(self, line: int) -> str:
         return f"sheet '{self.sheet}', row {line}" if self.sheet else f"line {line}"
@@ -55,7 +63,7 @@ class Table:
         return problem(self.path, f"{cause}; the columns are {found}", remedy)
 
 
-def read_tables(path: File, is_wanted: IsWanted) -> list[Table]:
+def read_tables(path: File, is_wanted: IsWanted, *, literal: bool = False) -> list[Table]:
     """The table in a CSV or TSV file, or those on the sheets of a workbook.
 
     The header is the row with the most names that `is_wanted`, which gets each as `plain` gives it.
@@ -66,11 +74,13 @@ def read_tables(path: File, is_wanted: IsWanted) -> list[Table]:
                 raise table.misfit("no column is called 'name'", "Rename the column of names.")
             for line, cells in table.rows:
                 record = table.record(line, cells)
+
+    With no header, quotes are text if there are URIs, as in Annif's files, or if `literal`.
     """
     if suffix(path) in WORKBOOKS:
-        tables = [_table(path, name, rows, is_wanted) for name, rows in _sheets(path)]
+        tables = [_table(path, name, rows, is_wanted) for name, rows in read_sheets(path)]
     else:
-        tables = [_table(path, "", _delimited(path, is_wanted), is_wanted)]
+        tables = [_table(path, "", _delimited(path, is_wanted, literal), is_wanted)]
     if not any(table.header or table.head for table in tables):
         raise problem(path, "the file is empty", "Give one that has rows.")
     return [t for t in tables if t.header] or [max(tables, key=lambda t: _shape(t.head))]
@@ -78,43 +88,48 @@ def read_tables(path: File, is_wanted: IsWanted) -> list[Table]:
 
 def _table(path: File, sheet: str, rows: Iterable[Row], is_wanted: IsWanted) -> Table:
     filled = _without_blanks(rows)
-    head = list(islice(filled, HEAD))
+    head = _head(filled, lambda row: sum(map(len, row[1])) + len(row[1]))
     fit, at = _find_header(head, is_wanted)
     header, head = (_distinct(head[at][1]), head[at + 1 :]) if fit else ([], _below_titles(head))
     return Table(path, sheet, header, [cells for _, cells in head], chain(head, filled))
 
 
-def _delimited(path: File, is_wanted: IsWanted) -> Iterator[Row]:
+def _delimited(path: File, is_wanted: IsWanted, literal: bool) -> Iterator[Row]:
     """The rows in the dialect that shows the best header, or with none the best shape."""
-    lines = read_lines(path)
-    head = list(islice(lines, HEAD))
-    samples: dict[Dialect, list[Row]] = {dialect: [] for dialect in (ANNIF, *DIALECTS)}
-    for dialect, sample in samples.items():
-        with suppress(VihjeError):  # the head may end inside a cell
-            sample.extend(_without_blanks(dialect.split(head, path)))
+    lines = read_lines(path, TEXT_LIMIT, lenient=True)
+    head = _head(lines, len)
+    samples = {
+        # The head may end inside a cell.
+        dialect: [*takewhile(_is_whole, _without_blanks(dialect.split(head, path)))]
+        for dialect in (ANNIF, *DIALECTS)
+    }
     fits = {dialect: _find_header(samples[dialect], is_wanted)[0] for dialect in DIALECTS}
     best = max(fits, key=fits.__getitem__)
     if not fits[best]:
-        best = max(samples, key=lambda dialect: _shape([cells for _, cells in samples[dialect]]))
-    return best.split(chain(head, lines), path)
+        shapes = {dialect: _shape([row[1] for row in rows]) for dialect, rows in samples.items()}
+        best = max(shapes, key=shapes.__getitem__)
+        if best is ANNIF and not (literal or shapes[best][0]):
+            best = TABS
+    return _readable(path, best.split(chain(head, lines), path))
 
 
-def _sheets(path: File) -> list[tuple[str, Iterator[Row]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
-        sheets = [book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names]
-    except CalamineError as error:
-        remedy = "Save it again as xlsx, with no password."
-        raise problem(path, f"the workbook cannot be read ({error})", remedy) from error
-    grids = ((sheet.name, sheet.to_python(skip_empty_area=False)) for sheet in sheets)
-    return [(name, enumerate(([*map(_cell, row)] for row in grid), 1)) for name, grid in grids]
+def _is_whole(row: Row) -> bool:
+    return not isinstance(row[1], Broken)
 
 
-def _cell(value: object) -> str:
-    """A spreadsheet keeps the code 10421629 as the number 10421629.0."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+def _readable(path: File, rows: Iterable[Row]) -> Iterator[Row]:
+    for line, cells in rows:
+        yield line, Broken(cells, mixed(path, line)) if UNREADABLE in "".join(cells) else cells
+
+
+def _head(items: Iterator[T], size: Callable[[T], int]) -> list[T]:
+    """The first lines or rows, but no more than a few of long ones."""
+    head, total = [], 0
+    for item in islice(items, HEAD):
+        head.append(item)
+        if (total := total + size(item)) > HEAD_SIZE:
+            break
+    return head
 
 
 def _without_blanks(rows: Iterable[Row]) -> Iterator[Row]:
@@ -154,12 +169,17 @@ def _below_titles(rows: list[Row]) -> list[Row]:
     return rows[at:] if comments or (at <= 3 and rows[at - 1][0] < rows[at][0] - 1) else rows
 
 
-def _shape(rows: Sequence[Sequence[str]]) -> tuple[int, float]:
-    """How much rows look like a table: URIs in cells of their own, or else a steady width."""
+def _shape(rows: Sequence[Sequence[str]]) -> tuple[int, float, int]:
+    """How much rows look like a table: URIs in cells of their own, or else a steady width.
+
+    A wrong separator also leaves spaces and quotes at the starts of cells.
+    """
     wide = [cells for cells in rows if _filled(cells) > 1]
     widths = [len(cells) for cells in wide]
     steady = max(map(widths.count, widths), default=0) / (len(rows) or 1)
-    return sum(any(map(URI.match, cells)) for cells in wide), steady if steady >= 0.5 else 0
+    uris = sum(any(map(URI.match, cells)) for cells in wide)
+    ragged = sum(cell.startswith((" ", '"')) for cells in wide for cell in cells)
+    return (uris, steady, 0 if uris else -ragged) if steady >= 0.5 else (uris, 0, 0)
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -1,34 +1,28 @@
-"""Files that are one document each: plain text, Markdown, PDF and docx."""
+"""Files that are one document each: plain text, Markdown and PDF."""
 
-import io
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vihje.document import Document, Subject
 from vihje.errors import VihjeError, problem
-from vihje.formats.decoding import LIMIT, read_bytes, read_lines, read_text, too_large
+from vihje.formats.decoding import TEXT_LIMIT, read_bytes, read_lines, read_text
 from vihje.formats.records import Source, subjects_in
 from vihje.formats.tables import URI
 from vihje.text.languages import CONJUNCTIONS
 
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
-
 GOLD = (".tsv", ".key")  # beside a text of the same name; the first is preferred, as it has URIs
 BROKEN = re.compile(r"(?:[\x02\ufffe]|(?<=\w)-\n\n(?=[a-zà-ž]))(?=(?P<after>\w{0,9}))")
+MARKDOWN_HEAD = 20_000  # characters in which front matter and the title are looked for
 PDFIUM = threading.Lock()  # the library may be used by one thread at a time
-WORD_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
-WORD_MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-WORD_UNSEEN = ("pPr", "del", "moveFrom", "Fallback")  # tab stops, removed text, second copies
 
 
 def read_plain(source: Source) -> Iterator[Document]:
-    document = Document(read_text(source.path), source.name)
+    document = Document(read_text(source.path, TEXT_LIMIT), source.name)
     gold = gold_files(Path(source.path))
     yield replace(document, subjects=_gold(gold[0])) if gold else document
 
@@ -57,9 +51,10 @@ def _gold(path: Path) -> list[Subject]:
 
 def read_markdown(source: Source) -> Iterator[Document]:
     """The markup stays in the text, so that offsets point into the file."""
-    text = read_text(source.path)
-    front = re.match(r"---\s*\n(.*?)\n---\s", text, re.DOTALL)
-    heading = re.match(r"\s*# +(.+)", text[front.end() if front else 0 :])
+    text = read_text(source.path, TEXT_LIMIT)
+    start = "\n".join(text[:MARKDOWN_HEAD].splitlines()) + "\n"
+    front = re.match(r"--- *\n(.*?)\n---\s", start, re.DOTALL)
+    heading = re.match(r"\s*#[^\S\n]+(.+)", start[front.end() if front else 0 :])
     metadata = {"title": heading[1].strip()} if heading else {}
     for key, value in re.findall(r"^(title|date|url): +(\S.*)", front[1] if front else "", re.M):
         metadata[key] = value.strip().strip("\"'")
@@ -98,32 +93,3 @@ def _mended(broken: re.Match[str]) -> str:
 def _page_text(page: Any) -> str:
     with closing(page), closing(page.get_textpage()) as text:
         return str(text.get_text_range())
-
-
-def read_docx(source: Source) -> Iterator[Document]:
-    """The text as Word shows it with changes accepted, with tables, text boxes and notes."""
-    import zipfile
-    import zlib
-    from xml.etree.ElementTree import ParseError, fromstring
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(source.path))) as archive:
-            body, *notes = WORD_PARTS
-            parts = [body, *(name for name in notes if name in archive.namelist())]
-            if sum(archive.getinfo(name).file_size for name in parts) > LIMIT:
-                raise too_large(source.path)
-            text = "".join(_word_text(fromstring(archive.read(name))) for name in parts)
-    except (zipfile.BadZipFile, zlib.error, KeyError, ParseError, RuntimeError) as error:
-        remedy = "Save it again as docx, with no password."
-        raise problem(source.path, "the Word document cannot be read", remedy) from error
-    yield Document(text.strip(), source.name)
-
-
-def _word_text(element: "Element") -> str:
-    tag = element.tag.rpartition("}")[2]
-    if tag in WORD_UNSEEN:
-        return ""
-    if tag == "t":
-        return element.text or ""
-    before = "\n" if tag == "txbxContent" else ""
-    return before + "".join(map(_word_text, element)) + WORD_MARKS.get(tag, "")

@@ -5,13 +5,15 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
+from functools import cache
 from typing import Any
 
 from vihje.document import Document
 from vihje.errors import problem
-from vihje.formats.decoding import read_bytes, read_text
+from vihje.formats.decoding import LINE_LIMIT, TEXT_LIMIT, read_bytes, read_text
 from vihje.formats.records import Source
 
+MOST_TAGS = 500_000
 BLOCKS = ("p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote")
 LEADS = "Lue myös", "Lue lisää", "Luetuimmat", "Tuoreimmat", "Loe ka", "Loe lisaks", "Läs också"
 # Menus, and the Finnish, Estonian and Swedish leads to other articles, which trafilatura may keep.
@@ -33,31 +35,57 @@ def read_html(source: Source) -> Iterator[Document]:
     with warnings.catch_warnings(action="ignore"):  # about proxies, which only downloads need
         import trafilatura
 
-    # By default an article under 250 characters is passed over for all the text of the page.
-    config = deepcopy(trafilatura.settings.DEFAULT_CONFIG)
-    config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "1"
-    data = read_text(source.path)
+    data = read_text(source.path, TEXT_LIMIT)
+    _check_page(source, data)
     if data.lstrip().startswith("<") and "<html" not in data.lower():
         data = "<html>" + data  # an article's body alone, as publishing systems export it
-    # An extensive search for a date would take one from the copyright line or a teaser.
-    page: Any = trafilatura.bare_extraction(
-        data,
-        config=config,
-        with_metadata=True,
-        include_comments=False,
-        prune_xpath=TEASERS,
-        date_extraction_params={"extensive_search": False, "original_date": True},
-    )
+    page: Any = None
+    if (tree := trafilatura.load_html(data)) is not None:
+        # An extensive search for a date would take one from the copyright line or a teaser.
+        dates = {"extensive_search": False, "original_date": True}
+        about = trafilatura.extract_metadata(tree, date_config=dates)
+        page = trafilatura.bare_extraction(
+            tree, config=_config(), include_comments=False, prune_xpath=TEASERS
+        )
     if page is None or not page.text:
         remedy = "Save it from the browser once the article shows."
         raise problem(source.path, "the page has no article text", remedy)
-    yield Document(page.text, source.name, metadata=_metadata(page.title, page.date, page.url))
+    yield Document(page.text, source.name, metadata=_metadata(about.title, about.date, about.url))
+
+
+@cache
+def _config() -> Any:
+    """By default an article under 250 characters is passed over for all the text of the page."""
+    from trafilatura.settings import DEFAULT_CONFIG
+
+    config = deepcopy(DEFAULT_CONFIG)
+    config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "1"
+    return config
+
+
+def _check_page(source: Source, data: str) -> None:
+    """libxml2 stops at its limits in silence, and the rest of the page would be lost."""
+    from lxml import etree
+
+    remedy = "Save the article alone, or as text."
+    if data.count("<") > MOST_TAGS:
+        raise problem(source.path, f"the page has over {MOST_TAGS:,} tags", remedy)
+    parser = etree.HTMLParser(encoding="utf-8")
+    etree.fromstring(data.encode() or b" ", parser)
+    for fault in parser.error_log.filter_from_fatals():
+        cause = "the page is nested over 256 deep, or has a part of over 10 MB"
+        raise problem(source.path, cause, remedy, f"line {fault.line}")
 
 
 def read_feed(source: Source) -> Iterator[Document]:
     import feedparser
 
-    feed = feedparser.parse(io.BytesIO(read_bytes(source.path)))
+    data = read_bytes(source.path, LINE_LIMIT)
+    if b"<!ENTITY" in re.split(rb"<\w", data.replace(b"\0", b""), maxsplit=1)[0]:
+        cause = "the feed declares entities, which can grow without bound"
+        raise problem(source.path, cause, "Write their text in place, and remove the DOCTYPE.")
+    # Markup is dropped below, so making it safe and its links whole would only take time.
+    feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     if not feed.get("version"):
         remedy = "Of XML files only those are read; give others as text, CSV or JSONL."
         raise problem(source.path, "this is not an RSS or Atom feed", remedy)
@@ -72,7 +100,7 @@ def read_feed(source: Source) -> Iterator[Document]:
             metadata=_metadata(title, date, entry.get("link")),
         )
         yield source.dated(document, f"entry {number}")
-    if feed.bozo and not re.search(rb"</(\w+:)?(rss|feed|RDF)\s*>", read_bytes(source.path)):
+    if feed.bozo and not re.search(rb"</(\w+:)?(rss|feed|RDF)\s*>", data):
         raise problem(source.path, "the feed is cut short", "Download it again.")
 
 
@@ -80,9 +108,11 @@ def _plain(content: Mapping[str, str] | None) -> str:
     """A part of an entry without its markup, one paragraph a line."""
     if not content or "html" not in content["type"]:
         return content["value"] if content else ""
+    from lxml.etree import strip_elements
     from lxml.html import fromstring
 
     root = fromstring(f"<div>{' '.join(content['value'].split())}</div>")
+    strip_elements(root, "script", "style", "applet", with_tail=False)
     for block in root.iter(*BLOCKS):
         block.text, block.tail = f"\n{block.text or ''}", f"\n{block.tail or ''}"
     return re.sub(r"\s*\n\s*", "\n", root.text_content()).strip()

@@ -1,18 +1,16 @@
 """Registers as they are downloaded: Estonia's, Finland's, and any table of names and codes."""
 
 import re
-import zlib
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, NamedTuple
-from zipfile import BadZipFile, ZipFile
 
 from vihje.errors import problem
 from vihje.formats.decoding import LIMIT, File, open_bytes, suffix, too_large
 from vihje.formats.tables import TABLES, Table, plain, read_tables
+from vihje.formats.zipped import check_size, open_zip
 from vihje.text.languages.language import listed
 
 COLUMNS = {
@@ -27,7 +25,9 @@ SOLE_PROPRIETOR = re.compile(
 )
 SOLE_PROPRIETOR_NAME = re.compile(r"(?:FIE|T:?[Mm][Ii]) .*|.* (?:FIE|T:?[Mm][Ii])")
 CODE_AS_NUMBER = re.compile(r"(\d+)[.,]0|(\d{1,3}(?:[ ,.]\d{3})+)")  # as spreadsheets show it
-UNKNOWN = {"", "-", "na", "n/a", "nan", "null"}
+LARGEST_COMPANY = 2_000_000  # bytes of JSON
+UNKNOWN = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
+GROUPED = re.compile(r"\d{1,3}(?P<mark>[.,])\d{3}(?=[.,])((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
 
 
 class Entry(NamedTuple):
@@ -96,17 +96,12 @@ class _Unpacked:
         return self.known_as
 
 
-@contextmanager
-def _open_zip(path: Path) -> Iterator[ZipFile]:
-    try:
-        with open_bytes(path) as stream, ZipFile(stream) as archive:
-            yield archive
-    except (BadZipFile, zlib.error, RuntimeError) as error:
-        raise problem(path, f"the zip cannot be read ({error})", "Download it again.") from error
-
-
 def _archive(path: Path) -> Iterator[Entry]:
-    with _open_zip(path) as archive, TemporaryDirectory() as folder:
+    with (
+        open_bytes(path) as packed,
+        open_zip(path, packed, "zip", "Download it again.") as archive,
+        TemporaryDirectory() as folder,
+    ):
         for member in archive.infolist():
             name = f"{path}, {member.filename}"
             if Path(member.filename).name.startswith("."):
@@ -115,8 +110,7 @@ def _archive(path: Path) -> Iterator[Entry]:
                 with archive.open(member) as stream:
                     yield from _companies(stream, name)
             elif suffix(member.filename) in TABLES:
-                if member.file_size > LIMIT:
-                    raise too_large(name)
+                check_size(name, archive, [member.filename], LIMIT)
                 yield from _table(_Unpacked(archive.extract(member, folder), name))
 
 
@@ -136,11 +130,28 @@ def _number(cell: str, table: Table, line: int) -> float | None:
     if cell.lower() in UNKNOWN:
         return None
     digits = re.sub("[ €]", "", cell)
+    if grouped := GROUPED.fullmatch(digits):
+        digits = digits.replace(grouped["mark"], "")
     # `1,250` may be a thousand times `1.250`, or the same.
     if re.fullmatch(r"(?![1-9]\d{0,2}[.,]\d{3}$)-?\d{1,15}([.,]\d+)?([Ee]\+?\d\d?)?", digits):
         return max(float(digits.replace(",", ".")), 0)
     remedy = "Write it with no commas or points between the thousands, as in 1250000."
     raise problem(table.path, f"{cell!r:.40} is not a plain number", remedy, table.place(line))
+
+
+@dataclass
+class _Feed:
+    """A stream that ends in an error if no company comes of it for long."""
+
+    stream: IO[bytes]
+    path: File
+    unused: int = 0
+
+    def read(self, size: int) -> bytes:
+        self.unused += size
+        if self.unused > LARGEST_COMPANY:
+            raise too_large(self.path, "one company", LARGEST_COMPANY)
+        return self.stream.read(size)
 
 
 def _companies(stream: IO[bytes], path: File) -> Iterator[Entry]:
@@ -151,9 +162,9 @@ def _companies(stream: IO[bytes], path: File) -> Iterator[Entry]:
     stream.seek(3 * (stream.read(3) == b"\xef\xbb\xbf"))
     number = 1
     try:
-        for company in ijson.items(stream, "item"):
+        for company in ijson.items(feed := _Feed(stream, path), "item"):
             yield from _company(company)
-            number += 1
+            number, feed.unused = number + 1, 0
     except ijson.JSONError as error:
         raise problem(path, "the JSON is broken", remedy, f"company {number}") from error
     except (KeyError, TypeError, AttributeError) as error:

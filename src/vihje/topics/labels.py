@@ -21,6 +21,7 @@ NAME_COLUMNS = (
 )
 DESCRIPTION_COLUMNS = ("description", "definition", "kuvaus", "kirjeldus", "beskrivning")
 MOST_LABELS, LONGEST_NAME = 20_000, 200
+BULLET = re.compile(r"^[-*•–]\s+")
 TEMPLATES = {
     "fi": "Uutisia aiheesta {}",
     "et": "Uudised teemal {}",
@@ -52,7 +53,7 @@ def read_labels(source: Source) -> list[Label]:
     given = _file_or_list(items[0]) if len(items) == 1 else map(Label, items)
     labels: dict[str, Label] = {}
     for label in (label for label in given if any(map(str.isalnum, label.name))):
-        first = labels.setdefault(key(label.name), Label(label.name.strip()))
+        first = labels.setdefault(key(label.name), Label(" ".join(label.name.split())))
         described = {*first.description.split("\n"), " ".join(label.description.split())} - {""}
         labels[key(label.name)] = Label(first.name, "\n".join(sorted(described)))
         if len(labels) > MOST_LABELS or len(first.name) > LONGEST_NAME:
@@ -85,18 +86,22 @@ def _file_or_list(given: str) -> Iterable[Label]:
 
 def _lines(path: str) -> Iterable[Label]:
     """A label on each line, and any description after a tab; or one line with commas."""
-    lines = [line.strip() for line in read_lines(path) if line.strip() and line[0] != "#"]
+    given = (BULLET.sub("", line.strip()) for line in read_lines(path) if line[0] not in "#`")
+    lines = [*filter(None, given)]
     if lines and lines[0].startswith(("{", "[")):
         raise problem(path, "this is not a list of labels", "Give one label on each line.")
     if len(lines) == 1 and "\t" not in lines[0]:
         return map(Label, re.split("[,;]", lines[0]))
     rows = [line.partition("\t")[::2] for line in lines]
-    has_header = rows and plain(rows[0][0]) in NAME_COLUMNS
+    has_header = rows and (plain(rows[0][0]) in NAME_COLUMNS or lines[0].endswith(":"))
     return [Label(*row) for row in (rows[1:] if has_header else rows)]
 
 
 def _table(path: str) -> Iterator[Label]:
     for table in read_tables(path, lambda name: name in NAME_COLUMNS or _is_description(name)):
+        if not table.header and len(table.head) == 1:  # the labels side by side
+            yield from (Label(cell) for _, cells in table.rows for cell in cells)
+            continue
         if not table.header:
             yield from (_bare(cells) for _, cells in table.rows)
             continue

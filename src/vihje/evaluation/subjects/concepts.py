@@ -54,8 +54,10 @@ class Faults:
             totals["predicted", band] += found + len(self._wrong.get(uri, ()))
             totals["hits", band] += found
         rows: dict[str, dict[str, Cell]] = {
-            band: {name: totals[name, band] for name in ("concepts", "gold", "predicted")}
-            | match_scores(totals, [band])
+            band: {
+                **{name: totals[name, band] for name in ("concepts", "gold", "predicted")},
+                **match_scores(totals, [band]),
+            }
             for band in BANDS.values()
             if totals["gold", band] or totals["predicted", band]
         }

@@ -1,0 +1,29 @@
+"""Zip files, which docx, xlsx and ods are too."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from vihje.errors import problem
+from vihje.formats.decoding import File, too_large
+
+
+@contextmanager
+def open_zip(path: File, stream: IO[bytes], kind: str, remedy: str) -> Iterator[ZipFile]:
+    """Within the block too, a fault in the zip or a missing member is a clear error."""
+    try:
+        with ZipFile(stream) as archive:
+            # Python unpacks the other methods without bound, and no office program writes them.
+            if any(m.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for m in archive.infolist()):
+                raise BadZipFile("it is not packed in the usual way")
+            yield archive
+    except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError) as error:
+        raise problem(path, f"the {kind} cannot be read ({error})", remedy) from error
+
+
+def check_size(path: File, archive: ZipFile, names: list[str], limit: int) -> None:
+    """The sizes that a zip states can be trusted, as `ZipFile` never unpacks more."""
+    if sum(archive.getinfo(name).file_size for name in names) > limit:
+        raise too_large(path, "unpacked", limit)
