@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import vihje
@@ -8,6 +10,12 @@ def model(examples, tmp_path_factory):
     out = tmp_path_factory.mktemp("subjects")
     vihje.train("subjects", examples / "indexed.tsv", out, vocab=examples / "vocabulary.ttl")
     return out
+
+
+@pytest.fixture
+def own(model, tmp_path):
+    """A copy of the model, to change."""
+    return shutil.copytree(model, tmp_path / "own")
 
 
 @pytest.fixture
