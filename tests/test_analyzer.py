@@ -6,6 +6,7 @@ import pytest
 
 import vihje
 from vihje import Analyzer, VihjeError
+from vihje.text import words
 
 
 @pytest.fixture(scope="module")
@@ -76,3 +77,11 @@ def test_a_company_that_only_the_title_names_is_linked(examples):
     assert (document.organisations[0].code, document.organisations[0].mentions) == ("19900011", [])
     assert document.text == text
     assert [text[name.start : name.end] for name in document.names] == ["Puhurinta OÜ"]
+
+
+def test_words_are_forgotten_and_findings_stay_the_same(analyzer, monkeypatch):
+    texts = [f"Kirjasto on auki {letter}{letter}lla." for letter in "abcdefghijkl"]
+    expected = [*map(analyzer, texts)]
+    monkeypatch.setattr(words, "RECENT", 5)
+    assert [*map(analyzer, texts)] == expected
+    assert max(map(len, words._memories.values())) <= 5

@@ -25,6 +25,7 @@ from vihje.text import titles
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES, language_code
 from vihje.text.sharing import sharing
+from vihje.text.words import forget_rare_words
 
 Makers = Mapping[str, Callable[[Settings], Step]]
 
@@ -134,6 +135,7 @@ class Analyzer:
                 documents = self._run(layer, documents)
                 if layer == "organisations":
                     documents = [*map(titles.parted, documents, texts)]
+        forget_rare_words()
         return documents
 
     def _is_due(self, layer: str, document: Document) -> bool:

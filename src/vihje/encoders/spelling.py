@@ -45,7 +45,7 @@ class Speller:
     def __init__(self, pieces: Sequence[str]) -> None:
         self._size = len(pieces)
         self._model = WordPiece({piece: at for at, piece in enumerate(pieces)}, unk_token=NOTHING)
-        self._slots = lru_cache(maxsize=1 << 17)(self._spell)
+        self._slots = lru_cache(maxsize=1 << 16)(self._spell)
 
     def __call__(self, words: Sequence[str]) -> Ids:
         return np.frombuffer(b"".join(map(self._slots, words)), np.int32).reshape(-1, SLOTS)

@@ -79,7 +79,7 @@ def _belongs(word: Word, head: Word, language: str) -> bool:
     return language == "en" or head.form.lower() == head.lemma
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 16)
 def _word(piece: str, opens: bool, language: str) -> Word | None:
     form, known, endings = plain(piece), dictionary(language), ENDINGS[language]
     lower = form.lower()

@@ -153,7 +153,7 @@ class _Word(NamedTuple):
     country: str | None
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 16)
 def _word(word: str, language: str) -> _Word:
     base = lemma(word.lower(), language)
     lower, common = base.lower(), is_common(word, language)

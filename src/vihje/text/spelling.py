@@ -19,7 +19,7 @@ def folded(word: str) -> str:
     return plain(word).lower().replace("-", "").replace("’", "'")
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 16)
 def readings(word: str, language: str) -> dict[str, int]:
     """The word itself and each nominative that it may have, with how sure that is."""
     word = plain(word)[:LONGEST_WORD]

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -15,6 +15,7 @@ from vihje.learning.sparse import Integers, bounds_of
 from vihje.text.morphology import analyse
 
 REMEMBERED = 600_000  # distinct words, at about 200 bytes each
+RECENT = 50_000  # those that an analysis keeps between batches, so that its memory stays flat
 Reader = Callable[[str, str], Iterable[int]]  # from a word and its language to its keys
 
 
@@ -73,7 +74,8 @@ class Words:
 
     def keys(self, of: Reader) -> tuple[Integers, Integers]:
         """The 64-bit keys that `of` gives for the words, and how many each word has."""
-        packed = list(map(_memory(of, self.language).__getitem__, self.words))
+        memory = _memories.setdefault((of, self.language), _Memory(of, self.language))
+        packed = list(map(memory.__getitem__, self.words))
         counts = np.fromiter(map(len, packed), np.int64, len(packed)) // 8
         return np.frombuffer(b"".join(packed), np.uint64), counts
 
@@ -101,12 +103,22 @@ class _Memory(dict[str, bytes]):
 
     def __init__(self, of: Reader, language: str) -> None:
         self.of, self.language = of, language
+        self.older: dict[str, bytes] = {}
 
     def __missing__(self, word: str) -> bytes:
         if len(self) > REMEMBERED:
             self.clear()
-        packed = self[word] = array("Q", self.of(word, self.language)).tobytes()
+        packed = self.older.get(word) or array("Q", self.of(word, self.language)).tobytes()
+        self[word] = packed
         return packed
 
 
-_memory = cache(_Memory)
+_memories: dict[tuple[Reader, str], _Memory] = {}
+
+
+def forget_rare_words() -> None:
+    """Drop those that have not been met of late. The common ones come back from `older`."""
+    for memory in [*_memories.values()]:
+        if len(memory) > RECENT:
+            memory.older = memory.copy()
+            memory.clear()
