@@ -22,7 +22,7 @@ from vihje.document import (
     Topic,
 )
 from vihje.errors import VihjeError
-from vihje.formats import read, workbook, write
+from vihje.formats import read, sheets, write
 
 MENTION = Span(0, 15, "Eesti Energiale")
 FULL = Document(
@@ -96,7 +96,7 @@ def test_csv_has_every_finding_and_every_document(tmp_path):
 
 
 def test_xlsx_keeps_text_as_text_and_goes_on_to_more_sheets(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "SHEET_ROWS", 6)
+    monkeypatch.setattr(sheets, "SHEET_ROWS", 6)
     path = tmp_path / "out.xlsx"
     write(DOCUMENTS, path)
     with CalamineWorkbook.from_path(path) as book:

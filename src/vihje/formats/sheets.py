@@ -2,9 +2,9 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from vihje.document import FINDINGS, Document
 from vihje.formats.rows import CONTEXT, cells, columns
@@ -15,6 +15,9 @@ FOUND = dict.fromkeys(LABELS.get(n, n) for kind in FINDINGS.values() for n in co
 HEADER = ["id", "language", "excerpt", "layer", *FOUND, *CONTEXT, "metadata", "error"]
 PLACES = {name: at for at, name in enumerate(HEADER)} | dict.fromkeys(LABELS, HEADER.index("label"))
 EXCERPT = 80
+SHEET_ROWS = 1_048_576 - 1  # below the header
+Cell = str | int | float | None
+Table = tuple[Mapping[str, int], Iterable[Sequence[Cell]]]  # the columns' widths by name, and rows
 
 
 def write_csv(documents: Iterable[Document], file: TextIO, dialect: str = "excel") -> None:
@@ -30,10 +33,44 @@ def inert(cell: Any) -> Any:
 
 
 def write_xlsx(documents: Iterable[Document], file: TextIO) -> None:
-    from vihje.formats.workbook import write_sheets
-
     widths = {name: 36 if name in ("excerpt", "label", "uri", "title") else 14 for name in HEADER}
     write_sheets(file.buffer, {"Findings": (widths, _rows(documents, str))})
+
+
+def write_sheets(stream: BinaryIO, tables: Mapping[str, Table]) -> None:
+    """A workbook with a sheet for each table. When one is full, the rows go on in another."""
+    from tempfile import TemporaryDirectory
+
+    from xlsxwriter import Workbook
+
+    with TemporaryDirectory() as folder:
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        with Workbook(stream, options) as book:
+            for name, (widths, rows) in tables.items():
+                sheet = _new_sheet(book, name, widths)
+                for number, row in enumerate(rows):
+                    full, at = divmod(number, SHEET_ROWS)
+                    if full and not at:
+                        sheet = _new_sheet(book, f"{name} {full + 1}", widths)
+                    _write_row(sheet, at + 1, row)
+
+
+def _new_sheet(book: Any, name: str, widths: Mapping[str, int]) -> Any:
+    sheet = book.add_worksheet(name)
+    for column, width in enumerate(widths.values()):
+        sheet.set_column(column, column, width)
+    sheet.write_row(0, 0, widths, book.add_format({"bold": True}))
+    sheet.freeze_panes(1, 0)
+    return sheet
+
+
+def _write_row(sheet: Any, at: int, row: Sequence[Cell]) -> None:
+    for column, cell in enumerate(row):
+        # A spreadsheet rounds a number of more than 15 digits, which may be an id.
+        if isinstance(cell, (int, float)) and abs(cell) < 1e15:
+            sheet.write_number(at, column, cell)
+        elif cell:
+            sheet.write_string(at, column, str(cell).encode(errors="backslashreplace").decode())
 
 
 def _rows(documents: Iterable[Document], as_text: Callable[[str], str]) -> Iterator[list[Any]]:
