@@ -85,6 +85,10 @@ def test_a_bad_option_is_400(client, form):
     assert (response.status_code, response.json()["title"]) == (400, "Bad Request")
 
 
+def test_json_in_place_of_a_form_is_415(client):
+    assert client.post(SUGGEST, json={"text": WIND}).status_code == 415
+
+
 def test_learning_must_be_allowed(library, serve, model):
     text = "Taigarilli ja sepelsieppo pesivät pöntössä"
     lessons = [{"text": text, "subjects": [{"uri": BIRDS, "label": "linnut"}]}]

@@ -109,6 +109,7 @@ def test_no_option_names_a_path(client, examples, setting):
         ("", b"7", 400, "array of records"),
         ("", b'{"text": "a", "names": [{"start": "x"}]}', 400, "names.start"),
         ("only=name", b'{"text": "a"}', 400, "Did you mean 'names'"),
+        ("topics=a,_", b'{"text": "a"}', 400, "a letter or a digit"),
         ("limit=0", b'{"text": "a"}', 400, "limit"),
         ("threshold=nan", b'{"text": "a"}', 400, "threshold"),
         ("language=de", b'{"text": "a"}', 400, "'de'"),
@@ -116,7 +117,7 @@ def test_no_option_names_a_path(client, examples, setting):
         ("project=none", b'{"text": "a"}', 404, "default"),
         ("", json.dumps([{"text": ""}] * 1001).encode(), 413, "1,000 documents"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_bad_input_is_named(client, query, body, status, named):
     response = client.post(f"/api/analyze?{query}", content=body)

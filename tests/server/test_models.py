@@ -2,12 +2,18 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
 from threading import Event
 
+import httpx
 import pytest
 
 import vihje
+from vihje.config import FILE, Settings, projects
 from vihje.server import models
+from vihje.server.access import Access
+from vihje.server.app import make_app
+from vihje.server.running import running
 
 TEXT = {"text": "Tuulivoima tuottaa sähköä"}
 OLD, NEW = "http://example.org/wind-power", "http://example.org/new"
@@ -103,8 +109,34 @@ def test_a_vocabulary_and_a_register_are_followed(serve, tmp_path, until):
     assert best(client) == {NEW}
 
 
+def test_every_file_that_a_setting_names_is_followed():
+    files = {setting.name for setting in fields(Settings) if setting.metadata == FILE}
+    assert files <= {name for names in models.SOURCES.values() for name in names}
+
+
 def test_projects_share_what_they_load(serve, model, tmp_path):
     (config := tmp_path / "vihje.toml").write_text('subjects = "model"\n[projects.few]\nlimit = 1')
     client = serve(config)
     assert len(client.post("/v1/projects/few/suggest", data=TEXT).json()["results"]) == 1
     assert 'layer="subjects",outcome="loaded"} 1.0' in client.get("/metrics").text
+
+
+def test_it_is_healthy_but_not_ready_while_it_loads(held, monkeypatch, tmp_path, free_port):
+    monkeypatch.setattr(models, "TRIAL", "seis")
+    app = make_app(projects(only="keywords", archive=tmp_path / "a"), Access())
+    port = free_port()
+
+    def status(path):
+        return httpx.get(f"http://127.0.0.1:{port}/{path}", trust_env=False).status_code
+
+    def meanwhile():
+        held.reached.wait(120)
+        try:
+            return status("health"), status("ready")
+        finally:
+            held.release.set()
+
+    with ThreadPoolExecutor() as pool:
+        loading = pool.submit(meanwhile)
+        with running(app, "127.0.0.1", port):
+            assert (*loading.result(), status("ready")) == (200, 503, 200)

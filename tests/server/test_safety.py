@@ -138,6 +138,8 @@ def test_a_long_document_holds_up_no_short_one(serve, held, monkeypatch):
         assert client.post("/api/analyze", json=RECORD).status_code == 200
         assert client.post("/v1/projects/default/suggest", data=RECORD).status_code == 200
         assert client.post("/api/analyze", json=[" " * 400_000]).status_code == 429
+        monkeypatch.setattr(gate, "MOST_OPEN", 1)
+        assert [client.get(path).status_code for path in ("/v1/", "/health")] == [429, 200]
         held.release.set()
     assert long.result().status_code == 200
 
@@ -155,6 +157,23 @@ def test_text_stays_out_of_the_log_even_when_a_request_fails(client, caplog, cap
     assert failed.status_code == 500
     assert "KeyError" in caplog.text
     assert secret not in caplog.text + "".join(capfd.readouterr())
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<rss version='2.0'><channel><item><title>Kissa &own;</title></item></channel></rss>",
+        "<record xmlns='http://www.loc.gov/MARC21/slim'><datafield tag='245' ind1='0' ind2='0'>"
+        "<subfield code='a'>Kissa &own;</subfield></datafield></record>",
+    ],
+    ids=["feed", "marc"],
+)
+def test_an_uploaded_file_cannot_name_another(client, tmp_path, markup):
+    (own := tmp_path / "own.txt").write_text("salaisuus")
+    content = f"<?xml version='1.0'?><!DOCTYPE x [<!ENTITY own SYSTEM '{own.as_uri()}'>]>{markup}"
+    response = client.post("/api/read?name=a.xml", content=content)
+    assert response.status_code in (200, 400)
+    assert "salaisuus" not in response.text
 
 
 def test_static_files_stay_in_their_folder(client):

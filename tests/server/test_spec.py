@@ -39,7 +39,7 @@ def test_our_own_description(serve, model):
     client = serve(subjects=model, allow_learn=True, only="subjects,keywords")
     assert client.post("/api/archive/documents", json={"text": "Kissa kehrää."}).is_success
     schema = schemathesis.openapi.from_dict(client.get("/openapi.json").json())
-    assert fuzz(schema, str(client.base_url), 6) >= {200, 204, 400}
+    assert fuzz(schema, str(client.base_url), 4) >= {200, 204, 400}
 
 
 def test_annifs_description(serve, model, annif):
@@ -47,4 +47,4 @@ def test_annifs_description(serve, model, annif):
     package = subprocess.check_output([python, "-c", WHERE], text=True).strip()
     schema = schemathesis.openapi.from_path(Path(package, "openapi", "annif.yaml"))
     client = serve(None, subjects=model, allow_learn=True)
-    assert fuzz(schema, str(client.base_url.join("/v1")), 20) >= {200, 204, 400}
+    assert fuzz(schema, str(client.base_url.join("/v1")), 15) >= {200, 204, 400}

@@ -1,12 +1,12 @@
 """Annif's protocol, so that a library's integrations need only a new address."""
 
-import asyncio
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from vihje.document import Document, Subject
@@ -104,7 +104,7 @@ async def learn(request: Request, project_id: str, lessons: list[Lesson]) -> Non
     project = await _project(request, project_id)
     check_count(len(lessons))
     records = (one.model_dump() for one in lessons if one.text.strip() and one.subjects)
-    await asyncio.to_thread(project.learn, [*as_documents(records)])
+    await run_in_threadpool(project.learn, [*as_documents(records)])
 
 
 @router.get("/")
@@ -154,7 +154,7 @@ async def _project(request: Request, name: str) -> Project:
     if not project.settings.subjects:
         raise HTTPException(404, f"The project '{name}' has no subjects. See --subjects.")
     if not project.models["subjects"].loads:
-        await asyncio.to_thread(project.step, "subjects")
+        await run_in_threadpool(project.step, "subjects")
     return project
 
 

@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request
-from pydantic import BaseModel, BeforeValidator, Field
+from fastapi.concurrency import run_in_threadpool
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from vihje.config import DEFAULT
 from vihje.document import Document
@@ -37,7 +38,13 @@ def _listed(given: object) -> object:
     return items
 
 
-Label = Annotated[str, Field(max_length=LONGEST_LABEL, pattern=r"\w")]
+def _worded(label: str) -> str:
+    if not any(map(str.isalnum, label)):
+        raise ValueError("a label needs a letter or a digit")
+    return label
+
+
+Label = Annotated[str, Field(max_length=LONGEST_LABEL), AfterValidator(_worded)]
 Several = BeforeValidator(_listed)
 
 
@@ -93,7 +100,7 @@ async def analyze(request: Request, options: Annotated[Options, Query()]) -> Jso
     usual = (*project.layers, "topics") if options.topics else None
     only = tuple(options.only) or usual
     done = await project.analyze(documents, tuple(options.topics), only=only, **settings)
-    return await asyncio.to_thread(_answer, given, done)
+    return await run_in_threadpool(_answer, given, done)
 
 
 @router.post(

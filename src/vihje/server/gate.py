@@ -18,6 +18,8 @@ from vihje.server.monitoring import Metrics
 log = logging.getLogger(__name__)
 LARGEST_BODY = 20_000_000  # bytes
 HELD = 200_000_000  # bytes, in the bodies of all unanswered requests
+MOST_OPEN = 2000  # unanswered requests, besides those that only ask how the server is
+MONITORING = ("/health", "/ready", "/metrics")
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'"
 SAFE = {
     "content-security-policy": f"{POLICY}; frame-ancestors 'none'",
@@ -40,6 +42,7 @@ class Gate:
     access: Access
     metrics: Metrics
     held: int = 0
+    unanswered: int = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -65,12 +68,15 @@ class Gate:
                 message["headers"] = [*message["headers"], *own]
             await send(message)
 
+        self.unanswered += 1
         try:
             app = self.app
             if origin := self.access.check(scope["method"], scope["path"], headers):
                 added["access-control-allow-origin"] = origin
                 app = Response(None, 204, PREFLIGHT) if scope["method"] == "OPTIONS" else app
             _check_size(int(headers.get("content-length", 0)))
+            if self.unanswered > MOST_OPEN and scope["path"] not in MONITORING:
+                raise busy()
             await app(scope, counted, noted)
         except HTTPException as error:
             await refusal(error.status_code, error.detail)(scope, receive, noted)
@@ -81,6 +87,7 @@ class Gate:
                 await refusal(500, "The server's log tells where.")(scope, receive, noted)
         finally:
             self.held -= size
+            self.unanswered -= 1
             route = getattr(scope.get("route"), "path", "other")
             self.metrics.answered(route, status, time.perf_counter() - start)
 

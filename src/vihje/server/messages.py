@@ -1,6 +1,5 @@
 """Bodies in and out: JSON, forms, and errors as RFC 9457 problems."""
 
-import asyncio
 import json
 from collections.abc import Callable, Iterable, Mapping
 from http import HTTPStatus
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 from fastapi import HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ValidationError
 
@@ -35,7 +35,7 @@ def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 
 async def parsed(request: Request, parse: Callable[[bytes], T]) -> T:
     body = await request.body()
-    return parse(body) if len(body) < SMALL else await asyncio.to_thread(parse, body)
+    return parse(body) if len(body) < SMALL else await run_in_threadpool(parse, body)
 
 
 def from_json(data: bytes | str) -> Any:

@@ -141,8 +141,8 @@ def teach(projects: Mapping[str, Project], name: str | None, document: Document)
 def _cut(step: Any, settings: Settings) -> Step:
     """The same loaded step with a request's limit, threshold and way to show its findings."""
     cuts = {name: getattr(settings, name) for name in CUTS if hasattr(step, name)}
-    if cuts.get("label_language"):
-        cuts["label_language"] = language_code(cuts["label_language"])
+    if given := cuts.get("label_language"):
+        cuts["label_language"] = language_code(given) or given
     return cast(Step, replace(step, **cuts) if cuts else step)
 
 

@@ -1,12 +1,12 @@
 """The W3C Reconciliation Service API 0.2, with which OpenRefine matches a column of names."""
 
-import asyncio
 import re
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, RootModel
 
@@ -99,7 +99,7 @@ def manifest(request: Request, service: Asked, queries: str | None = None) -> Js
 async def reconcile(request: Request, service: Asked) -> Json:
     """Candidates for each query, scored from 0 to 100. `match` marks one that is certain."""
     form = checked(Form, {**request.query_params, **await form_of(request)})
-    return await asyncio.to_thread(service.answer, form.queries)
+    return await run_in_threadpool(service.answer, form.queries)
 
 
 @router.get("/suggest")
