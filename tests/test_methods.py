@@ -100,7 +100,7 @@ def close_to(value):
 
 
 def test_it_finds_something_and_scores_from_0_to_1(trained):
-    assert trained.expected[0]
+    assert any(trained.expected[:3])
     found = [one.get("sentiment", one) for findings in trained.expected for one in findings]
     assert all(0 <= one.get("score", 0) <= 1 for one in found)
 

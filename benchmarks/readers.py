@@ -1,0 +1,110 @@
+"""The CPU time of each reader, on 10,000 articles and on one book.
+
+    python benchmarks/readers.py DATA
+
+Both are made of the Finnish news sentences: 18 to an article, and 10,000 to the book.
+"""
+
+import csv
+import json
+import sys
+import time
+import zipfile
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from xlsxwriter import Workbook
+
+import vihje
+
+ARTICLES, TIMED = 10_000, 1000  # time is linear, so a tenth is read
+Text = list[str]  # paragraphs
+
+
+def paragraphs(text: Text) -> str:
+    return "".join(f"<p>{escape(line)}</p>" for line in text)
+
+
+def txt(path: Path, text: Text) -> None:
+    path.write_text("\n".join(text), encoding="utf-8")
+
+
+def html(path: Path, text: Text) -> None:
+    txt(
+        path, [f"<html><body><nav>Etusivu</nav><article>{paragraphs(text)}</article></body></html>"]
+    )
+
+
+def docx(path: Path, text: Text) -> None:
+    runs = (f'<p><r><rPr><lang val="fi"/></rPr><t>{escape(line)}</t></r></p>' for line in text)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", f"<document>{''.join(runs)}</document>")
+
+
+def pdf(path: Path, text: Text) -> None:
+    pages = [text[at : at + 40] for at in range(0, len(text), 40)]
+    kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+    for page in pages:
+        shown = " T* ".join(f"<{line.encode('cp1252', 'ignore').hex()}> Tj" for line in page)
+        objects += [
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects) + 2} 0 R"
+            f"/Resources<</Font<</F{font}>>>>>>",
+            f"<<>> stream\nBT /F 4 Tf 14 TL 20 720 Td {shown} ET\nendstream",
+        ]
+    body = (f"{number} 0 obj {content} endobj" for number, content in enumerate(objects, 1))
+    txt(path, ["%PDF-1.4", *body, "trailer <</Root 1 0 R>>", "%%EOF"])
+
+
+def dataset(path: Path, texts: list[Text]) -> None:
+    rows = [{"date": "5.3.2024", "title": text[0], "text": "\n".join(text)} for text in texts]
+    match path.suffix:
+        case ".jsonl":
+            txt(path, [json.dumps(row, ensure_ascii=False) for row in rows])
+        case ".tsv":
+            txt(path, [f"{' '.join(text)}\t<http://x/a>" for text in texts])
+        case ".rss":
+            items = (
+                f"<item><description>{escape(paragraphs(t))}</description></item>" for t in texts
+            )
+            txt(path, ['<rss version="2.0"><channel>', *items, "</channel></rss>"])
+        case ".csv":
+            with path.open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
+        case ".xlsx":
+            with Workbook(path) as book:
+                sheet = book.add_worksheet()
+                for number, cells in enumerate([rows[0], *(row.values() for row in rows)]):
+                    sheet.write_row(number, 0, cells)
+
+
+def seconds(kind: str, texts: list[Text]) -> float:
+    single = {"txt": txt, "html": html, "docx": docx, "pdf": pdf}
+    with TemporaryDirectory() as folder:
+        if kind in single:
+            for number, text in enumerate(texts):
+                single[kind](Path(folder, f"{number}.{kind}"), text)
+        else:
+            dataset(Path(folder, f"all.{kind}"), texts)
+        start = time.process_time()
+        assert sum(bool(document.text) for document in vihje.read(folder)) == len(texts)
+        return time.process_time() - start
+
+
+def main(data: Path) -> None:
+    lines = (data / "text/news-fi.txt").read_text(encoding="utf-8").splitlines() * 6
+    articles = [lines[7 * number : 7 * number + 18] for number in range(TIMED)]
+    print("| Format | 10,000 articles | A book |\n|---|---|---|")
+    for kind in "tsv", "jsonl", "csv", "xlsx", "txt", "docx", "rss", "pdf", "html":
+        seconds(kind, articles[:1])  # imports
+        many = seconds(kind, articles) * ARTICLES / TIMED
+        book = (
+            "" if kind == "xlsx" else f"{seconds(kind, [lines[:10_000]]):.2f} s"
+        )  # too long a cell
+        print(f"| {kind} | {many:.1f} s | {book} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
