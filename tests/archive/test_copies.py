@@ -15,8 +15,8 @@ WIRE = (
 )
 NOTICE = (
     "Harju Maakohus kuulutas välja võlgniku pankroti. Võlausaldajad peavad oma nõuetest teatama "
-    "haldurile kahe kuu jooksul teate avaldamisest. Võlausaldajate esimene üldkoosolek toimub kohtu "
-    "ruumides. Tähtaja möödumisel esitatud nõuded rahuldatakse viimases järgus."
+    "haldurile kahe kuu jooksul teate avaldamisest. Võlausaldajate esimene üldkoosolek toimub "
+    "kohtu ruumides. Tähtaja möödumisel esitatud nõuded rahuldatakse viimases järgus."
 )
 
 

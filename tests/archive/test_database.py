@@ -65,6 +65,14 @@ def test_a_missing_archive_is_not_made_by_reading(path):
     assert not path.exists()
 
 
+def test_a_reader_notices_that_the_file_was_made_anew(archive, path, news):
+    archive.add([news("Kissa kehrää.", subjects=["kissat"])])
+    assert archive.search().total == 1
+    path.unlink()
+    Archive(path, create=True).add([news("Koira haukkuu."), news("Lehmä ammuu.")])
+    assert (archive.search().total, archive.search().facets["subject"]) == (2, [])
+
+
 def test_odd_values_and_blank_documents_pass_through(tmp_path):
     archive = Archive(tmp_path / "uudised #1 100%.db", create=True)
     odd = Document(

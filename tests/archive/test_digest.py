@@ -10,7 +10,7 @@ from vihje.archive.digest import compile_digest, read_watch_list, troubles
 from vihje.archive.digest.views import WRITERS
 from vihje.document import Document, Link, Topic
 from vihje.errors import VihjeError
-from vihje.formats.workbook import write_sheets
+from vihje.formats.sheets import write_sheets
 from vihje.organisations.reading import Entry
 from vihje.organisations.register import Register
 

@@ -17,7 +17,8 @@ def archive(tmp_path_factory, news):
     estonian = {"language": "et", "topics": economy}
     archive.add([
         news("Kaupunginkirjastoissa luettiin Wa\u0308rtsila\u0308n historiaa.", date="2024-01-31"),
-        news("Fin\u00adnairille ja UPM:n johdolle tuli yt-neuvottelut sakon vuoksi.", date="2024-02-01"),
+        news("Fin\u00adnairille ja UPM:n johdolle tuli yt-neuvottelut sakon vuoksi.",
+             date="2024-02-01"),
         news("Kastemaa Piimale tehti trahv. Korvike kasvas.", (*MILK, "negative"),
              (*SHOP, "positive"), date="2025-03-03", subjects=["trahvid"], **estonian),
         news("Kastemaa Piim esitas Swedbankile pankrotiavalduse.", (*MILK, "negative"),
@@ -102,6 +103,7 @@ def test_each_facet_finds_as_many_as_it_says(archive):
 
 def test_sentiment_is_toward_the_chosen_organisation(archive):
     assert found(archive, organisation=["AS korvike"], sentiment=["Negative"]) == [5]
+    assert found(archive, organisation=["Korvike OÜ"]) == []
     assert found(archive, organisation=["19900028", "19900011"]) == [3]
     tones = archive.search(Query(organisation=["19900011"])).facets["sentiment"]
     assert [(one.value, one.count) for one in tones] == [("negative", 2)]

@@ -29,6 +29,10 @@ class Catalogue:
         return cls(0, *(np.zeros(0, kind) for kind in ("datetime64[s]", np.int8, np.intp, ENTRY)))
 
     def updated(self, db: sqlite3.Connection) -> "Catalogue":
+        query = "SELECT (SELECT min(revision) FROM cards), (SELECT max(revision) FROM cards)"
+        first, last = db.execute(query).fetchone()
+        if self.revision and not (first and first <= self.revision <= last):  # another file
+            return self.empty().updated(db)
         query = "SELECT revision, story, moment, entries FROM cards WHERE revision > ?"
         if not (cards := db.execute(query, [self.revision]).fetchall()):
             return self

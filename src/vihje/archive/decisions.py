@@ -1,6 +1,7 @@
 """What people have decided of a document: kept apart from the findings, and laid over them."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
@@ -85,14 +86,15 @@ class Decisions:
 
     def paired(self, document: Document) -> list[tuple[Organisation, Ruling]]:
         """Each organisation with its ruling, if only an empty one. No ruling is left out."""
-        found = dict(enumerate(document.organisations or []))
-        free, ruled, lost = dict(found), {}, []
-        for ruling in self.rulings:
-            if (at := counterpart(ruling.seen, free)) is None:
-                lost.append((ruling.seen, ruling))
+        found = document.organisations or []
+        pairs = [(one, Ruling(one)) for one in found]
+        places = counterparts([ruling.seen for ruling in self.rulings], found)
+        for at, ruling in zip(places, self.rulings, strict=True):
+            if at is None:
+                pairs.append((ruling.seen, ruling))
             else:
-                ruled[at] = free.pop(at), ruling
-        return [ruled.get(at, (one, Ruling(one))) for at, one in found.items()] + lost
+                pairs[at] = found[at], ruling
+        return pairs
 
     def as_gold(self, document: Document, layer: str) -> Document | None:
         """The document with only what people decided of a layer, if they decided anything."""
@@ -120,14 +122,20 @@ class Decisions:
             yield subject, not verdict.accepted if verdict else key in brought
 
 
-def counterpart(one: Organisation, others: Mapping[int, Organisation]) -> int | None:
-    """Which of another analysis's organisations it is: the one that shares most of its mentions."""
-    own = {at for mention in one.mentions for at in range(mention.start, mention.end)}
+def counterparts(ours: Sequence[Organisation], theirs: Sequence[Organisation]) -> list[int | None]:
+    """Which of another analysis's organisations each is: that with most of its mentions' bounds."""
+    holders = defaultdict[object, list[int]](list)
+    for at, other in enumerate(theirs):
+        for mark in _marks(other):
+            holders[mark].append(at)
+    found, taken = list[int | None](), set[int | None]()
+    for one in ours:
+        shared = Counter(at for mark in _marks(one) for at in holders[mark] if at not in taken)
+        found.append(max(sorted(shared), key=shared.__getitem__, default=None))
+        taken.add(found[-1])
+    return found
 
-    def likeness(at: int) -> tuple[int, bool]:
-        other = others[at]
-        shared = sum(not own.isdisjoint(range(span.start, span.end)) for span in other.mentions)
-        return shared, (other.code or other.name) == (one.code or one.name)
 
-    best = max(others, key=likeness, default=None)
-    return best if best is not None and any(likeness(best)) else None
+def _marks(one: Organisation) -> set[object]:
+    bounds = (bound for span in one.mentions for bound in [("from", span.start), ("to", span.end)])
+    return {one.code or one.name, *bounds}

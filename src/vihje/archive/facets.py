@@ -97,4 +97,4 @@ def _number(db: sqlite3.Connection, facet: Facet) -> int:
     if number is None or (kind == "organisation" and label != known_as):  # firms are renamed
         row = [number, kind, value, label, key_of(kind, label)]
         number = db.execute("REPLACE INTO facets VALUES (?, ?, ?, ?, ?)", row).lastrowid
-    return int(number)
+    return int(number or 0)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from vihje.archive.decisions import counterpart
+from vihje.archive.decisions import counterparts
 from vihje.document import FINDINGS, Document, Organisation, Span
 
 AnySpan = TypeVar("AnySpan", bound=Span)
@@ -25,10 +25,9 @@ def _organisations(old: list[Organisation], new: list[Organisation]) -> list[Org
     """Links and sentiment share a field, but either may be computed without the other."""
     had_register = any(one.code or one.alternatives for one in new)
     kept = new if had_register or not any(one.code for one in old) else old
-    others = dict(enumerate(old if kept is new else new))
+    others = old if kept is new else new
     rated = []
-    for one in kept:
-        at = counterpart(one, others)
+    for one, at in zip(kept, counterparts(kept, others), strict=True):
         theirs = None if at is None else others[at].sentiment
         sentiment = (one.sentiment or theirs) if kept is new else (theirs or one.sentiment)
         rated.append(replace(one, sentiment=sentiment))

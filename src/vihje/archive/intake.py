@@ -14,7 +14,7 @@ from vihje.archive.database import dumped
 from vihje.archive.decisions import Decisions
 from vihje.archive.facets import file_under_facets
 from vihje.archive.findings import merged, moved
-from vihje.archive.story import Story
+from vihje.archive.story import Source, Story
 from vihje.archive.terms import GAP, indexed
 from vihje.archive.wording import Wording
 from vihje.document import FINDINGS, Document
@@ -52,7 +52,7 @@ class Arrival:
             if (runs := alignment(told, self.wording)) or known:
                 if not known:
                     self._add_source(db, number, now, story.analysed.text)
-                    self._add_terms(db, number)
+                self._add_terms(db, number)
                 self._revise(db, story, Shift(told, self.wording, runs) if runs else None)
                 return number, "again" if known else "copy"
         return self._add_story(db, now), "new"
@@ -100,7 +100,10 @@ class Arrival:
         else:
             found = merged(moved(new, old.text, shift), old) if shift else old
         layers = {layer: getattr(found, layer) for layer in (*FINDINGS, "rejected_subjects")}
-        revised = replace(old, **layers, error=found.error, metadata=new.metadata | old.metadata)
+        revised = replace(old, **layers, error=found.error)
+        if new.text == old.text and Source.of(new) == Source.of(old):
+            language, metadata = new.language or old.language, old.metadata | new.metadata
+            revised = replace(revised, language=language, metadata=metadata)
         query = "UPDATE stories SET record = ? WHERE number = ?"
         db.execute(query, [dumped(revised.to_record()), story.number])
         file_under_facets(db, Story.load(db, story.number))

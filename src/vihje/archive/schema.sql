@@ -47,3 +47,5 @@ CREATE TABLE cards (
     moment INTEGER,  -- in seconds; null for a deleted story
     entries BLOB NOT NULL
 );
+-- Revisions start from the clock, so that a reader can tell a file that was made anew.
+INSERT INTO sqlite_sequence VALUES ('cards', CAST((julianday() - 2460000) * 864e8 AS INTEGER));

@@ -14,6 +14,7 @@ from vihje.archive.terms import Clause, Snippet
 from vihje.errors import VihjeError, choose
 from vihje.formats.dates import iso_date
 from vihje.learning.sparse import Integers
+from vihje.organisations.variants import profile
 
 SHOWN = 12  # values of each facet
 MOST_PERIODS = {"D": 62, "M": 60}  # in the facet of dates, before a longer period is taken
@@ -118,12 +119,14 @@ class Snapshot:
         return chosen
 
     def facets(self, kind: str, given: str) -> list[int]:
-        """The facet with that value, and any with that label."""
-        query = """SELECT number FROM facets WHERE kind = ?1 AND value = ?2
-                   UNION SELECT number FROM facets WHERE kind = ?1 AND key = ?3"""
-        exact = self.db.execute(query, [kind, storable(given), None]).fetchall()
-        rows = exact or self.db.execute(query, [kind, None, key_of(kind, given)])
-        return [number for (number,) in rows]
+        """The facet with that value, or else those with that label."""
+        query = "SELECT number FROM facets WHERE kind = ? AND value = ?"
+        if exact := self.db.execute(query, [kind, storable(given)]).fetchone():
+            return [*exact]
+        query = "SELECT number, label FROM facets WHERE kind = ? AND key = ?"
+        rows = self.db.execute(query, [kind, key_of(kind, given)])
+        form = profile(given).form  # which may be left out, but may not be another
+        return [n for n, label in rows if not form or profile(label).form in (None, form)]
 
     def tones(self, kind: str, given: str) -> Integers:
         return self.catalogue.tones(self.facets(kind, given))

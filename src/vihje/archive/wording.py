@@ -59,11 +59,8 @@ class Wording:
         """The offsets within the names that analysis found."""
         found = [span for one in self.document.organisations or [] for span in one.mentions]
         found += [name for name in self.document.names or [] if name.type != "DATE"]
-        return {
-            word.start()
-            for span in found
-            for word in WORD.finditer(self.text, span.start, span.end)
-        }
+        pieces = ((span.start, self.text[span.start : span.end]) for span in found)
+        return {start + word.start() for start, piece in pieces for word in WORD.finditer(piece)}
 
     def lemma(self, at: int) -> str:
         return forms(self.spans[at][0], self.language).lemma

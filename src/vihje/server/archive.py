@@ -108,6 +108,8 @@ def router(path: str | Path, learn: Learn) -> APIRouter:
     @contextmanager
     def using(to_add: bool = False) -> Iterator[Archive]:
         try:
+            if to_add and not Path(path).exists():
+                opened.cache_clear()
             if to_add or Path(path).exists():
                 yield opened()
             else:  # until something is added, the server leaves no file behind

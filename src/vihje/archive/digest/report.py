@@ -6,7 +6,7 @@ from datetime import datetime
 
 from vihje.archive.archive import Archive
 from vihje.archive.digest.matching import WatchList
-from vihje.archive.digest.troubles import GRAVITY, OTHER, troubles
+from vihje.archive.digest.troubles import GRAVITY, OTHER, nameless, troubles
 from vihje.archive.digest.watch import Client, registered
 from vihje.archive.facets import tone_of
 from vihje.archive.story import Source, Story
@@ -60,15 +60,16 @@ def compile_digest(
 ) -> Digest:
     clients, missing = registered(clients, register) if register else (clients, [])
     watched, numbers = WatchList(clients), archive.arrived_since(since)
-    found, unread = list[tuple[Item, Story]](), 0
+    items, unread, sentences = list[Item](), 0, dict[int, Document]()
     for story in archive.stories(numbers[::-1]):
         named = story.document.organisations
         unread += named is None or any(one.sentiment is None for one in named)
-        found += [(item, story) for item in _items(story, watched)]
-    items = [item for item, _ in found]
+        for item in _items(story, watched):
+            if item.sentiment == "negative":
+                sentences[len(items)] = nameless(item.sentence, story.document)
+            items.append(item)
     if classify:
-        bad = [at for at, item in enumerate(items) if item.sentiment == "negative"]
-        for at, kind in zip(bad, classify([_nameless(*found[at]) for at in bad]), strict=True):
+        for at, kind in zip(sentences, classify([*sentences.values()]), strict=True):
             items[at] = replace(items[at], trouble=kind)
     items.sort(key=_worst_first)
     sure = [item for item in items if not item.doubt]
@@ -97,15 +98,6 @@ def _items(story: Story, watched: WatchList) -> Iterator[Item]:
         if (company := item.code or item.company) not in seen:
             seen.add(company)
             yield item
-
-
-def _nameless(item: Item, story: Story) -> Document:
-    """The sentence without its organisations, or any news on a bank would look like insolvency."""
-    names = {span.text for one in story.document.organisations or [] for span in one.mentions}
-    sentence = item.sentence
-    for name in sorted(names, key=lambda name: (-len(name), name)):
-        sentence = sentence.replace(name, "")
-    return Document(sentence.strip() or item.sentence, language=item.language)
 
 
 def _worst_first(item: Item) -> tuple[int, float]:

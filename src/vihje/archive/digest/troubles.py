@@ -52,6 +52,15 @@ def troubles(sentences: Sequence[Document]) -> list[str]:
     return kinds
 
 
+def nameless(sentence: str, whole: Document) -> Document:
+    """A sentence without its organisations, or any news on a bank would look like insolvency."""
+    names = {span.text for one in whole.organisations or [] for span in one.mentions}
+    rest = sentence
+    for name in sorted(names, key=lambda name: (-len(name), name)):
+        rest = rest.replace(name, "")
+    return Document(rest.strip() or sentence, language=whole.language)
+
+
 def labels(language: str) -> dict[str, Trouble]:
     (table,) = read_tables(LISTS[language], "label".__eq__)
     return {

@@ -11,8 +11,8 @@ from rich.text import Text
 
 from vihje.archive.digest.report import Digest, Item
 from vihje.archive.view import cited, marked, print_blocks
+from vihje.formats.sheets import Cell, Table, write_sheets
 from vihje.formats.view import safe
-from vihje.formats.workbook import Cell, write_sheets
 
 COLUMNS = {"company": 30, "code": 12, "sentiment": 10, "probability": 11, "trouble": 24}
 COLUMNS |= {"sentence": 80, "title": 40, "date": 11, "source": 18, "link": 40, "also in": 30}
@@ -30,14 +30,14 @@ def write_page(digest: Digest, stream: BinaryIO) -> None:
 
 def write_book(digest: Digest, stream: BinaryIO) -> None:
     doubts = ([item.doubt, *_row(item)] for item in digest.unsure)
-    missing = ([one.name, one.code, one.place] for one in digest.missing)
-    sheets = {
+    sheets: dict[str, Table] = {
         "Bad news": (COLUMNS, map(_row, digest.bad)),
         "Unsure links": ({"doubt": 40} | COLUMNS, doubts),
         "Other news": (COLUMNS, map(_row, digest.other)),
-        "Not in the register": ({"name": 30, "code": 12, "place": 24}, missing),
     }
-    write_sheets(stream, dict([*sheets.items()][: 4 if digest.missing else 3]))
+    if missing := [[one.name, one.code, one.place] for one in digest.missing]:
+        sheets["Not in the register"] = {"name": 30, "code": 12, "place": 24}, missing
+    write_sheets(stream, sheets)
 
 
 def write_lines(digest: Digest, stream: BinaryIO) -> None:

@@ -54,7 +54,7 @@ def _clients(table: Table) -> Iterator[Client]:
             name, code = _by_looks([" ".join(cell.split()) for cell in cells], table)
         if not code and _codes(name):  # one column, with names and codes as they came
             name, code = "", name
-        if name or code:
+        if any(map(str.isalnum, name + code)):
             yield Client(name, code, table.place(line), _codes(code))
 
 
