@@ -1,4 +1,4 @@
-"""The figures of docs/scale.md: python benchmarks/scale.py DATA [growth|cluster|writers]..."""
+"""The figures of docs/scale.md: python benchmarks/scale.py DATA [growth|cores|writers]..."""
 
 import gzip
 import json
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from itertools import cycle, islice
@@ -18,7 +19,9 @@ import vihje
 from vihje.formats import write
 
 WORDS = 300  # in an article
-FEW, MANY, SHARED, WRITTEN = 2_000, 20_000, 5_000, 10_000
+FEW, WRITTEN = 1_000, 2_000
+SHARED = {"subjects,keywords": 3_000, "names": 64}  # articles for one worker or two
+PRICE = 0.04  # € a core-hour
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
 
@@ -29,26 +32,30 @@ class Bench:
         subjects = data / "subjects"
         vocabulary = subjects / "yso-fi.tsv"
         vihje.train("subjects", subjects / "library-train.tsv", self.model, vocab=vocabulary)
+        self._analyze(10)  # fills the caches on disk
 
     def growth(self) -> None:
-        row("Subjects and keywords", "seconds", "documents a second", "MB, all processes")
-        self._analyze(100, "--jobs", 1)  # fills the caches on disk
-        for jobs, count in (1, FEW), (1, MANY), (2, FEW), (2, MANY):
-            seconds, memory = self._analyze(count, "--jobs", jobs)
-            name = f"{count:,} articles, --jobs {jobs}"
-            row(name, f"{seconds:.1f}", round(count / seconds), round(memory))
+        row("Subjects and keywords", "Seconds", "MB")
+        for count in FEW, 10 * FEW:
+            seconds, memory = self._analyze(count)
+            row(f"{count:,} articles", f"{seconds:.1f}", round(memory))
 
-    def cluster(self) -> None:
-        row("One-core Dask workers", "subjects and keywords, s", "accurate names, s")
-        light, heavy = [], []
+    def cores(self) -> None:
+        times: defaultdict[str, list[float]] = defaultdict(list)
         for workers in 1, 2:
+            times["--jobs"].append(self._analyze(SHARED["subjects,keywords"], "--jobs", workers)[0])
             with ExitStack() as stack:
                 cluster = "--cluster", self._start_cluster(workers, stack)
-                for times, count, more in (light, SHARED, ()), (heavy, 60, ("--only", "names")):
-                    self._analyze(count // 5, *cluster, *more, skip=count)  # loads the models
-                    times.append(self._analyze(count, *cluster, *more)[0])
-            row(workers, f"{light[-1]:.1f}", f"{heavy[-1]:.1f}")
-        row("speed-up", f"{light[0] / light[1]:.2f}", f"{heavy[0] / heavy[1]:.2f}")
+                for only, count in SHARED.items():
+                    self._analyze(count // 8, *cluster, "--only", only, skip=count)  # loads models
+                    times[only].append(self._analyze(count, *cluster, "--only", only)[0])
+        row("Seconds", "One", "Two", "Speed-up")
+        for name, (one, two) in times.items():
+            row(name, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}")
+        row("Extrapolated", "Core-hours a million", "€ a million", "100 million on 500 cores, h")
+        for only, count in SHARED.items():
+            hours = times[only][0] / count * 1e6 / 3600
+            row(only, f"{hours:.1f}", f"{hours * PRICE:.2f}", f"{hours * 100 / 500:.1f}")
 
     def writers(self) -> None:
         """News, with all the layers that need no encoder."""
@@ -56,11 +63,12 @@ class Bench:
         texts = [" ".join(lines[at : at + 20]) for at in range(0, len(lines), 20)]
         only = "subjects,keywords,organisations"
         documents = vihje.Analyzer(only=only, names="fast", subjects=self.model).batch(texts)
-        row(f"Writing {WRITTEN:,} articles", "CPU seconds", "MB")
-        for kind in "jsonl", "parquet", "csv", "xlsx", "txt":
-            path, start = self.work / f"written.{kind}", time.process_time()
+        row("Writing 10,000 articles", "CPU seconds")
+        for kind in "jsonl", "parquet", "csv", "txt", "xlsx":
+            write(documents[:1], path := self.work / f"written.{kind}")  # imports its library
+            start = time.process_time()
             write(islice(cycle(documents), WRITTEN), path)
-            row(kind, f"{time.process_time() - start:.1f}", round(path.stat().st_size / 1e6))
+            row(kind, f"{(time.process_time() - start) * 10_000 / WRITTEN:.1f}")
 
     def _articles(self) -> Iterator[str]:
         """Catalogue titles end to end. None is used twice, so new words keep coming."""
@@ -120,5 +128,5 @@ def row(*cells: object) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(sys.argv[1]), Path(folder))
-        for part in sys.argv[2:] or ["growth", "cluster", "writers"]:
+        for part in sys.argv[2:] or ["growth", "cores", "writers"]:
             getattr(bench, part)()

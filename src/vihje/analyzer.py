@@ -80,12 +80,13 @@ class Analyzer:
         marc_threshold: float | None = None,
     ) -> Summary:
         """Analyze into a file. If the job is killed, the same call goes on from where it was."""
+        job = self._job(items)
         inputs = items.names if isinstance(items, Reading) else ()
-        check_apart(output, [*inputs, *self._job(items).recipe.paths])
+        check_apart(output, [*inputs, *job.recipe.paths])
         destination = Output.of(output, format)
         if destination.format in CATALOGUES:
             destination = replace(destination, cataloguing=self._cataloguing(marc_threshold))
-        return self._job(items).run(destination, tap)
+        return job.run(destination, tap)
 
     def step(self, layer: str) -> Step:
         with self._making:

@@ -2,8 +2,8 @@
 
 import logging
 import sys
-import threading
 from collections.abc import Callable, Iterable
+from threading import Event, Thread
 from time import monotonic
 from typing import Any, Self, TypeVar
 
@@ -22,24 +22,28 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
 class Progress:
     """A job's documents and the time that is left. They are counted while the job goes on."""
 
-    def __init__(self, count: Callable[[], int | None], hidden: bool) -> None:
+    def __init__(self, count: Callable[[Event], int | None], hidden: bool) -> None:
         self._total: int | None = None
         self._done = self._worked = 0
         self._start = monotonic()
         self._next_line = float("inf") if hidden else self._start + FIRST_LINE
         self._bar = None
-        self._counter = threading.Timer(DELAY, lambda: setattr(self, "_total", count()))
-        self._counter.daemon = True
-        if not hidden:
-            self._counter.start()
-            if _on_terminal():
-                self._bar = _bar(None, "", None, bar_format="{desc}", miniters=0)
+        if _on_terminal() and not hidden:
+            self._bar = _bar(None, "", None, bar_format="{desc}", miniters=0)
+        self._ended = Event()
+        self._counter = Thread(target=self._count, args=(count, hidden))
 
     def __enter__(self) -> Self:
+        self._counter.start()
+        for handler in logging.getLogger("vihje").handlers:
+            handler.addFilter(self._make_room)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._counter.cancel()
+        self._ended.set()
+        self._counter.join()
+        for handler in logging.getLogger("vihje").handlers:
+            handler.removeFilter(self._make_room)
         if self._bar is not None:
             self._bar.close()
 
@@ -57,10 +61,14 @@ class Progress:
             self._next_line = monotonic() + LINE_INTERVAL
             log.info("%s", self)
 
-    def warn(self, message: str) -> None:
+    def _count(self, count: Callable[[Event], int | None], hidden: bool) -> None:
+        if not (hidden or self._ended.wait(FIRST_LINE / 2 if self._bar is None else DELAY)):
+            self._total = count(self._ended)
+
+    def _make_room(self, _message: logging.LogRecord) -> bool:
         if self._bar is not None:
             self._bar.clear()
-        log.warning("%s", message)
+        return True
 
     def __str__(self) -> str:
         done, total = self._done, self._total or 0

@@ -1,11 +1,12 @@
 import gzip
 import json
 import logging
+from threading import Event
 
 import pytest
 from click.testing import CliRunner
 
-from vihje import Analyzer, VihjeError, progress, read
+from vihje import Analyzer, VihjeError, cores, progress, read
 from vihje.batch import forecast
 from vihje.cli import main
 from vihje.formats import write
@@ -75,19 +76,31 @@ def test_documents_are_counted_from_a_sample(tmp_path, records, monkeypatch, nam
         else:
             path.write_bytes(gzip.compress(data, 0) if name.endswith("gz") else data)
     (tmp_path / "one.pdf").touch()
-    assert forecast.count_documents(read(tmp_path)) == pytest.approx(5001, rel=0.2)
+    assert forecast.count_documents(read(tmp_path), Event()) == pytest.approx(5001, rel=0.2)
 
 
 def test_progress_tells_the_time_left_from_this_run_alone(monkeypatch, caplog):
     now = [0]
-    monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr(progress, "FIRST_LINE", 0)
     monkeypatch.setattr(progress, "monotonic", lambda: now[0])
     monkeypatch.setattr(progress, "log", logging.getLogger("test"))
     caplog.set_level(logging.INFO)
-    with progress.Progress(lambda: 100_000, hidden=False) as shown:
+    with progress.Progress(lambda _: 100_000, hidden=False) as shown:
         shown._counter.join()
         now[0] = 5
-        shown.advance(24_000, is_work=False)
-        now[0] = 55
-        shown.advance(1000, is_work=True)
-    assert caplog.messages == ["25%, 25,000 of about 100,000 documents, 20 a second, 1:02:30 left"]
+        shown.advance(23_000, is_work=False)
+        now[0] = 105
+        shown.advance(2000, is_work=True)
+    assert (
+        caplog.messages[-1] == "25%, 25,000 of about 100,000 documents, 20 a second, 1:02:30 left"
+    )
+
+
+@pytest.mark.parametrize(
+    ("quota", "is_limited"), [("50000 100000\n", True), ("max 100000\n", False)]
+)
+def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, quota, is_limited):
+    monkeypatch.setattr(cores, "QUOTA", tmp_path / "cpu.max")
+    unlimited = cores.cores()
+    cores.QUOTA.write_text(quota)
+    assert cores.cores() == (1 if is_limited else unlimited)

@@ -43,6 +43,19 @@ def test_a_resumed_job_gives_what_an_unbroken_one_gives(analyzer, records, tmp_p
     assert sorted(tmp_path.iterdir()) == [output, whole]
 
 
+def test_marc_records_are_resumed_with_all_that_they_had(examples, tmp_path):
+    analyzer = Analyzer(only="subjects", subjects=examples / "vocabulary.ttl", language="fi")
+    field = '<datafield tag="245"><subfield code="a">Kirjasto {}</subfield></datafield>'
+    records = (f"<record><leader>{0:024}</leader>{field.format(n)}</record>" for n in range(30))
+    source, whole, output = (tmp_path / f"{name}.xml" for name in ("in", "whole", "out"))
+    source.write_text(f"<collection>{''.join(records)}</collection>")
+    analyzer.run(read(source), whole, marc_threshold=0)
+    stop(analyzer, read(source), output)
+    assert analyzer.run(read(source), output, marc_threshold=0).resumed == 20
+    assert output.read_bytes() == whole.read_bytes()
+    assert output.read_bytes().count(b"kirjastot") == 30
+
+
 def test_a_killed_command_resumes_and_keeps_a_second_one_out(python, corpus, tmp_path, wait_for):
     source, output = corpus(3000), tmp_path / "out.jsonl"
     command = "-m", "vihje", "analyze", "--only", "keywords", "--jobs", 1, "-o", output
@@ -84,10 +97,13 @@ def test_a_changed_file_is_read_again_and_a_broken_one_still_counts(analyzer, tm
     assert list(read(output)) == analyzer.batch(read(folder))
 
 
-def test_other_settings_start_afresh_and_leave_the_earlier_work(analyzer, records, tmp_path):
+def test_other_settings_or_input_start_afresh_and_leave_the_earlier_work(
+    analyzer, records, tmp_path
+):
     output = tmp_path / "out.jsonl"
     stop(analyzer, records(50), output)
     stop(Analyzer(only="keywords", limit=1), records(50), output, after=4)
+    stop(analyzer, ["Kissa"] * 9, output, after=4)
     assert Analyzer(only="keywords", jobs=1).run(records(50), output).resumed == 20
     stop(analyzer, records(50), output)
     assert Analyzer(only="keywords", limit=1).run(records(50), output).resumed == 0

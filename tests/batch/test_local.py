@@ -60,6 +60,14 @@ def test_a_worker_that_is_killed_loses_nothing(analyzer, records, workers):
     assert len(workers) == 3
 
 
+def test_metadata_that_cannot_travel_stays_in_threads(analyzer, workers, monkeypatch):
+    own = type("Own", (), {"__module__": "__main__"})
+    monkeypatch.setattr("__main__.Own", own, raising=False)
+    values = [own(), lambda: None] * 2
+    documents = [Document("Kissa", metadata={"own": value}) for value in values for _ in range(4)]
+    assert list(analyzer.stream(documents)) == analyzer.batch(documents)
+
+
 def test_a_short_job_starts_no_process(analyzer, records, workers, monkeypatch):
     monkeypatch.setattr(local, "PATIENCE", 1000)
     assert len(list(analyzer.stream(records(50)))) == 50

@@ -74,9 +74,9 @@ class Cluster:
     def _connected(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, CancelledError, RuntimeError, ValueError) as error:
-            remedy = "Check that the Dask scheduler runs there, as in tcp://host:8786."
-            raise problem(self._address, f"the connection failed ({error})", remedy) from error
+        except (OSError, CancelledError, RuntimeError, ValueError, ImportError) as error:
+            remedy = "Check that the Dask scheduler runs there, and that it and workers have Vihje."
+            raise problem(self._address, f"the cluster cannot be used ({error})", remedy) from error
 
 
 class Remote:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sized
 from contextlib import suppress
 from pathlib import Path
+from threading import Event
 
 from vihje.errors import VihjeError
 from vihje.formats.decoding import suffix
@@ -23,11 +24,13 @@ ENDS = {
 }
 
 
-def count_documents(items: object) -> int | None:
+def count_documents(items: object, ended: Event) -> int | None:
     if not isinstance(items, Reading):
         return len(items) if isinstance(items, Sized) else None
     files, size, sampled_size, sampled = (Counter[str]() for _ in range(4))
     for path in items.files():
+        if ended.is_set():
+            return None
         kind = suffix(path)
         files[kind] += 1
         with suppress(OSError, VihjeError, ValueError, EOFError, zlib.error):  # the job says why

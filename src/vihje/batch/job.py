@@ -67,8 +67,8 @@ class Job:
         else:
             from vihje.batch.journal import journal_for
 
-            with journal_for(output, self.recipe.key) as journal:
-                write(journal.results(self._batches(), self._results, wanted), journal.draft)
+            with journal_for(output, self.recipe.key, self._batches()) as journal:
+                write(journal.results(self._results, wanted), journal.draft)
         if summary.errors > NAMED_ERRORS:
             log.warning("%d documents in all say what went wrong in 'error'.", summary.errors)
         return summary
@@ -106,7 +106,7 @@ def _noted(results: Iterable[Done], summary: Summary, progress: Progress) -> Ite
             summary.failures += has_failed(document)
             if summary.errors <= NAMED_ERRORS:
                 name = f"{document.id}: " if document.text and document.id is not None else ""
-                progress.warn(f"{name}{document.error}")
+                log.warning("%s%s", name, document.error)
         summary.documents += done.count
         summary.resumed += done.count if done.is_resumed else 0
         progress.advance(done.count, is_work=not done.is_resumed)

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -35,17 +35,16 @@ Compute = Callable[[Batches, Wanted], Generator[Done, None, None]]
 
 @dataclass(frozen=True)
 class Journal:
+    batches: Batches
     path: Path
     draft: Output | None  # where to write the output, unless the journal can become that
 
-    def results(
-        self, batches: Batches, compute: Compute, wanted: Wanted
-    ) -> Generator[Done, None, None]:
+    def results(self, compute: Compute, wanted: Wanted) -> Generator[Done, None, None]:
         """Those that were kept, as far as the input is the same, and then the rest."""
         with self.path.open("a+b") as lines, self.path.with_suffix(".ledger").open("a+b") as ledger:
             lines.seek(0)
             ledger.seek(0)
-            rest, count = iter(batches), 0
+            rest, count = iter(self.batches), 0
             for batch in rest:
                 if not (kept := _kept(_digest(batch), lines, ledger)):
                     rest = chain([batch], rest)
@@ -69,15 +68,20 @@ class Journal:
 
 
 @contextmanager
-def journal_for(output: Output, key: str) -> Iterator[Journal]:
-    """Each `key` has its own, so that a command with a mistyped setting costs no earlier work."""
+def journal_for(output: Output, key: str, batches: Batches) -> Iterator[Journal]:
+    """Each `key` and beginning has its own, so that a mistyped command costs no earlier work."""
     assert output.file
     with _workplace(output.file) as folder:
-        path, draft = folder / f"{key}.jsonl", folder / f"new-{output.file.name}"
+        batches = iter(batches)
+        first = list(islice(batches, 1))
+        name = xxh3_128(key.encode() + b"".join(map(_digest, first))).hexdigest()
+        path, draft = folder / f"{name}.jsonl", folder / f"new-{output.file.name}"
         for stale in folder.glob(".*.part"):
             stale.unlink()
         is_plain = output.format == "jsonl" and not is_packed(output.file)
-        yield Journal(path, None if is_plain else replace(output, path=draft))
+        yield Journal(
+            chain(first, batches), path, None if is_plain else replace(output, path=draft)
+        )
         publish(path if is_plain else draft, output.file)
 
 

@@ -7,11 +7,12 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
+from pickle import PicklingError
 
 import psutil
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from vihje.batch.pool import CrashError, Promise
 from vihje.batch.recipe import Recipe
@@ -37,7 +38,10 @@ class Local:
         self.width = 2 * jobs + 1
         self._analyze, self._recipe = analyze, recipe if may_spawn else None
         self._threads = ThreadPoolExecutor(jobs, "vihje-batch")
-        self._blas = threadpool_limits(1, "blas")  # the batches fill the cores already
+        self._limits = ExitStack()
+        blas = ThreadpoolController().select(user_api="blas")
+        if any(library["num_threads"] > 1 for library in blas.info()):  # no other job has done it
+            self._limits.enter_context(blas.limit(limits=1))  # the batches fill the cores already
         self._workers: dict[int, Worker] = {}  # by the thread that waits for each
         self._starting = threading.Lock()
         self._spent = 0.0
@@ -51,12 +55,13 @@ class Local:
             self._recipe = None
         for worker in [*self._workers.values()]:
             worker.end()
-        self._blas.restore_original_limits()
+        self._limits.close()
 
     def _do(self, task: Task) -> Done:
         if self._spent >= PATIENCE and (worker := self._worker()):
             try:
-                return worker.do(task)
+                if done := worker.do(task):
+                    return done
             except CrashError:
                 self._workers.pop(threading.get_ident()).end()
                 raise
@@ -106,10 +111,13 @@ class Worker:
             return bool(self._pipe.recv())
         return False
 
-    def do(self, task: Task) -> Done:
+    def do(self, task: Task) -> Done | None:
+        """None if the task cannot travel, as when its metadata holds objects of the user's own."""
         try:
             self._pipe.send(task)
-            reply: Done | Exception = self._pipe.recv()
+            reply: Done | Exception | None = self._pipe.recv()
+        except (PicklingError, AttributeError, TypeError):
+            return None
         except (EOFError, OSError) as error:
             raise CrashError from error
         if isinstance(reply, Exception):
@@ -131,9 +139,16 @@ def _serve(recipe: Recipe, pipe: Connection) -> None:
         analyze = recipe.make(recipe.settings)
         logging.disable(logging.NOTSET)
         pipe.send(not any(recipe.differences()))
-        while task := pipe.recv():
-            try:
-                reply = task(analyze)
-            except FATAL as error:
-                reply = error
-            pipe.send(reply)
+        while True:
+            pipe.send(_reply(pipe, analyze))
+
+
+def _reply(pipe: Connection, analyze: Analyze) -> Done | Exception | None:
+    try:
+        task: Task = pipe.recv()
+    except (AttributeError, ImportError):  # a class that only the parent has
+        return None
+    try:
+        return task(analyze)
+    except FATAL as error:
+        return error

@@ -50,15 +50,13 @@ def analyze(inputs: tuple[str, ...], output: str | None, **given: Any) -> None:
         settings = replace(settings, only=("subjects",))
     columns = Columns(settings.text_column, settings.id_column, settings.date_column)
     documents = read(*(inputs or ["-"]), columns=columns)
-    tap = None
+    use_only(settings.jobs)
+    analyzer, tap = Analyzer(**asdict(settings)), None
     if settings.archive:
         from vihje.archive import Archive
 
         tap = Archive(settings.archive, create=True).adding
-    use_only(settings.jobs)
     # Only a threshold on this command line lowers what goes into a catalogue.
-    summary = Analyzer(**asdict(settings)).run(
-        documents, output, kind, tap=tap, marc_threshold=given["threshold"]
-    )
+    summary = analyzer.run(documents, output, kind, tap=tap, marc_threshold=given["threshold"])
     if summary.failures:
         sys.exit(1)
