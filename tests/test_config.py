@@ -10,7 +10,7 @@ def gather(tmp_path, toml, **given):
 
 
 def test_a_config_as_notepad_saves_it(tmp_path):
-    settings = gather(tmp_path, '\ufeffLabel-Language = "sv"\r\n\r\nlimit = "5"\r\n')
+    settings = gather(tmp_path, '\ufeffLabel-Language = "sv"\r\rlimit\xa0= "5"\r\n')
     assert (settings.label_language, settings.limit) == ("sv", 5)
 
 
@@ -45,6 +45,7 @@ def test_a_named_project_adds_to_the_top_level(tmp_path):
         ("[projects]\nlimit = 5", "a project has no name"),
         ('[projects."a/b"]', "cannot be called 'a/b'"),
         ("[projects.a]\nlimt = 5", "Unknown setting 'limt'"),
+        ("a." * 200 + "b = 1", "over 100 parts"),
         ("limit = 0", "must be 1 or more"),
         ("threshold = 50", "from 0 to 1"),
         ('limit = 5\nsubjects = "C:\\models"', "vihje.toml: .*line 2.*single quotes"),

@@ -116,8 +116,11 @@ def _tables(config: str | PathLike[str] | None) -> dict[str, dict[str, Any]]:
     from vihje.formats.decoding import read_text
 
     path = Path(config)
+    text = re.sub(r"\r\n?", "\n", read_text(path, 1_000_000)).replace("\xa0", " ")  # as pasted
+    if re.search(r"(?m)^[^=#\n.]*(\.[^=#\n.]*){100,}+=", text):  # memory would go by its square
+        raise problem(path, "a key has over 100 parts", "Mend the TOML there.")
     try:
-        top = {setting_name(key): value for key, value in tomllib.loads(read_text(path)).items()}
+        top = {setting_name(key): value for key, value in tomllib.loads(text).items()}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         remedy = "Mend the TOML there; a path with backslashes goes in 'single quotes'."
         raise problem(path, str(error), remedy) from error
