@@ -62,6 +62,7 @@ def test_all_words_must_occur_and_quotes_want_whole_words_in_order(archive):
     assert found(archive, "piim kastemaa") == [5, 4, 3]
     assert found(archive, "juust") == [5]
     assert found(archive, '"piim kastemaa"') == found(archive, '"kirjasto"') == []
+    assert found(archive, '"Kastemaa Piim" trahv -"Kaja Kallas" -pankrot') == [3]
     assert found(archive, "piim OR kirjasto") == []
 
 

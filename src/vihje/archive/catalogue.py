@@ -82,7 +82,10 @@ class Catalogue:
         numbers = np.flatnonzero(chosen)
         # One key: of two stories with the same date, the later to arrive comes first.
         keys = -(self.moments[numbers].astype(np.int64) * len(chosen) + numbers)
-        page: list[int] = numbers[np.argsort(keys)[offset:][:limit]].tolist()
+        if limit is not None and offset + limit < len(keys):
+            best = np.argpartition(keys, offset + limit)[: offset + limit]
+            numbers, keys = numbers[best], keys[best]
+        page: list[int] = numbers[np.argsort(keys)[offset:]].tolist()
         return page
 
     def _kinds(self, db: sqlite3.Connection) -> Integers:

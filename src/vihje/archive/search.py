@@ -99,9 +99,11 @@ class Snapshot:
         return Results(int(chosen.sum()), offset, hits, facets)
 
     def chosen(self, query: Query) -> Chosen:
-        chosen = self.catalogue.everything()
-        for clause in Clause.all_in(query.text):
-            chosen &= self._matching(clause) == clause.is_wanted
+        chosen, clauses = self.catalogue.everything(), Clause.all_in(query.text)
+        if present := [clause for clause in clauses if clause.is_wanted]:
+            chosen &= self._matching(present, " AND ")
+        if absent := [clause for clause in clauses if not clause.is_wanted]:
+            chosen &= ~self._matching(absent, " OR ")
         for kind in "topic", "subject":
             for given in query.given(kind):
                 chosen &= self.tones(kind, given) >= 0
@@ -136,9 +138,10 @@ class Snapshot:
         rows = ((self.db.execute(query, [facet]).fetchone(), facet) for facet in facets)
         return [Count(value, label, int(counts[facet])) for (value, label), facet in rows]
 
-    def _matching(self, clause: Clause) -> Chosen:
+    def _matching(self, clauses: Sequence[Clause], joint: str) -> Chosen:
         rows = self.db.execute("SELECT value FROM facets WHERE kind = 'language'")
-        expression = clause.expression([language for (language,) in rows] or ["en"])
+        languages = [language for (language,) in rows] or ["en"]
+        expression = joint.join(clause.expression(languages) for clause in clauses)
         # One string, because a hundred thousand rows would take longer to fetch than to find.
         query = "SELECT group_concat(rowid) FROM terms WHERE terms MATCH ?"
         numbers = self.db.execute(query, [expression]).fetchone()[0] or ""
