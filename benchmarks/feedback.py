@@ -12,6 +12,8 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from peer_annif import row
+
 import vihje
 
 
@@ -45,18 +47,13 @@ def milliseconds(function, *arguments) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 def main(data: Path, finna: Path, work: Path) -> None:
     train, test, links = (
         list(vihje.read(data / f"{name}.tsv"))
         for name in ("library-train", "library-test", "links-train")
     )
     yso = data / "yso-fi.tsv"
-    row("Corpus", "Trained + learned", "F1@5 before", "Learned", "Retrained", "Share of the gain")
-    print("|---|---|---|---|---|---|")
+    row("Corpus", "Trained + learned", "F1@5 before", "Learned", "Retrained", "Share", rule=True)
     gain("library, in order", train + test, 1000, 500, yso, work)
     for seed in 10, 11:
         shuffled = random.Random(seed).sample(train + test, len(train + test))
@@ -70,8 +67,7 @@ def main(data: Path, finna: Path, work: Path) -> None:
         f"{f1(model, train[500:1500]):.4f}", "", "")  # fmt: skip
 
     print()
-    row("Learned before", "Learning one document", "The next suggestion", "Any other suggestion")
-    print("|---|---|---|---|")
+    row("Learned before", "Learning one document", "The next suggestion", "Any other", rule=True)
     speed("500 answers", model, test[:30])
     vihje.learn(model, train + list(islice(vihje.read(data / "finna-train-1.tsv.gz"), 17_375)))
     speed("20,000 answers and titles", model, test[30:60])

@@ -6,14 +6,13 @@ Annif lives in an environment of its own (`pip install 'annif[omikuji,voikko,yak
 Finnish dictionary and NLTK's punkt_tab). Its models take an hour to train, and stay in WORK_FOLDER.
 """
 
-import argparse
 import json
 import random
 import sys
 from pathlib import Path
 from statistics import median
 
-from peer_annif import BACKENDS, Annif
+from peer_annif import BACKENDS, Annif, main, row
 from process import megabytes_on_disk, run
 
 import vihje
@@ -156,19 +155,5 @@ class Bench:
         return path
 
 
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 if __name__ == "__main__":
-    parts = ["train", "quality", "length", "speed"]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--annif", type=Path, required=True)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    given = parser.parse_args()
-    bench = Bench(given.data.resolve(), given.work.resolve(), given.annif.absolute())
-    for part in given.only:
-        getattr(bench, part)()
-        print()
+    main(Bench, ["train", "quality", "length", "speed"], __doc__)

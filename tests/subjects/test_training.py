@@ -6,9 +6,9 @@ import pytest
 
 import vihje
 from vihje import VihjeError
-from vihje.learning.sparse import Sparse
+from vihje.formats.corpus import Corpus
 from vihje.subjects import fusion, intake
-from vihje.subjects.calibration import Calibration
+from vihje.vocabulary import read_vocabulary
 
 ANIMALS = (
     "<http://x/a>\tkissat\n<http://x/b>\tkoirat\n<http://x/c>\thevoset\n<http://x/d>\tlehmät\n"
@@ -67,13 +67,22 @@ def test_scores_are_probabilities(train, suggest):
     assert (scores["kissat"], scores["koirat"]) == pytest.approx((0.7, 0.3), abs=0.08)
 
 
-def test_a_candidate_with_strong_rivals_is_less_likely_than_one_with_none():
-    """Each text has one subject, but the ranker gives one half to its one or to its four."""
-    ranking = Sparse.from_lists([[0], [0, 1, 2, 3]] * 40, 4)
-    ranking = ranking.weighted(ranking.values / 2)
-    gold = Sparse.from_lists([[n // 2 % 4 if n % 2 else 0] for n in range(80)], 4)
-    chances = Calibration.fit(ranking, gold)(ranking).values[:5]
-    assert chances == pytest.approx([1, 0.25, 0.25, 0.25, 0.25], abs=0.08)
+@pytest.mark.parametrize(("by_subject", "in_runs"), [(False, True), (True, False)])
+def test_folds_are_periods_unless_the_corpus_is_sorted_by_subject(write, by_subject, in_runs):
+    keys = sorted("abcde" * 120) if by_subject else "abcde" * 120
+    records = [
+        {"text": f"Se {n}", "subjects": [{"uri": f"http://x/{k}"}]} for n, k in enumerate(keys)
+    ]
+    vocabulary = read_vocabulary(write("animals.tsv", ANIMALS + "<http://x/e>\tlampaat\n"))
+    reader = intake.Intake(Corpus.of(records, "subjects"), vocabulary, "fi")
+    _, folds = reader.read(None, by_period=True)
+    assert (sorted(folds[0][0]) == [*range(120)]) == in_runs
+
+
+def test_a_corpus_that_is_sorted_by_subject_teaches_as_much(train, suggest):
+    rows = sorted(corpus(600).splitlines(keepends=True), key=lambda row: row[-4:])
+    best = suggest(train("".join(rows)), "Se hirnuu ladossa")[0]
+    assert (best.label, best.score > 0.9) == ("hevoset", True)
 
 
 @pytest.mark.parametrize("count", [1, 3])

@@ -57,7 +57,7 @@ class Fusion:
         intake = Intake(corpus, vocabulary, language)
         general = cls._background(background, vocabulary, intake.language) if background else None
         labels = Labels.of(vocabulary, intake.language, grams=intake.small)
-        examples, folds = intake.read(labels)
+        examples, folds = intake.read(labels, by_period=True)
         everything = np.arange(len(examples))
         sources, rehearsal = Sources.of(labels, general), Rehearsal()
         for rows, words in track(folds, "Folds"):
@@ -70,14 +70,13 @@ class Fusion:
                 )
         if len(examples) < PLENTY or not folds:
             sources = replace(sources, experience=Experience.fit(examples, everything, options))
-        if (judge := rehearsal.judge(calibrated=True)).scores:
+        if (judge := rehearsal.judge()).scores:
             message = "F1@5 is about %.2f on %d documents that were held out."
             log.info(message, judge.scores["f1_at_5"], sum(len(rows) for rows, _ in folds))
         return cls(vocabulary, intake.language, sources, judge)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
-        own = (passages.own_words(text, self.language) for text in texts)
-        return self.rank(Words.of(own, self.language), limit)
+        return self.rank(passages.read(texts, self.language), limit)
 
     def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:
         return evidence.explain(self.sources, self.language, document, concepts)
@@ -105,8 +104,7 @@ class Fusion:
     def _score(self, words: Words) -> Sparse:
         table = self.sources.candidates(words)
         shape = len(words), len(self.vocabulary)
-        ranking = ranked(table.cells, self.judge(table.features), shape)
-        return self.judge.calibration(ranking) if self.judge.calibration else ranking
+        return Sparse.of(*np.divmod(table.cells, shape[1]), self.judge(table.features), shape)
 
     @classmethod
     def _background(cls, path: str | PathLike[str], ours: Vocabulary, language: str) -> Background:

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from vihje.learning.sparse import Floats, Integers, Sparse, bounds_of, find
-from vihje.subjects.passages import own_words
+from vihje.subjects import passages
 from vihje.text.frequency import rarity
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import analyse
-from vihje.text.words import Words, hashed
+from vihje.text.words import hashed
 
 FEATURE = np.dtype([("key", "<i4"), ("weight", "<f2")])
 FEATURES = 100  # the most that are kept of a text
@@ -22,7 +22,7 @@ PIVOT = 25  # added to a vector's squared length, since a few words can agree by
 
 def describe(texts: Sequence[str], language: str) -> Sparse:
     """Each text's most telling lemmas, stems and compound parts: the rare, early and repeated."""
-    words = Words.of((own_words(text, language) for text in texts), language)
+    words = passages.read(texts, language)
     keys, counts = words.lower.keys(_features)
     early = 1 + 3 / (1 + (np.arange(len(counts)) - words.bounds[words.texts]) / 20)
     weights = np.repeat(early, counts) * (keys & np.uint64(255)) / 255

@@ -5,6 +5,7 @@ such a length, and their scores are pooled.
 """
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -29,6 +30,10 @@ def own_words(text: str, language: str) -> list[str]:
         blocks = _BLOCK.findall(text)
         text = "".join(b for b in blocks if identify(b, [language]) == language) or text
     return words_of(text)
+
+
+def read(texts: Iterable[str], language: str) -> Words:
+    return Words.of((own_words(text, language) for text in texts), language)
 
 
 def split(words: Words, usual: int) -> tuple[Words, Sparse]:

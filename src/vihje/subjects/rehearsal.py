@@ -6,7 +6,6 @@ import numpy as np
 
 from vihje.learning.ranker import Ranker
 from vihje.learning.sparse import Floats, Integers, Sparse
-from vihje.subjects.calibration import Calibration
 from vihje.subjects.candidates import Table, ranked
 from vihje.text.words import Words
 
@@ -21,7 +20,6 @@ class Judge:
     trust: float = 0.0  # in the ranker, which a handful of documents would mislead
     usual: int = 150  # words in the texts that it has seen
     scores: dict[str, float] = field(default_factory=dict)  # on those texts
-    calibration: Calibration | None = None
 
     def __call__(self, features: Floats) -> Floats:
         chances: Floats = features[:, 0]
@@ -43,7 +41,7 @@ class Rehearsal:
         self._gold.append(gold)
         self._lengths += np.diff(words.bounds).tolist()
 
-    def judge(self, calibrated: bool = False) -> Judge:
+    def judge(self) -> Judge:
         if not self._gold:
             return Judge()
         cells, gold = np.concatenate(self._cells), Sparse.stacked(self._gold)
@@ -56,8 +54,6 @@ class Rehearsal:
         if hits <= ENOUGH:
             return judge
         chances = np.concatenate([*map(judge, np.array_split(features, 20))])
-        ranking = ranked(cells, chances, (len(gold), gold.width))
-        best = ranking.first(5)
+        best = ranked(cells, chances, (len(gold), gold.width)).first(5)
         f1 = float(np.mean(2 * best.sums(gold.at(best.cells)) / (best.lengths + gold.lengths)))
-        calibration = Calibration.fit(ranking, gold) if calibrated else None
-        return replace(judge, scores={"f1_at_5": round(f1, 3)}, calibration=calibration)
+        return replace(judge, scores={"f1_at_5": round(f1, 3)})
