@@ -18,7 +18,8 @@ def test_a_model_and_its_saved_predictions_score_the_same(tmp_path):
     vihje("analyze", GOLD, *model, "--only", "subjects", "--limit", 20, "-o", saved)
     direct = json.loads(vihje("eval", "subjects", GOLD, *model).stdout)
     assert 0.2 < direct["ndcg"] < 1
-    assert direct == json.loads(vihje("eval", "subjects", GOLD, "--predictions", saved).stdout)
+    scored = vihje("eval", "subjects", GOLD, "--predictions", saved, *model)
+    assert direct == json.loads(scored.stdout)
 
 
 def test_text_and_a_report(tmp_path):
