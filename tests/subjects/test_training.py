@@ -6,9 +6,7 @@ import pytest
 
 import vihje
 from vihje import VihjeError
-from vihje.formats.corpus import Corpus
 from vihje.subjects import fusion, intake
-from vihje.vocabulary import read_vocabulary
 
 ANIMALS = (
     "<http://x/a>\tkissat\n<http://x/b>\tkoirat\n<http://x/c>\thevoset\n<http://x/d>\tlehmät\n"
@@ -65,24 +63,6 @@ def test_scores_are_probabilities(train, suggest):
     )
     scores = {s.label: s.score for s in suggest(train("".join(rows)), "Se naukuu 9999")}
     assert (scores["kissat"], scores["koirat"]) == pytest.approx((0.7, 0.3), abs=0.08)
-
-
-@pytest.mark.parametrize(("by_subject", "in_runs"), [(False, True), (True, False)])
-def test_folds_are_periods_unless_the_corpus_is_sorted_by_subject(write, by_subject, in_runs):
-    keys = sorted("abcde" * 120) if by_subject else "abcde" * 120
-    records = [
-        {"text": f"Se {n}", "subjects": [{"uri": f"http://x/{k}"}]} for n, k in enumerate(keys)
-    ]
-    vocabulary = read_vocabulary(write("animals.tsv", ANIMALS + "<http://x/e>\tlampaat\n"))
-    reader = intake.Intake(Corpus.of(records, "subjects"), vocabulary, "fi")
-    _, folds = reader.read(None, by_period=True)
-    assert (sorted(folds[0][0]) == [*range(120)]) == in_runs
-
-
-def test_a_corpus_that_is_sorted_by_subject_teaches_as_much(train, suggest):
-    rows = sorted(corpus(600).splitlines(keepends=True), key=lambda row: row[-4:])
-    best = suggest(train("".join(rows)), "Se hirnuu ladossa")[0]
-    assert (best.label, best.score > 0.9) == ("hevoset", True)
 
 
 @pytest.mark.parametrize("count", [1, 3])

@@ -57,7 +57,7 @@ class Fusion:
         intake = Intake(corpus, vocabulary, language)
         general = cls._background(background, vocabulary, intake.language) if background else None
         labels = Labels.of(vocabulary, intake.language, grams=intake.small)
-        examples, folds = intake.read(labels, by_period=True)
+        examples, folds = intake.read(labels)
         everything = np.arange(len(examples))
         sources, rehearsal = Sources.of(labels, general), Rehearsal()
         for rows, words in track(folds, "Folds"):

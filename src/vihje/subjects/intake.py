@@ -4,7 +4,7 @@ import heapq
 import logging
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, compress, islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from vihje.document import Document, Subject, batches
 from vihje.errors import VihjeError, choose
 from vihje.formats.corpus import Corpus
-from vihje.learning.sparse import Integers, Sparse, distinct
+from vihje.learning.sparse import Integers, Sparse
 from vihje.progress import track
 from vihje.subjects.examples import Examples
 from vihje.subjects.labels import Labels
@@ -26,7 +26,6 @@ log = logging.getLogger(__name__)
 LARGE = 100_000, 30_000_000  # documents or characters, from which letter sequences do not pay
 SAMPLE = 15_000, 3_000_000  # documents and words that are enough for the ranker
 FOLDS = 5
-PERIODS = 500  # documents, from which a corpus may span enough time to be folded by period
 
 
 class Probe(NamedTuple):
@@ -54,9 +53,7 @@ class Intake:
         self.small = not following
         self.texts: dict[int, str] = {}  # of the sample by row, once it has been read
 
-    def read(
-        self, labels: Labels | None, by_period: bool = False
-    ) -> tuple[Examples, list[tuple[Integers, Words]]]:
+    def read(self, labels: Labels | None) -> tuple[Examples, list[tuple[Integers, Words]]]:
         """All the examples, and the rows and words of each fold to hold out in turn."""
         parts: list[Examples] = []
         sample: list[Probe] = []
@@ -78,11 +75,7 @@ class Intake:
                 floor, size = dropped.hash, size - len(dropped.words)
         self._report(count)
         self.texts = {probe.row: probe.text for probe in sample}
-        examples = Examples.stacked(parts)
-        folds = np.array([probe.hash % -(-FOLDS * len(sample) // count) for probe in sample])
-        if by_period and len(sample) == count >= PERIODS:
-            folds = _periods(sample, examples.subjects, folds)
-        return examples, list(self._folds(sample, folds, count))
+        return Examples.stacked(parts), list(self._folds(sample, count))
 
     def _usable(self, batch: list[Document]) -> Iterator[tuple[Document, list[str], list[int]]]:
         for document in batch:
@@ -98,12 +91,11 @@ class Intake:
             self._unknown[subject.uri or subject.label or ""] += 1
         return rows
 
-    def _folds(
-        self, sample: list[Probe], folds: Integers, count: int
-    ) -> Iterator[tuple[Integers, Words]]:
-        for fold in np.unique(folds):
-            probes = [*compress(sample, folds == fold)]
-            if len(probes) < count:
+    def _folds(self, sample: list[Probe], count: int) -> Iterator[tuple[Integers, Words]]:
+        folds = -(-FOLDS * len(sample) // count)
+        for fold in range(folds):
+            probes = [probe for probe in sample if probe.hash % folds == fold]
+            if 0 < len(probes) < count:
                 words = Words.of((probe.words for probe in probes), self.language)
                 yield np.array([probe.row for probe in probes]), words
 
@@ -121,21 +113,3 @@ class Intake:
             log.warning(message, len(self._unknown), self._unknown.total(), unknown)
         if self._unused:
             log.warning("Documents with no text or no known subject, left out: %d.", self._unused)
-
-
-def _periods(sample: list[Probe], subjects: Sparse, scattered: Integers) -> Integers:
-    """Folds that are runs of the corpus, unless it is sorted by subject.
-
-    Documents of one period share topics and indexers, which new documents do not. So scattered
-    folds flatter the sources, and a ranker that learns from them is too sure.
-    """
-    first = {probe.hash: probe.row for probe in sorted(sample, reverse=True)}  # copies go together
-    runs = np.array([first[probe.hash] * FOLDS // len(sample) for probe in sample])
-    own = subjects.take(np.array([probe.row for probe in sample]))
-
-    def known(folds: Integers) -> int:
-        """Uses of concepts that occur in more than one fold."""
-        spread = np.bincount(distinct(own.columns * FOLDS + folds[own.rows]) // FOLDS)
-        return int(np.count_nonzero(spread[own.columns] > 1))
-
-    return runs if known(runs) >= 0.9 * known(scattered) else scattered
