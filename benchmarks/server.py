@@ -18,10 +18,11 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import httpx
+import numpy as np
 from load import HOST, Answer, ask, megabytes, packed, server
 
 import vihje
@@ -124,8 +125,8 @@ async def endure(port: int, pid: int, texts: list[str], scratch: Path, minutes: 
     print("| Client | Requests | 4xx | 5xx | Median | 99th percentile |\n|---|---|---|---|---|---|")
     for name, answers in zip(clients, answered, strict=True):
         counts = [sum(answer.status // 100 == kind for answer in answers) for kind in (4, 5)]
-        times = quantiles([1000 * answer.seconds for answer in answers], n=100, method="inclusive")
-        cells = name, len(answers), *counts, f"{times[49]:.0f} ms", f"{times[98]:.0f} ms"
+        middle, slow = np.percentile([1000 * answer.seconds for answer in answers], [50, 99])
+        cells = name, len(answers), *counts, f"{middle:.0f} ms", f"{slow:.0f} ms"
         print("|", " | ".join(map(str, cells)), "|")
     print("\nMegabytes after each tenth of the time:", ", ".join(f"{size:.0f}" for size in sizes))
     metrics = httpx.get(f"http://{HOST}:{port}/metrics", trust_env=False).text.splitlines()

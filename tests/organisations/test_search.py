@@ -29,6 +29,8 @@ def search(register, write):
         ("Aerovik", "10000013", False),
         ("Telmira", "10000006", False),
         ("kastemaa p", "10000002", False),
+        ("Kastemaa Pim AS", "10000002", False),
+        ("7400", "74000001", False),
         ("Veld", "10000001", False),
         ("kütusek", "10000012", False),
         ("Veldora Tartu tehas", "10000001", False),

@@ -7,6 +7,7 @@ import pytest
 from annif_client import AnnifClient
 
 import vihje
+from vihje.subjects import learned
 
 WIND = "Tuulipuisto tuottaa sähköä rannikon kodeille"
 BIRDS = "http://example.org/birds"
@@ -117,3 +118,14 @@ def test_a_real_annif_uses_vihje_as_its_backend(annif, library, examples, tmp_pa
         (f"<{one['uri']}>", one["label"], one["score"])
         for one in theirs(library).suggest("default", WIND, limit=2)
     ]
+
+
+def test_decisions_teach_the_model_until_the_document_is_deleted(serve, model):
+    client = serve(None, subjects=model, allow_learn=True)
+    for language, text in ("fi", WIND), ("et", "Tuulepark toodab elektrit"):
+        story = client.post("/api/archive/documents", json={"text": text, "language": language})
+        path = f"/api/archive/documents/{story.json()['number']}"
+        assert client.post(f"{path}/subjects", json={"uri": BIRDS, "verdict": "add"}).is_success
+        assert [document.text for document in learned(model)] == [text] * (language == "fi")
+        assert client.delete(path).is_success
+        assert learned(model) == []

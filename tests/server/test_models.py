@@ -14,6 +14,7 @@ from vihje.server import models
 from vihje.server.access import Access
 from vihje.server.app import make_app
 from vihje.server.running import running
+from vihje.subjects import learned
 
 TEXT = {"text": "Tuulivoima tuottaa sähköä"}
 OLD, NEW = "http://example.org/wind-power", "http://example.org/new"
@@ -89,6 +90,18 @@ def test_a_half_copied_model_waits_for_its_other_half(serve, model, newer, until
     assert "stay in use" in caplog.text
     copied_over(model, newer)
     until(lambda: best(client) == {NEW})
+
+
+def test_learning_waits_for_a_model_that_is_being_replaced(serve, model, newer, until):
+    client = serve(None, subjects=model, allow_learn=True)
+    shutil.rmtree(model)
+    with ThreadPoolExecutor() as pool:
+        lessons = [{"text": "Myllyt jauhavat", "subjects": [{"uri": NEW}]}]
+        learning = pool.submit(client.post, "/v1/projects/default/learn", json=lessons)
+        until(lambda: failures(client))
+        shutil.copytree(newer, model.with_name("next")).rename(model)
+    assert learning.result().status_code == 204
+    assert [document.text for document in learned(model)] == ["Myllyt jauhavat"]
 
 
 def test_a_vocabulary_and_a_register_are_followed(serve, tmp_path, until):

@@ -6,19 +6,21 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
+from rapidfuzz import distance, process
 
 from vihje.organisations.linker import Linker
-from vihje.organisations.variants import Profile, Variant, profile, words_of
+from vihje.organisations.variants import Profile, Variant, profile
 from vihje.text.languages.organisations import INFLECTIONS
 from vihje.text.spelling import WRITTEN, reading_keys
 from vihje.text.words import Words
 
 # The scores of the ways to match. Those down to ALIAS may be certain.
-EXACT, WHOLE, ALIAS, VARIANT, OTHER_FORM, BEGINNING, INSIDE, PART = (
-    1.0, 0.95, 0.92, 0.85, 0.75, 0.6, 0.45, 0.4
+EXACT, WHOLE, ALIAS, VARIANT, OTHER_FORM, BEGINNING, TYPO, INSIDE, PART = (
+    1.0, 0.95, 0.92, 0.85, 0.75, 0.6, 0.55, 0.45, 0.4
 )  # fmt: skip
 INFLECTED = 0.9  # what is left of a score when a word is not written as registered
 LONGEST = 300  # characters of a query that are read
+NAMESAKES = 100
 CODE = re.compile(r"(?:FI|EE)?\s*(\d{7})-?(\d)", re.IGNORECASE)
 
 
@@ -38,13 +40,17 @@ class Search:
         # One text of a line each, the largest first, in which a scan can stop at its first finds.
         self._rows = np.argsort(-self._register.priors, kind="stable")
         names, codes = list(self._register.names), list(self._register.codes)
-        lines = [f"\n {_plain(names[row])} \t{codes[row].lower()}\t" for row in self._rows.tolist()]
+        self._keys = [" ".join(profile(names[row]).words) for row in self._rows.tolist()]
+        pairs = zip(self._keys, self._rows.tolist(), strict=True)
+        lines = [f"\n {key} \t{codes[row].lower()}\t" for key, row in pairs]
         self._text, self._ends = "".join(lines), np.cumsum([*map(len, lines)])
 
     def __call__(self, query: str, limit: int = 10) -> list[Hit]:
         register, best = self._register, dict[int, float]()
-        for row, score in self._matches(query[:LONGEST].strip(), limit):
+        for row, score in self._matches(" ".join(query[:LONGEST].split()), limit):
             best[row] = max(round(score, 3), best.get(row, 0))
+        if max(best.values(), default=0) > PART:
+            best = {row: score for row, score in best.items() if score > PART}
         rows = sorted(best, key=lambda row: (-best[row], -register.priors[row], row))
         first, second, *_ = *(best[row] for row in rows), 0, 0
         certain = first >= ALIAS and second < (EXACT if first == EXACT else ALIAS)
@@ -60,14 +66,19 @@ class Search:
         digits = CODE.fullmatch(query)
         for code in [digits.expand(r"\1\2"), digits.expand(r"\1-\2")] if digits else [query]:
             yield from ((row, EXACT) for row in self._scan(f"\t{code.lower()}\t", limit))
-        typed = _plain(query)
-        for row in self._scan(f"\n {typed} \t", limit + 1):
-            if asked.form:  # without one, `Tallink` is as much `AS Tallink`
-                yield row, EXACT
+        key = " ".join(asked.words)
+        for row in self._scan(f"\n {key} \t", NAMESAKES):
+            yield row, self._score(asked, row, Variant.WHOLE)
         yield from self._filed(asked)
-        for row in (*self._scan(f"\n {typed}", limit), *self._scan(f" {typed}", 20 * limit)):
-            begins = " ".join(profile(self._register.names[row]).words).startswith(typed)
-            yield row, BEGINNING if begins else INSIDE
+        beginning = self._scan(f"\n {key}", limit) + self._scan(f"\t{query.lower()}", limit)
+        yield from ((row, BEGINNING) for row in beginning)
+        yield from ((row, INSIDE) for row in self._scan(f" {key}", limit))
+        if not beginning and len(key) > 4:
+            edits = 1 if len(key) < 10 else 2
+            for _, found, line in process.extract(
+                key, self._keys, scorer=distance.OSA.distance, score_cutoff=edits, limit=limit
+            ):
+                yield int(self._rows[line]), TYPO - found / 100
 
     def _scan(self, piece: str, limit: int) -> list[int]:
         found = islice(re.finditer(re.escape(piece), self._text), limit)
@@ -104,7 +115,3 @@ class Search:
     def _agrees(self, asked: Profile, row: int) -> bool:
         """`Tallink OÜ` is not `Tallink AS`."""
         return asked.form in (None, profile(self._register.names[row]).form)
-
-
-def _plain(name: str) -> str:
-    return " ".join(words_of(name))

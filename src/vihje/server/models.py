@@ -39,6 +39,7 @@ class Model:
         self._step: Step | None = None
         self._seen: Stamp = []
         self._tried: Stamp = []
+        self._loaded: Stamp = []
         self._loading = threading.Lock()
 
     def step(self) -> Step:
@@ -48,6 +49,11 @@ class Model:
                 if not self._step:
                     self._load(self._stamp())
         return self._step
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the files on disk are those that are in use."""
+        return self._stamp() == self._loaded
 
     def refresh(self) -> None:
         """Load files that have changed and then stayed as they are."""
@@ -65,7 +71,7 @@ class Model:
             return False
         if stamp:
             self.modified = datetime.fromtimestamp(max(stamp)[0] // 10**9, UTC)
-        self._step = step
+        self._step, self._loaded = step, stamp
         self.loads += 1
         return True
 

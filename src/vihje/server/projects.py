@@ -1,6 +1,7 @@
 """A project is named settings. Each request lays its own options over them."""
 
 import logging
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,13 +11,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 from fastapi import HTTPException, Request
 
-from vihje.analyzer import Analyzer, layers_of
 from vihje.batch.job import BATCH
 from vihje.config import DEFAULT, Settings
 from vihje.document import Document, Step, batches
 from vihje.errors import VihjeError, choose
+from vihje.pipeline import Pipeline, layers_of
 from vihje.server.lanes import Lanes
-from vihje.server.models import Models
+from vihje.server.models import PAUSE, Models
 from vihje.steps import STEPS, subjects_for_topics
 from vihje.text.identify import identify
 from vihje.text.languages import language_code
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from vihje.subjects.indexer import Indexer
 
 log = logging.getLogger(__name__)
+PATIENCE = 20  # pauses for which learning waits while the model's folder is being replaced
 LIGHT = {"subjects", "keywords"}  # layers with no neural network
 CUTS = ("limit", "threshold", "label_language", "explain")  # fields of the steps that rank
 NAMING = {"organisations": "register"}  # the setting that names a layer's model, if not its own
@@ -79,15 +81,26 @@ class Project:
 
     @property
     def may_learn(self) -> bool:
-        return self.settings.allow_learn and any(Path(p).is_dir() for p in self.settings.subjects)
+        are_vocabularies = all(Path(path).is_file() for path in self.settings.subjects)
+        return self.settings.allow_learn and not are_vocabularies
 
     def learn(self, documents: Sequence[Document]) -> None:
         """Teach each document to the model for its language."""
-        from vihje.subjects import learn
-
         if not self.may_learn:
             remedy = "It needs a trained model and --allow-learn."
             raise HTTPException(403, f"The project '{self.name}' may not learn. {remedy}")
+        for _ in range(PATIENCE):
+            try:
+                return self._learn(documents)
+            except VihjeError:
+                if self.models["subjects"].is_current:
+                    raise
+            time.sleep(PAUSE)
+        raise HTTPException(503, "The model on disk is being replaced, or is broken. Ask again.")
+
+    def _learn(self, documents: Sequence[Document]) -> None:
+        from vihje.subjects import learn
+
         languages = [*map(self.language_of, documents)]
         for language, choice in self.indexer.choices.items():
             if own := [d for d, code in zip(documents, languages, strict=True) if code == language]:
@@ -109,8 +122,8 @@ class _Analysis:
     labels: tuple[str, ...]
 
     def __call__(self, documents: list[Document]) -> list[Document]:
-        analyzer = Analyzer.of(self.settings, {name: partial(self._step, name) for name in STEPS})
-        return [done for batch in batches(documents, *BATCH) for done in analyzer.batch(batch)]
+        pipeline = Pipeline(self.settings, {name: partial(self._step, name) for name in STEPS})
+        return [done for batch in batches(documents, *BATCH) for done in pipeline(batch)]
 
     def _step(self, layer: str, settings: Settings) -> Step:
         if layer == "topics" and self.labels:
