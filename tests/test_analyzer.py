@@ -66,7 +66,7 @@ def test_a_layer_that_another_needs_is_computed_only_where_it_is_lacking():
     analyzer = Analyzer(only="organisations", names="rules", language="fi")
     text = "Puhurinta Oy rakentaa."
     assert analyzer({"text": text, "names": []}).names == []
-    assert "names" not in analyzer.steps
+    assert "names" not in analyzer.pipeline.steps
     assert [name.text for name in analyzer(text).names] == ["Puhurinta Oy"]
 
 

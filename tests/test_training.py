@@ -34,4 +34,6 @@ def test_the_given_language_holds_for_every_document(tmp_path):
         for s in map(Sentiment, ["positive", "neutral"])
     ]
     train("sentiment", gold, tmp_path, method="dummy", language="fi")
-    assert Analyzer(only="sentiment", sentiment=tmp_path).steps["sentiment"].languages == ["fi"]
+    assert Analyzer(only="sentiment", sentiment=tmp_path).pipeline.steps["sentiment"].languages == [
+        "fi"
+    ]

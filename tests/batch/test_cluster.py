@@ -66,7 +66,7 @@ def test_a_worker_is_killed_half_way(cluster, corpus, tmp_path, small_batches):
     analyzer = Analyzer(only="keywords", cluster=address)
     analyzer.run(read(source), spread, tap=killing)
     assert spread.read_bytes() == alone.read_bytes()
-    assert (workers[0].poll() is None, analyzer.steps) == (False, {})
+    assert (workers[0].poll() is None, analyzer.pipeline.steps) == (False, {})
 
 
 def test_an_address_with_no_scheduler_is_named(free_port, monkeypatch):

@@ -39,7 +39,9 @@ def retrain(examples):
     def retrain(out, *more, **options):
         data, vocab = [examples / "indexed.tsv", *more], examples / "vocabulary.ttl"
         vihje.train("subjects", data, out, vocab=vocab, **options)
-        return vihje.Analyzer(only="subjects", subjects=out).steps["subjects"].frequencies()
+        return (
+            vihje.Analyzer(only="subjects", subjects=out).pipeline.steps["subjects"].frequencies()
+        )
 
     return retrain
 

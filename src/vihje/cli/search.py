@@ -20,13 +20,9 @@ PAGE = 20
 @click.option("--sentiment", multiple=True, metavar="LABEL", help="Toward --organisation, or any.")
 @click.option("--from", "start", metavar="DATE", help="The first year, month or day.")
 @click.option("--to", "end", metavar="DATE", help="The last year, month or day.")
-@click.option(
-    "--limit", type=click.IntRange(0), help=f"[default: {PAGE} a page, or all]"
-)
+@click.option("--limit", type=click.IntRange(0), help=f"[default: {PAGE} a page, or all]")
 @click.option("--offset", type=click.IntRange(0), default=0, help="Skip so many of the newest.")
-@click.option(
-    "--format", metavar="NAME", help="text, json, or a format of `analyze`."
-)
+@click.option("--format", metavar="NAME", help="text, json, or a format of `analyze`.")
 @click.option("-o", "--output", type=options.PATH, help="Write to this file.")
 def search(archive: str, words: tuple[str, ...], output: str | None, **given: Any) -> None:
     """Search an archive for words in any inflection, and by facets. The newest come first.

@@ -69,7 +69,8 @@ class Scorer(BaseScorer):
     @cached_property
     def _indexer(self) -> "Indexer | None":
         """Saved predictions can be scored without one."""
-        return cast("Indexer", self.analyzer.steps["subjects"]) if self.settings.subjects else None
+        pipeline = self.settings.subjects and self.analyzer.pipeline
+        return cast("Indexer", pipeline.step("subjects")) if pipeline else None
 
     def _thesaurus(self, documents: Sequence[Document]) -> Thesaurus:
         choices = self._indexer.choices if self._indexer else {}
