@@ -84,6 +84,7 @@ def test_markdown_keeps_its_text_and_gives_title_and_date(save, end):
         ("Žürii sõi šokolaadi.", "utf-16"),
         ("”Älä huuda” sanoi äiti – HYVÄ”.", "cp1252"),
         ("Hyvä sää jatkuu myös yöllä.", "mac-roman"),
+        ("Hyvä sää jatkuu myös yöllä.", "cp850"),
     ],
 )
 def test_encodings_that_people_save(tmp_path, name, text, encoding):
