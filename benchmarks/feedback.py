@@ -55,9 +55,8 @@ def main(data: Path, finna: Path, work: Path) -> None:
     yso = data / "yso-fi.tsv"
     row("Corpus", "Trained + learned", "F1@5 before", "Learned", "Retrained", "Share", rule=True)
     gain("library, in order", train + test, 1000, 500, yso, work)
-    for seed in 10, 11:
-        shuffled = random.Random(seed).sample(train + test, len(train + test))
-        gain(f"library, shuffle {seed}", shuffled, 1000, 500, yso, work)
+    shuffled = random.Random(10).sample(train + test, len(train + test))
+    gain("library, shuffled", shuffled, 1000, 500, yso, work)
     gain("links", random.Random(10).sample(links, 7000), 2000, 1000, data / "ykl.ttl", work)
 
     model = shutil.copytree(finna, work / "finna")

@@ -98,8 +98,8 @@ class _Corrected(Corpus):
 
 
 def _corrected(document: Document, taught: Document) -> list[Subject]:
-    wrong = {name for s in taught.rejected_subjects or () for name in (s.uri, s.label) if name}
-    kept = [s for s in document.subjects or () if (s.uri or s.label) not in wrong]
+    wrong = {subject.uri for subject in taught.rejected_subjects or ()}
+    kept = [subject for subject in document.subjects or () if subject.uri not in wrong]
     return kept + (taught.subjects or [])
 
 

@@ -82,8 +82,9 @@ class Fusion:
         return evidence.explain(self.sources, self.language, document, concepts)
 
     def frequencies(self) -> Mapping[str, int]:
-        used = self.sources.experience.subjects.columns if self.sources.experience else []
-        counts = enumerate(np.bincount(used).tolist())
+        if not self.sources.experience:
+            return {}
+        counts = enumerate(np.bincount(self.sources.experience.subjects.columns).tolist())
         return {self.vocabulary.uris[row]: count for row, count in counts if count}
 
     def rank(self, words: Words, limit: int) -> Sparse:

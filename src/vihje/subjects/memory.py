@@ -9,7 +9,7 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ from vihje.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 FLOOR = 0.002  # the chance of a concept that the model did not suggest
+SURE = 0.999  # and the most for one that was not accepted for the very text
 NEARBY = 0.06, 1.5  # for the ratio of accepted to expected: a pseudo-count and a power
 OVERALL = 0.5, 0.25  # and the same for that ratio over all the lessons
 DOUBT = 0.2  # the weight of the model beside the verdicts on near copies
@@ -44,23 +45,23 @@ class Memory:
     overall: Floats  # for each concept, the factor on its odds in any text
 
     def correct(self, texts: Sequence[str], scores: Sparse) -> Sparse:
-        near = self._near(texts)
-        accepted = near.best(self.accepted, 1000)
-        given = self._given(texts)
-        cells = distinct(np.concatenate([scores.cells, accepted.first(40).cells, given.cells]))
+        near, given = self._near(texts), self._given(texts)
+        offered = near.best(self.accepted, 40)
+        cells = distinct(np.concatenate([scores.cells, offered.cells, given.cells]))
 
-        ratio = _ratio(accepted.at(cells), near.best(self.expected, 5000).at(cells), *NEARBY)
-        before = np.where((own := scores.at(cells)) > 0, np.minimum(own, 0.999), FLOOR)
-        odds = before / (1 - before) * ratio * self.overall[cells % scores.width]
+        accepted, expected = (_sums(near, side, cells) for side in (self.accepted, self.expected))
+        before = np.where((own := scores.at(cells)) > 0, np.minimum(own, SURE), FLOOR)
+        odds = before / (1 - before) * _ratio(accepted, expected, *NEARBY)
+        odds *= self.overall[cells % scores.width]
         chances = odds / (1 + odds)
 
-        close = near.values**4
-        close = near.weighted(close / (DOUBT + near.sums(close))[near.rows])
-        rise, fall = (close.best(side, 100).at(cells) for side in (self.accepted, self.rejected))
+        copies = near.weighted(near.values**4)
+        copies = copies.weighted(copies.values / (DOUBT + copies.sums(copies.values))[copies.rows])
+        rise, fall = (_sums(copies, side, cells) for side in (self.accepted, self.rejected))
         chances += (1 - chances) * rise - chances * fall
 
         verdicts = given.at(cells)
-        chances = np.where(verdicts == ACCEPTED, 1, np.minimum(chances, 0.999))
+        chances = np.where(verdicts == ACCEPTED, 1, np.minimum(chances, SURE))
         kept = verdicts != REJECTED
         return ranked(cells[kept], chances[kept], (len(texts), scores.width))
 
@@ -120,25 +121,15 @@ class Follower:
 
     def _remember(self, *columns: Sequence[Any]) -> Memory:
         serials, keys, names, features, verdicts = columns
-        bounds, entries = _unpacked(verdicts, lessons.VERDICT)
-        known, successors = self._concepts
-        own = successors.take(np.maximum(places := find(known, entries["concept"]), 0))
-        own = own.where(places[own.rows] >= 0)
-        entries = entries[own.rows]
-        table = Sparse(own.bounds[bounds], own.columns, own.values, own.width)
-        decided = table.weighted(entries["verdict"])
+        scores, decided = self._judged(verdicts)
         # Training takes in all but the rejections, and nothing may count twice.
-        counts = (np.array(serials) > self._trained)[table.rows] | (decided.values == REJECTED)
-        accepted = table.where(counts & (decided.values == ACCEPTED))
-        expected = table.weighted(entries["score"]).where(counts)
-        matter = table.sums(counts) > 0
-        bounds, words = _unpacked(
-            [f * m for f, m in zip(features, matter.tolist(), strict=True)], likeness.FEATURE
-        )
+        counts = (np.array(serials) > self._trained)[decided.rows] | (decided.values == REJECTED)
+        accepted = decided.where(counts & (decided.values == ACCEPTED))
+        expected, rejected = scores.where(counts), decided.where(decided.values == REJECTED)
+        matter = zip(features, expected.lengths.tolist(), strict=True)
+        bounds, words = _unpacked([own if any_ else b"" for own, any_ in matter], likeness.FEATURE)
         described = Sparse(bounds, words["key"], words["weight"].astype(np.float32), 1 << 31)
-        totals = (
-            np.bincount(side.columns, side.values, own.width) for side in (accepted, expected)
-        )
+        uses, due = (np.bincount(t.columns, t.values, t.width) for t in (accepted, expected))
         return Memory(
             self._language,
             {key: row for row, key in enumerate(keys)},
@@ -146,10 +137,21 @@ class Follower:
             likeness.Index.of(described),
             decided.where(decided.values != 0),
             accepted,
-            table.where(decided.values == REJECTED),
+            rejected.weighted(-rejected.values),
             expected,
-            _ratio(*totals, *OVERALL),
+            _ratio(uses, due, *OVERALL),
         )
+
+    def _judged(self, verdicts: Sequence[bytes]) -> tuple[Sparse, Sparse]:
+        """Each lesson's scores and verdicts, by the concepts now in force."""
+        bounds, entries = _unpacked(verdicts, lessons.VERDICT)
+        known, successors = self._concepts
+        places = find(known, entries["concept"])
+        heirs = successors.take(np.maximum(places, 0))
+        heirs = heirs.where(places[heirs.rows] >= 0)
+        table = replace(heirs, bounds=heirs.bounds[bounds])
+        score, verdict = (entries[name][heirs.rows] for name in ("score", "verdict"))
+        return table.weighted(score), table.weighted(verdict)
 
     @cached_property
     def _concepts(self) -> tuple[Integers, Sparse]:
@@ -160,6 +162,13 @@ class Follower:
         return keys[order], Sparse.from_lists([*current.values()], len(self._vocabulary)).take(
             order
         )
+
+
+def _sums(near: Sparse, table: Sparse, cells: Integers) -> Floats:
+    """The product of the two in the given cells."""
+    taken = table.take(near.columns)
+    places = find(cells, near.rows[taken.rows] * np.int64(table.width) + taken.columns)
+    return np.bincount(places + 1, near.values[taken.rows] * taken.values, len(cells) + 1)[1:]
 
 
 def _ratio(accepted: Floats, expected: Floats, prior: float, power: float) -> Floats:
