@@ -147,6 +147,8 @@ def test_the_command_takes_files_archives_and_other_models(own, model, write, tm
     ("record", "message"),
     [
         ({"text": TEXT}, "no document has both subjects and text"),
+        ({"text": TEXT, "subjects": []}, "no document has both subjects and text"),
+        (review(accept=["debt"]) | {"rejected_subjects": "kurjet"}, "are not subjects"),
         (review(" ", accept=["debt"]), "no document has both subjects and text"),
         (review(accept=["debt"], language="et"), "text in 'fi'"),
         ({"text": TEXT, "subjects": [{"label": "viikingit"}]}, "no concept called viikingit"),

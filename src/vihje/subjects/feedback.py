@@ -129,7 +129,7 @@ def _opened(folder: Path, _training: str) -> Model:
 
 
 def _is_for(document: Document, model: Model) -> bool:
-    is_judged = document.subjects is not None or document.rejected_subjects is not None
+    is_judged = bool(document.subjects) or document.rejected_subjects is not None
     language = language_code(document.language or model.language)
     return is_judged and language == model.language and bool(document.titled_text.strip())
 
@@ -146,6 +146,9 @@ def _by_uri(document: Document, vocabulary: Vocabulary, unknown: Counter[str]) -
             found |= {vocabulary.uris[row] for row in rows} or {subject.uri or ""}
         return found - {""}
 
+    if unread := document.metadata.get("rejected_subjects"):
+        remedy = 'Give them as in: [{"uri": "..."}, {"label": "..."}].'
+        raise problem(document.id or "A record", f"{unread!r:.40} are not subjects", remedy)
     rejected = uris(document.rejected_subjects)
     subjects = [Subject(uri) for uri in sorted(uris(document.subjects) - rejected)]
     if document.rejected_subjects is None:
