@@ -10,7 +10,7 @@ from vihje.encoders.adapter import Adapter
 from vihje.encoders.base import Base
 from vihje.encoders.conversion import converted
 from vihje.encoders.pieces import Pieces, Window, windows
-from vihje.encoders.runtime import couriers, run_batched, session, workers
+from vihje.encoders.runtime import by_couriers, run_batched, session, workers
 from vihje.encoders.splitting import open_splitter
 from vihje.encoders.weights import Floats, Ids
 from vihje.errors import choose, needs_extra
@@ -49,7 +49,7 @@ class Encoder:
         self, sequences: Sequence[Ids], keep: Callable[[Floats], Floats] = np.asarray
     ) -> list[Floats]:
         """The vectors of sequences that `pieces.framed` has marked, or what to `keep` of them."""
-        mapper = couriers().map if self._device == "cpu" else map
+        mapper = by_couriers if self._device == "cpu" else map
         return run_batched(
             lambda ids: map(keep, self._network(ids)), sequences, self._budget, mapper
         )

@@ -34,18 +34,18 @@ def workers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(cores(), "vihje-network")
 
 
-@cache
-def couriers() -> ThreadPoolExecutor:
-    """Threads that only wait, each while the workers take its batch through a network's stages.
+def by_couriers(work: Callable[[Any], Any], batches: Iterable[Any]) -> list[Any]:
+    """Map in threads that only wait, each while the workers take its batch through the stages.
 
     Batches thus take turns, and the three windows of an article keep two cores busy to the end.
+    Each caller has its own few, so that a short text does not queue behind a whole book.
     """
-    return ThreadPoolExecutor(2 * cores(), "vihje-courier")
+    with ThreadPoolExecutor(2 * cores(), "vihje-courier") as couriers:
+        return [*couriers.map(work, batches)]
 
 
 if hasattr(os, "register_at_fork"):  # threads do not survive a fork
     os.register_at_fork(after_in_child=workers.cache_clear)
-    os.register_at_fork(after_in_child=couriers.cache_clear)
 
 
 def run_batched(

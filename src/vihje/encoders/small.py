@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from vihje.encoders.pieces import windows
-from vihje.encoders.runtime import run_batched, session, workers
+from vihje.encoders.runtime import by_couriers, run_batched, session, workers
 from vihje.encoders.spelling import Speller
 from vihje.encoders.tuning import Lesson, Reader, Schedule, Words
 from vihje.encoders.weights import Floats, Ids, Weights, softmax
@@ -51,8 +51,11 @@ class Small:
             plans = [list(windows(len(words), WINDOW, MARGIN)) for words in texts]
             spelled = zip(map(spell, texts), plans, strict=True)
             parts = [slots[window.read] for slots, plan in spelled for window in plan]
-            rows = iter(run_batched(run, parts, BATCH_WORDS, workers().map))
+            rows = iter(run_batched(in_turn, parts, BATCH_WORDS, by_couriers))
             return [np.concatenate([next(rows)[window.kept] for window in plan]) for plan in plans]
+
+        def in_turn(slots: Ids) -> Iterable[Floats]:
+            return workers().submit(run, slots).result()
 
         def run(slots: Ids) -> Iterable[Floats]:
             if not slots.size:
