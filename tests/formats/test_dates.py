@@ -55,3 +55,8 @@ def test_an_ambiguous_date_is_set_aside_with_one_message(save, caplog):
     assert (documents[0].text, documents[0].metadata) == ("Kissa", {"date_as_given": "01/02/2024"})
     [message] = caplog.messages
     assert "a.csv, line 2: '01/02/2024' may have the day or the month first" in message
+
+
+@pytest.mark.parametrize("given", ["5. märtsil 2024. a", "05.03.2024a.", "5.3.2024."])
+def test_dates_as_estonians_type_them(given):
+    assert iso_date(given) == "2024-03-05"

@@ -11,7 +11,8 @@ MONTHS = [
     ("heinä", "juuli", "jul"), ("elo", "aug"), ("syys", "sep"), ("loka", "okt", "oct"),
     ("marras", "nov"), ("joulu", "dets", "dec"),
 ]  # fmt: skip
-CLOCK = r"(?:[\sT,]+(?:klo|kell|kl\.?|at)?\s*(\d\d?)[:.](\d\d)(?:[:.](\d\d))?\s*([ap]m)?)?"
+# It may follow the "a" of an Estonian year.
+CLOCK = r"(?:\.? ?a\.?|\.)?(?:[\sT,]+(?:klo|kell|kl\.?|at)?\s*(\d\d?)[:.](\d\d)(?:[:.](\d\d))?\s*([ap]m)?)?"
 WEEKDAY = r"(?:[^\W\d]+[.,]?\s+)?"
 SPELLINGS = [
     r"(?P<year>\d{4})[./-](?P<month>\d\d?)[./-](?P<day>\d\d?)",

@@ -22,8 +22,9 @@ NAMES = {
     "language": ("language",),
     "title": ("title", "otsikko", "pealkiri"),
     "date": ("date", "päivämäärä", "kuupäev"),
-    "url": ("url",),
+    "url": ("url", "link", "linkki"),
     "subjects": ("subjects", "subject_uris"),
+    "rejected_subjects": ("rejected_subjects",),
 }
 NAME_THEM = "Name the right one with --text-column, --id-column or --date-column."
 DEEPEST = 100
@@ -76,8 +77,8 @@ class Source:
             }
             known["text"] = parts[0] if len(parts) == 1 else "\n\n".join(filter(None, parts))
             known["id"] = _id(known.get("id"), own_id)
-            if "subjects" in known:
-                known["subjects"] = _gold(known["subjects"])
+            for key in known.keys() & {"subjects", "rejected_subjects"}:
+                known[key] = _gold(known[key])
             document = Document.from_record(known)
             _check_depth(document.metadata)
         except VihjeError as error:

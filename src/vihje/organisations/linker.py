@@ -10,6 +10,7 @@ import numpy as np
 from vihje.document import Document, Link, Organisation, Span
 from vihje.learning.ranker import Ranker
 from vihje.organisations.candidates import Finder, Match
+from vihje.organisations.codes import settle
 from vihje.organisations.evidence import evidence
 from vihje.organisations.grouping import Mention, grouped
 from vihje.organisations.passage import Passage, Tagged
@@ -55,6 +56,7 @@ class Linker:
         ]
 
     def _chances(self, passage: Passage, matches: list[Match]) -> Iterator[Chances]:
+        stated = settle(passage, matches, self.finder.register.codes)
         scores = iter(list[float]())
         if self.scorer and (rows := evidence(passage, matches)):
             scores = iter(self.scorer(np.array(rows, np.float32)).tolist())
@@ -62,6 +64,8 @@ class Linker:
             own = list(islice(scores, len(match.candidates)))
             if match.alias and match.alias.own:
                 yield dict.fromkeys(match.alias.rows, 1.0)
+            elif len(known := stated & match.candidates.keys()) == 1:
+                yield dict.fromkeys(known, 1.0)
             elif self.scorer:
                 yield self._shared(list(match.candidates), own)
             else:

@@ -21,7 +21,7 @@ EXACT, WHOLE, ALIAS, VARIANT, OTHER_FORM, BEGINNING, TYPO, INSIDE, PART = (
 INFLECTED = 0.9  # what is left of a score when a word is not written as registered
 LONGEST = 300  # characters of a query that are read
 NAMESAKES = 100
-CODE = re.compile(r"(?:FI|EE)?\s*(\d{7})-?(\d)", re.IGNORECASE)
+CODE = re.compile(r"(?:FI|EE)?(\d{7})-?(\d)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Search:
         asked = profile(query)
         if not asked.words:
             return
-        digits = CODE.fullmatch(query)
+        digits = CODE.fullmatch(query.replace(" ", ""))
         for code in [digits.expand(r"\1\2"), digits.expand(r"\1-\2")] if digits else [query]:
             yield from ((row, EXACT) for row in self._scan(f"\t{code.lower()}\t", limit))
         key = " ".join(asked.words)

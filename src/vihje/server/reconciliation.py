@@ -22,7 +22,7 @@ TYPES = {
 }
 
 
-class Question(BaseModel):
+class Question(BaseModel, coerce_numbers_to_str=True):
     """Types and properties are allowed, but do not narrow the search."""
 
     query: str = ""
