@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from vihje.errors import VihjeError
-from vihje.subjects.classic.material import words_of
+from vihje.subjects import passages
 from vihje.subjects.classic.maui import candidates
 from vihje.subjects.model import frequencies, open_model
 
@@ -35,7 +35,7 @@ def test_maui_learns_which_matches_are_subjects(train, scores, write):
 
 def test_node_degree_counts_related_candidates_of_the_same_text(train):
     model = open_model(train("maui"))
-    words = words_of(["talous, yritykset ja linnut", "talous"], "fi")
+    words = passages.read(["talous, yritykset ja linnut", "talous"], "fi")
     table = candidates(words, model.labels, model.records)
     names = [model.vocabulary.uris[row] for row in table.cells % len(model.vocabulary)]
     assert [name.rpartition("/")[2] for name in names] == [

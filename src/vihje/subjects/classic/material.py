@@ -10,14 +10,12 @@ import numpy as np
 from vihje.errors import VihjeError
 from vihje.formats.corpus import Corpus
 from vihje.learning.sparse import Floats, Integers, Sparse
-from vihje.subjects import features
+from vihje.subjects import features, passages
 from vihje.subjects.examples import Examples
 from vihje.subjects.experience import records_of
 from vihje.subjects.features import Space
 from vihje.subjects.intake import Intake
 from vihje.subjects.labels import Labels
-from vihje.subjects.passages import own_words
-from vihje.text.words import Words
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 
@@ -117,9 +115,5 @@ def check_ranges(options: object, **lowest: float) -> None:
             raise VihjeError(f"'{name}' is {value}, but must be from {low} to 1000.")
 
 
-def words_of(texts: Sequence[str], language: str) -> Words:
-    return Words.of((own_words(text, language) for text in texts), language)
-
-
 def vectors_of(texts: Sequence[str], language: str, space: Space) -> Sparse:
-    return space.vectors(features.count(words_of(texts, language), grams=False))
+    return space.vectors(features.count(passages.read(texts, language), grams=False))

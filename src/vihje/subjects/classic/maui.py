@@ -7,8 +7,9 @@ from typing import ClassVar, Self
 import numpy as np
 
 from vihje.learning.sparse import Floats, Integers, Sparse, find
+from vihje.subjects import passages
 from vihje.subjects.candidates import Table, ranked
-from vihje.subjects.classic.material import Material, Method, NoOptions, words_of
+from vihje.subjects.classic.material import Material, Method, NoOptions
 from vihje.subjects.labels import Labels
 from vihje.subjects.matches import LONG, summarise
 from vihje.subjects.rehearsal import Judge, Rehearsal
@@ -29,13 +30,13 @@ class Maui(Method):
         assert material.labels
         rehearsal = Rehearsal()
         for fold in material.folds:
-            words = words_of(fold.texts, material.language)
+            words = passages.read(fold.texts, material.language)
             table = candidates(words, material.labels, material.without(fold).records())
             rehearsal.add(words, table, material.gold(fold))
         return cls(*material.basics, material.labels, material.records(), rehearsal.judge())
 
     def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
-        table = candidates(words_of(texts, self.language), self.labels, self.records)
+        table = candidates(passages.read(texts, self.language), self.labels, self.records)
         shape = len(texts), len(self.vocabulary)
         return ranked(table.cells, self.judge(table.features), shape).first(limit)
 
