@@ -5,6 +5,7 @@ import logging
 import os
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -105,10 +106,12 @@ class Models:
 
 
 async def _watch(model: Model) -> None:
+    # Always the same thread: the C library keeps freed memory for the thread that had it.
+    loader = ThreadPoolExecutor(1)
     while True:
         await asyncio.sleep(PAUSE)
-        (error,) = await asyncio.gather(asyncio.to_thread(model.refresh), return_exceptions=True)
-        if error:
+        await asyncio.wait([refreshing := asyncio.wrap_future(loader.submit(model.refresh))])
+        if error := refreshing.exception():
             model.failures += 1
             cause = error if isinstance(error, VihjeError) else repr(error)
             log.warning("The earlier %s stay in use. %s", model.layer, cause)
