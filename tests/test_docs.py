@@ -20,7 +20,6 @@ from click.testing import CliRunner
 import vihje
 from vihje import config, training
 from vihje.cli import main
-from vihje.encoders import Encoder
 from vihje.learning.kernel import Kernel
 from vihje.server.running import running
 
@@ -49,7 +48,6 @@ curl.add_argument("-d", action="append")
 def stand_ins(examples, tmp_path_factory):
     """A folder with a tiny file for each name that the pages leave to their reader."""
     vihje.Analyzer()(TEXT)  # downloads the packaged encoders, which no example may do
-    Encoder(training.methods("topics")["similarity"].Options.encoder)
     given = {path.name: path.read_text("utf-8") for path in examples.glob("*.*")}
     book = pymarc.Record()
     for tag, code, value in ("245", "a", TEXT), ("650", "0", WIND):
