@@ -85,3 +85,8 @@ def test_words_are_forgotten_and_findings_stay_the_same(analyzer, monkeypatch):
     monkeypatch.setattr(words, "RECENT", 5)
     assert [*map(analyzer, texts)] == expected
     assert max(map(len, words._memories.values())) <= 5
+
+
+def test_a_path_is_not_taken_for_a_text(examples):
+    with pytest.raises(VihjeError, match=r"Give vihje\.read"):
+        Analyzer(only="keywords").stream(str(examples / "articles"))

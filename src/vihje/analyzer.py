@@ -9,6 +9,7 @@ from vihje.batch.job import Job, Summary, Tap
 from vihje.batch.recipe import Recipe
 from vihje.config import Settings
 from vihje.document import Document
+from vihje.errors import problem
 from vihje.formats import as_documents
 from vihje.formats.decoding import File
 from vihje.formats.destinations import check_apart
@@ -64,6 +65,8 @@ class Analyzer:
         return job.run(destination, tap)
 
     def _job(self, items: Iterable[object]) -> Job:
+        if isinstance(items, str) and os.path.exists(items):  # noqa: PTH110 (any text)
+            raise problem(items, "this is a path, not documents", "Give vihje.read(path).")
         has_names = not {"names", "organisations"}.isdisjoint(self.pipeline.layers)
         has_encoder = not {"topics", "sentiment"}.isdisjoint(self.pipeline.layers) or (
             has_names and self.settings.names not in ("fast", "rules")

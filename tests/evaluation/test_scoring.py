@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vihje import VihjeError
+from vihje import VihjeError, train
 from vihje.evaluation import evaluate
 
 VOCABULARY = Path(__file__).parents[2] / "examples" / "vocabulary.ttl"
@@ -123,3 +123,11 @@ def test_the_model_never_sees_the_gold_and_a_config_does_not_cut_its_list():
     assert found["ndcg"] == 0
     assert len(found["by_limit"]) >= 7
     assert len(scores(gold, config=config, limit=3)["by_limit"]) == 3
+
+
+def test_scores_that_would_mislead_say_why(examples, tmp_path, caplog):
+    train("subjects", examples / "indexed.tsv", tmp_path, vocab=VOCABULARY)
+    scores(examples / "indexed.tsv", subjects=tmp_path)
+    assert "was trained on a file called indexed.tsv" in caplog.text
+    scores(records("ab"), subjects=tmp_path)
+    assert "lacks 2 of the 2 gold subjects" in caplog.text

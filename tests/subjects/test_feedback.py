@@ -151,7 +151,7 @@ def test_the_command_takes_files_archives_and_other_models(own, model, write, tm
         (review(accept=["debt"]) | {"rejected_subjects": "kurjet"}, "are not subjects"),
         (review(" ", accept=["debt"]), "no document has both subjects and text"),
         (review(accept=["debt"], language="et"), "text in 'fi'"),
-        ({"text": TEXT, "subjects": [{"label": "viikingit"}]}, "no concept called viikingit"),
+        ({"text": TEXT, "subjects": [{"label": "viikingit"}]}, "no concept called 'viikingit'"),
     ],
 )
 def test_useless_feedback_fails_then_and_there(own, record, message):
@@ -237,3 +237,10 @@ def test_any_text_can_be_taught_whatever_its_batch(model, tmp_path_factory, text
     for document in together[1:]:
         assert document.subjects[0].uri == EX + "debt"
         assert EX + "birds" not in [subject.uri for subject in document.subjects]
+
+
+def test_a_model_does_not_learn_its_own_suggestions(model):
+    suggested = vihje.Analyzer(only="subjects", subjects=model)(TEXT)
+    with pytest.raises(VihjeError, match="suggestions that nobody has judged"):
+        learn(model, [suggested])
+    assert learned(model) == []

@@ -72,7 +72,8 @@ def test_a_handful_of_documents_is_enough_to_work(train, suggest, count):
 
 def test_unknown_concepts_are_counted_in_one_line(train, suggest, caplog):
     model = train("Kissa kehrää\t<http://x/a> <http://x/unknown>\n")
-    assert caplog.messages == ["Unknown concepts, left out: 1 (uses: 1), such as http://x/unknown."]
+    [message] = caplog.messages
+    assert message == "Unknown concepts, left out: 1 (uses: 1), such as 'http://x/unknown'."
     assert suggest(model, "Joku kehrää")[0].uri == "http://x/a"
 
 
@@ -115,7 +116,7 @@ def test_a_background_lends_what_it_knows_and_is_not_needed_later(train, suggest
     ("data", "message"),
     [
         ("", "corpus.tsv"),
-        ("Kissa\t<http://y/1>\n", r"no document has both .* \(it names http://y/1\)"),
+        ("Kissa\t<http://y/1>\n", r"no document has both .* \(it names 'http://y/1'\)"),
         ("Kissa kehrää\n", "no document has both"),
     ],
 )

@@ -67,7 +67,7 @@ def _with_topics(document: Document) -> Document:
 
 
 def _with_subjects(document: Document) -> Document:
-    names = "subjects", "asiasanat", "märksõnad"
+    names = "subjects", "asiasanat", "aiheet", "märksõnad"
     if document.subjects is None and (labels := _labels(document, *names)):
         return replace(document, subjects=[Subject(label=label) for label in labels])
     return document

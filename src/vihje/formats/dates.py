@@ -11,8 +11,8 @@ MONTHS = [
     ("heinä", "juuli", "jul"), ("elo", "aug"), ("syys", "sep"), ("loka", "okt", "oct"),
     ("marras", "nov"), ("joulu", "dets", "dec"),
 ]  # fmt: skip
-# It may follow the "a" of an Estonian year.
-CLOCK = r"(?:\.? ?a\.?|\.)?(?:[\sT,]+(?:klo|kell|kl\.?|at)?\s*(\d\d?)[:.](\d\d)(?:[:.](\d\d))?\s*([ap]m)?)?"
+YEAR_END = r"\.?(?: ?a\.?)?"  # as in the Estonian "2024. a"
+CLOCK = r"(?:[\sT,]+(?:klo|kell|kl\.?|at)?\s*(\d\d?)[:.](\d\d)(?:[:.](\d\d))?\s*([ap]m)?)?"
 WEEKDAY = r"(?:[^\W\d]+[.,]?\s+)?"
 SPELLINGS = [
     r"(?P<year>\d{4})[./-](?P<month>\d\d?)[./-](?P<day>\d\d?)",
@@ -57,7 +57,7 @@ def _standard(text: str) -> datetime | None:
 
 
 def _spelled(text: str) -> datetime | None:
-    found = (re.fullmatch(spelling + CLOCK, text, re.IGNORECASE) for spelling in SPELLINGS)
+    found = (re.fullmatch(start + YEAR_END + CLOCK, text, re.IGNORECASE) for start in SPELLINGS)
     if not (match := next(filter(None, found), None)):
         return None
     day, month = int(match["day"]), _month(match["month"])

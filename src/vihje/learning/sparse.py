@@ -67,7 +67,8 @@ class Sparse:
     def ranks(self) -> Integers:
         """The place of each entry in its row."""
         starts = self.bounds[:-1].repeat(self.lengths)
-        return np.arange(len(starts), dtype=starts.dtype) - starts
+        ranks: Integers = np.arange(len(starts), dtype=starts.dtype) - starts
+        return ranks
 
     def sums(self, values: Floats) -> Floats:
         """The sum in each row of values that go with the entries."""

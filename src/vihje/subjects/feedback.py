@@ -34,19 +34,23 @@ def learn(model: Folder, data: Any) -> int:
     What a text has taught before is replaced. Gives the number of texts that were learned.
     """
     opened, corpus = _open(model), Corpus.of(data, "subjects")
+    where = ", ".join(map(str, corpus.paths)) or "The feedback"
     taught: dict[bytes, Lesson | None] = {}
     unknown: Counter[str] = Counter()
     unused = 0
     for batch in batches(track(corpus, "Learning"), 256, 200_000):
+        if any(map(_is_unreviewed, batch)):
+            cause = "these subjects have scores, so they are suggestions that nobody has judged"
+            remedy = "If they are reviewed, leave out the scores or add `rejected_subjects`."
+            raise problem(where, cause, remedy)
         usable = [_by_uri(d, opened.vocabulary, unknown) for d in batch if _is_for(d, opened)]
         unused += len(batch) - len(usable)
         taught.update(_lessons(opened, usable))
     if not taught:
-        where = ", ".join(map(str, corpus.paths)) or "The feedback"
         cause = f"no document has both subjects and text in '{opened.language}'"
         raise problem(where, cause, "Give each its `subjects`, `rejected_subjects` or both.")
     kept = [lesson for lesson in taught.values() if lesson]
-    examples = ", ".join(name for name, _ in unknown.most_common(3))
+    examples = ", ".join(repr(name) for name, _ in unknown.most_common(3))
     if unknown and not kept:
         raise VihjeError(f"The model has no concept called {examples}. Give URIs or its labels.")
     lessons.write(model, kept, (key for key, lesson in taught.items() if not lesson))
@@ -126,6 +130,12 @@ def _open(model: Folder) -> Model:
 def _opened(folder: Path, _training: str) -> Model:
     """Feedback often comes a document at a time, and opening would be most of the work."""
     return open_model(folder)
+
+
+def _is_unreviewed(document: Document) -> bool:
+    """A model that learned its own guesses would be sure of them."""
+    is_guess = any(0 < (subject.score or 0) < 1 for subject in document.subjects or ())
+    return is_guess and document.rejected_subjects is None
 
 
 def _is_for(document: Document, model: Model) -> bool:

@@ -100,13 +100,13 @@ class Intake:
                 yield np.array([probe.row for probe in probes]), words
 
     def _report(self, count: int) -> None:
-        unknown = ", ".join(name for name, _ in self._unknown.most_common(3))
+        unknown = ", ".join(repr(name) for name, _ in self._unknown.most_common(3))
         if not count:
             where = ", ".join(map(str, self._corpus.paths)) or "The corpus"
             hint = f" (it names {unknown})" if unknown else ""
             raise VihjeError(
                 f"{where}: no document has both text and a subject of the vocabulary{hint}. "
-                "Check --vocab, and that subjects are given as in: text TAB <uri> <uri>."
+                "Check --vocab, and that a column 'subjects' has URIs, or labels with ; between."
             )
         if unknown:
             message = "Unknown concepts, left out: %d (uses: %d), such as %s."

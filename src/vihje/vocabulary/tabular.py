@@ -12,7 +12,7 @@ from vihje.formats.tables import URI, Table, plain, read_tables
 from vihje.vocabulary.concepts import GROUPS, UNTAGGED, Concept, Vocabulary
 
 LANGUAGE = r"(?:[_@]([a-z]{2,3})(?:_\w+)?)?"
-LABEL = re.compile(rf"(?:pref_?)?label{LANGUAGE}")
+LABEL = re.compile(rf"(?:(?:pref_?)?label|asiasana|märksõna){LANGUAGE}")
 OTHER_LABELS = re.compile(rf"(alt|hidden)_?label{LANGUAGE}")
 BAR = re.compile(r"(?<!\\)\|")  # between the labels in one cell
 GUARD = re.compile(r"^'(?=[=+@-])")  # which kept a spreadsheet from running the cell

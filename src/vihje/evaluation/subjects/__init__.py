@@ -1,5 +1,6 @@
 """Subjects are a ranking, scored for each document and then averaged."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import log2
@@ -16,6 +17,7 @@ from vihje.evaluation.subjects.rankings import Ranking, Rankings, Thesaurus
 if TYPE_CHECKING:
     from vihje.subjects.indexer import Indexer
 
+log = logging.getLogger(__name__)
 DEPTH = 20
 
 
@@ -51,6 +53,9 @@ class Scorer(BaseScorer):
 
     def tables(self, sample: Sample) -> list[Table]:
         rankings = Rankings([self._ranking(*pair) for pair in sample.pairs])
+        self._warn_of_unknown(
+            [subject for gold, _ in sample.pairs for subject in gold.subjects or ()]
+        )
         thesaurus = self._thesaurus([document for pair in sample.pairs for document in pair])
         best = {aim: cuts.best(rankings, beta) for aim, beta in cuts.AIMS.items()}
         cut = best[cuts.BALANCED]
@@ -71,6 +76,13 @@ class Scorer(BaseScorer):
         """Saved predictions can be scored without one."""
         pipeline = self.settings.subjects and self.analyzer.pipeline
         return cast("Indexer", pipeline.step("subjects")) if pipeline else None
+
+    def _warn_of_unknown(self, gold: Sequence[Subject]) -> None:
+        choices = self._indexer.choices.values() if self._indexer else ()
+        unknown = [s for s in gold if not any(each.vocabulary.resolve(s) for each in choices)]
+        if choices and unknown:
+            message = "The vocabulary lacks %d of the %d gold subjects, such as %r."
+            log.warning(message, len(unknown), len(gold), unknown[0].uri or unknown[0].label)
 
     def _thesaurus(self, documents: Sequence[Document]) -> Thesaurus:
         choices = self._indexer.choices if self._indexer else {}
