@@ -13,7 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 COMMANDS = {
     "example": (".", "vihje analyze examples/articles --config examples/vihje.toml"),
-    "test": (".[dev]", "pytest"),
+    "test": (".[dev]", "pytest -n 2 --dist loadfile"),
 }
 
 

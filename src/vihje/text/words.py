@@ -67,10 +67,14 @@ class Words:
     def lower(self) -> Self:
         return type(self)([*map(str.lower, self.words)], self.bounds, self.language)
 
-    @cached_property
+    @property
     def readings(self) -> tuple[Integers, Integers]:
         """The ways to read each word. Its first two keys are its lemma's and its own stem's."""
-        return self.lower.keys(_readings)
+        # In Python 3.11 a `cached_property` has one lock, and every thread would wait for a book.
+        if "_readings" not in vars(self):
+            vars(self)["_readings"] = self.lower.keys(_readings)
+        readings: tuple[Integers, Integers] = vars(self)["_readings"]
+        return readings
 
     def keys(self, of: Reader) -> tuple[Integers, Integers]:
         """The 64-bit keys that `of` gives for the words, and how many each word has."""
