@@ -40,7 +40,7 @@ def evaluate(
     if by:
         choose("field", by, {name: None for document in documents for name in _fields(document)})
     if predictions is None:
-        _warn_if_seen(layer, getattr(chosen, layer, None), corpus)
+        _warn_if_seen(getattr(chosen, layer, None), corpus)
         pairs = predict(scorer)
     else:
         pairs = _read_pairs(scorer.field, documents, Corpus.of(predictions, layer))
@@ -82,10 +82,9 @@ def name_of(corpus: Corpus) -> str:
     return ", ".join(path.name for path in corpus.paths) or "the given data"
 
 
-def _warn_if_seen(layer: str, models: str | Sequence[str] | None, corpus: Corpus) -> None:
+def _warn_if_seen(models: str | Sequence[str] | None, corpus: Corpus) -> None:
     for model in filter(store.is_model, [models] if isinstance(models, str) else models or ()):
-        trained_on = store.card(model, layer).get("trained_on", ())
-        for name in (path.name for path in corpus.paths if path.name in trained_on):
+        for name in corpus.seen_by(model):
             message = "%s was trained on a file called %s. If it is this one, scores flatter it."
             log.warning(message, model, name)
 

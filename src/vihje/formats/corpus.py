@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from vihje import store
 from vihje.document import Document, Subject, Topic
 from vihje.errors import VihjeError, problem
 from vihje.formats import Columns, as_documents, read
@@ -42,6 +43,11 @@ class Corpus:
         if not documents:
             raise VihjeError("No documents were given. Give files, records or documents.")
         return cls(layer, documents=documents)
+
+    def seen_by(self, model: str) -> list[str]:
+        """The names of these files that a saved model was trained on."""
+        trained_on = store.card(model, self.layer).get("trained_on", ())
+        return [path.name for path in self.paths if path.name in trained_on]
 
     def __iter__(self) -> Iterator[Document]:
         for document in chain(self.documents, self._read()):

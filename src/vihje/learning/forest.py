@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vihje.learning.arrays import Floats, Integers
 from vihje.learning.kernel import Kernel
-from vihje.learning.sparse import Floats, Integers, Sparse
+from vihje.learning.sparse import Sparse
 
 ROOM = 1 << 20  # scores that are held at once
 

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats
+from vihje.learning.arrays import Floats
 
 RATE, DECAY, BATCH = 0.004, 0.05, 512
 STEPS = (600, 6000)  # few examples are seen many times, and a great many only once or twice

@@ -17,7 +17,7 @@ from vihje.cache import cached
 from vihje.errors import VihjeError
 from vihje.formats.corpus import Corpus
 from vihje.formats.decoding import open_bytes
-from vihje.learning.sparse import Floats, Integers, bounds_of, ranges
+from vihje.learning.arrays import Floats, Integers, bounds_of, ranges
 from vihje.organisations.reading import Entry, read_register
 from vihje.organisations.variants import Kind, Variant, profile, variants
 from vihje.text.phrases import Phrases

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse, find, picked
+from vihje.learning.arrays import Floats, Integers, find, picked
+from vihje.learning.sparse import Sparse
 
 
 @dataclass(frozen=True)

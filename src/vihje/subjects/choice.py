@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from vihje.document import Document, Evidence
-from vihje.learning.sparse import Integers, Sparse
+from vihje.learning.arrays import Integers
+from vihje.learning.sparse import Sparse
 from vihje.subjects.evidence import SHOWN
 from vihje.subjects.memory import Memory
 from vihje.subjects.model import DEPTH, Model, reasons

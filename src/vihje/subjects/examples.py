@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Integers, Sparse, distinct
+from vihje.learning.arrays import Integers, distinct
+from vihje.learning.sparse import Sparse
 from vihje.subjects import features
 from vihje.subjects.labels import Labels
 from vihje.text.words import Fit, Words

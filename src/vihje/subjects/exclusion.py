@@ -8,7 +8,7 @@ import numpy as np
 from vihje.document import Subject
 from vihje.errors import problem
 from vihje.formats.decoding import read_lines, suffix
-from vihje.learning.sparse import Integers
+from vihje.learning.arrays import Integers
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 

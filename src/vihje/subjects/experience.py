@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse
+from vihje.learning.arrays import Floats, Integers
+from vihje.learning.sparse import Sparse
 from vihje.subjects import linear
 from vihje.subjects.examples import Examples
 from vihje.subjects.features import Space

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse, bounds_of, find, firsts
+from vihje.learning.arrays import Floats, Integers, bounds_of, find, firsts
+from vihje.learning.sparse import Sparse
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import analyse
 from vihje.text.phrases import MIX

@@ -12,7 +12,8 @@ from vihje import store
 from vihje.document import Document, Evidence
 from vihje.errors import problem
 from vihje.formats.corpus import Corpus
-from vihje.learning.sparse import Sparse, distinct
+from vihje.learning.arrays import distinct
+from vihje.learning.sparse import Sparse
 from vihje.progress import track
 from vihje.subjects import evidence, linear, passages
 from vihje.subjects.candidates import ranked
@@ -110,7 +111,7 @@ class Fusion:
     @classmethod
     def _background(cls, path: str | PathLike[str], ours: Vocabulary, language: str) -> Background:
         model = store.load(path, "subjects", {"fusion": cls})
-        rows = [ours.current.get(uri, []) for uri in model.vocabulary.uris]
+        rows = ours.heirs(model.vocabulary)
         if model.language != language or not model.sources.experience:
             cause = f"this model is for '{model.language}'"
             raise problem(path, cause, f"Give one for '{language}'.")

@@ -12,7 +12,8 @@ import numpy as np
 from vihje.document import Document, Subject, batches
 from vihje.errors import VihjeError, choose
 from vihje.formats.corpus import Corpus
-from vihje.learning.sparse import Integers, Sparse
+from vihje.learning.arrays import Integers
+from vihje.learning.sparse import Sparse
 from vihje.progress import track
 from vihje.subjects.examples import Examples
 from vihje.subjects.labels import Labels

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse, distinct, firsts, steps
+from vihje.learning.arrays import Floats, Integers, distinct, firsts, steps
+from vihje.learning.sparse import Sparse
 from vihje.subjects import features
 from vihje.subjects.candidates import Table, standing
 from vihje.subjects.features import Space

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse, bounds_of, find
+from vihje.learning.arrays import Floats, Integers, bounds_of, find
+from vihje.learning.sparse import Sparse
 from vihje.subjects import passages
 from vihje.text.frequency import rarity
 from vihje.text.languages import LANGUAGES

@@ -13,8 +13,9 @@ import numpy as np
 
 from vihje.cores import cores
 from vihje.errors import VihjeError
+from vihje.learning.arrays import Floats, Integers
 from vihje.learning.kernel import Kernel
-from vihje.learning.sparse import Floats, Integers, Sparse
+from vihje.learning.sparse import Sparse
 from vihje.progress import track
 
 BLOCK = 20_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, firsts, ranges, steps
+from vihje.learning.arrays import Floats, Integers, firsts, ranges, steps
 from vihje.subjects.candidates import Table
 from vihje.text.phrases import Matches
 from vihje.text.words import Fit, Words

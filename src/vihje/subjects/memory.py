@@ -17,7 +17,8 @@ from typing import Any
 import numpy as np
 
 from vihje.errors import VihjeError
-from vihje.learning.sparse import Floats, Integers, Sparse, bounds_of, distinct, find
+from vihje.learning.arrays import Floats, Integers, bounds_of, distinct, find
+from vihje.learning.sparse import Sparse
 from vihje.subjects import lessons, likeness
 from vihje.subjects.candidates import ranked
 from vihje.subjects.lessons import ACCEPTED, REJECTED

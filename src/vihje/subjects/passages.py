@@ -9,7 +9,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vihje.learning.sparse import Sparse, ranges
+from vihje.learning.arrays import ranges
+from vihje.learning.sparse import Sparse
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
 from vihje.text.tokens import words_of

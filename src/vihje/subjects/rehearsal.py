@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from vihje.learning.arrays import Floats, Integers
 from vihje.learning.ranker import Ranker
-from vihje.learning.sparse import Floats, Integers, Sparse
+from vihje.learning.sparse import Sparse
 from vihje.subjects.candidates import Table, ranked
 from vihje.text.words import Words
 

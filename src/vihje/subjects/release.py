@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from vihje.document import Document, Evidence
-from vihje.learning.sparse import Integers, Sparse, distinct
+from vihje.learning.arrays import Integers, distinct
+from vihje.learning.sparse import Sparse
 from vihje.subjects.candidates import ranked
 from vihje.subjects.fusion import Fusion
 from vihje.subjects.labels import labels_of
@@ -23,7 +24,7 @@ class Changes:
 
     @classmethod
     def between(cls, old: Vocabulary, new: Vocabulary, language: str) -> Self:
-        successors = Sparse.from_lists([new.current.get(uri, []) for uri in old.uris], len(new))
+        successors = Sparse.from_lists(new.heirs(old), len(new))
         seen = {c.uri: {*dict(labels_of(c, language))} for c in old if not c.deprecated}
         # The other concepts stay, since a label is judged beside the rest that the text holds.
         unseen = [_unseen(concept, seen.get(concept.uri), language) for concept in new]

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from vihje import store
+from vihje.learning.arrays import Floats, distinct
 from vihje.learning.ranker import Ranker, sigmoid
-from vihje.learning.sparse import Floats, Sparse, distinct
+from vihje.learning.sparse import Sparse
 from vihje.subjects import features
 from vihje.subjects.candidates import Table, ranked, standing
 from vihje.subjects.experience import Experience

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from vihje import store
-from vihje.learning.sparse import Integers
+from vihje.learning.arrays import Integers
 from vihje.text.words import hashed
 
 TABLES = Path(__file__).with_name("frequencies")

@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from vihje.learning.sparse import Integers, Sparse, bounds_of, find, firsts, ranges
+from vihje.learning.arrays import Integers, bounds_of, find, firsts, ranges
+from vihje.learning.sparse import Sparse
 from vihje.text.tokens import WORD
 from vihje.text.words import Fit, Reader, Words
 

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from vihje.learning.sparse import Integers, bounds_of
+from vihje.learning.arrays import Integers, bounds_of
 from vihje.text.morphology import analyse
 
 REMEMBERED = 600_000  # distinct words, at about 200 bytes each

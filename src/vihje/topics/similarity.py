@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Self
 
@@ -45,14 +45,13 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Member:
-    """One classifier, and the rest of its ensemble."""
+    """One classifier of an ensemble."""
 
     recipe: Recipe
     labels: Floats
     mapping: Floats | None
-    rest: "Member | None" = None
 
-    def scorers(self, spaces: Spaces, resources: Resources) -> list[Scorer]:
+    def scorer(self, spaces: Spaces, resources: Resources) -> Scorer:
         embed, prepare = spaces.open(self.recipe.space, resources), MEASURES[self.recipe.measure]
         labels = prepare(self.labels)
 
@@ -63,14 +62,14 @@ class Member:
             spread = lengths(products - products.mean(axis=1, keepdims=True)).clip(min=1e-4)
             return softmax(products / spread * len(labels) ** 0.5)
 
-        return [score, *(self.rest.scorers(spaces, resources) if self.rest else ())]
+        return score
 
 
 @dataclass(frozen=True)
 class Similarity:
     names: Sequence[str]
     spaces: Spaces
-    members: Member
+    members: tuple[Member, ...]
 
     @dataclass(frozen=True)
     class Options(Recipe):
@@ -97,13 +96,12 @@ class Similarity:
             spaces,
             Resources("cpu", subjects, vocab),
         )
-        first, *others = (_fit(recipe, *given) for recipe in recipes)
-        for member in others:
-            first = replace(member, rest=first)
-        return cls([label.name for label in labels], spaces, first)
+        members = tuple(_fit(recipe, *given) for recipe in recipes)
+        return cls([label.name for label in labels], spaces, members)
 
     def scorer(self, device: str, subjects: Callable[[], Step]) -> Scorer:
-        scorers = self.members.scorers(self.spaces, Resources(device, subjects))
+        resources = Resources(device, subjects)
+        scorers = [member.scorer(self.spaces, resources) for member in self.members]
         return lambda documents: np.mean([score(documents) for score in scorers], axis=0)
 
 

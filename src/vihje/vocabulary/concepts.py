@@ -91,6 +91,10 @@ class Vocabulary:
     def __iter__(self) -> Iterator[Concept]:
         return map(self.__getitem__, range(len(self)))
 
+    def heirs(self, other: "Vocabulary") -> list[list[int]]:
+        """For each concept of another vocabulary or release, the rows in force for it here."""
+        return [self.current.get(uri, []) for uri in other.uris]
+
     def resolve(self, subject: Subject) -> list[int]:
         """The rows in force for a gold subject: by URI or label, and following replacements.
 

@@ -13,7 +13,8 @@ import numpy as np
 from vihje import store
 from vihje.errors import VihjeError, problem
 from vihje.formats.corpus import Corpus
-from vihje.learning.sparse import Floats, Sparse
+from vihje.learning.arrays import Floats
+from vihje.learning.sparse import Sparse
 from vihje.progress import track
 from vihje.subjects.classic.material import Fold, Material, Method, check_ranges
 from vihje.subjects.classic.maui import Maui
@@ -49,7 +50,7 @@ class Carried:
 
     @classmethod
     def of(cls, model: Any, ours: Vocabulary) -> Self:
-        rows = [ours.current.get(uri, []) for uri in model.vocabulary.uris]
+        rows = ours.heirs(model.vocabulary)
         return cls(model, Sparse.from_lists(rows, len(ours)).compact())
 
     def suggest(self, texts: Sequence[str], limit: int, vocabulary: Vocabulary) -> Sparse:
@@ -162,8 +163,7 @@ def _open(
 def _has_seen(plan: Plan, corpus: Corpus) -> bool:
     """On its own training data, the source with the best memory would get all the weight."""
     for name in (name for name, source in plan.items() if isinstance(source, Carried)):
-        known = store.card(name, "subjects").get("trained_on", ())
-        if shared := [path.name for path in corpus.paths if path.name in known]:
+        if shared := corpus.seen_by(name):
             message = "%s was trained on %s, so the weights stay equal. Fit them on other data."
             log.warning(message, name, shared[0])
             return True

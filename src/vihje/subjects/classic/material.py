@@ -9,7 +9,8 @@ import numpy as np
 
 from vihje.errors import VihjeError
 from vihje.formats.corpus import Corpus
-from vihje.learning.sparse import Floats, Integers, Sparse
+from vihje.learning.arrays import Floats, Integers
+from vihje.learning.sparse import Sparse
 from vihje.subjects import features, passages
 from vihje.subjects.examples import Examples
 from vihje.subjects.experience import records_of

@@ -6,7 +6,8 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from vihje.learning.sparse import Floats, Integers, Sparse, find
+from vihje.learning.arrays import Floats, Integers, find
+from vihje.learning.sparse import Sparse
 from vihje.subjects import passages
 from vihje.subjects.candidates import Table, ranked
 from vihje.subjects.classic.material import Material, Method, NoOptions

@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from vihje.learning.arrays import Floats, Integers, distinct
 from vihje.learning.ranker import Ranker
-from vihje.learning.sparse import Floats, Integers, Sparse, distinct
+from vihje.learning.sparse import Sparse
 from vihje.subjects.candidates import ranked, standing
 from vihje.subjects.rehearsal import Judge
 
