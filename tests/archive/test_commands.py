@@ -33,6 +33,8 @@ def test_decisions_are_exported_and_documents_deleted(run):
     Archive("news.db").decide_sentiment(1, Place(0), "positive")
     record = json.loads(run("archive", "decisions", "news.db", "--layer", "sentiment").stdout)
     assert [one["sentiment"]["label"] for one in record["organisations"]] == ["positive"]
+    said = run("archive", "decisions", "news.db").stderr
+    assert "0 exported with decisions on subjects. --layer sentiment has 1." in said
     assert run("archive", "delete", "news.db", 1, 2).exit_code == 0
     assert "no document 1" in run("archive", "delete", "news.db", 1).stderr
 

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -41,8 +42,7 @@ def test_a_document_added_again_changes_nothing(archive, news):
         f"KUHMO (STT) – {WIRE}",
         f"{WIRE}\n\nLue myös: Kuhmon talvi yllätti. © 2026 Kainuun Viesti Oy",
         WIRE.replace("kertoo", "sanoo").replace("Yhtiön", "Yrityksen").replace("laski", "putosi"),
-        WIRE.replace("Pääluottamusmies pitää päätöstä raskaana koko paikkakunnalle. ", ""),
-        WIRE.rpartition(" Sahan toiminta")[0],
+        f"{WIRE}\nPäivitetty 4. toukokuuta klo 10.15.\nKaikki oikeudet pidätetään.",
     ],
 )
 @pytest.mark.parametrize("order", [1, -1])
@@ -54,6 +54,57 @@ def test_the_same_story_from_another_source_keeps_both_links(archive, news, copy
     (hit,) = archive.search("seisoa lomauttaa").hits
     assert {source.name for source in hit.sources} == {"a.example", "b.example"}
     assert hit.date == "2026-05-04"
+
+
+@pytest.mark.parametrize("sentence", [3, 5])
+def test_a_cut_passage_is_a_copy_but_an_added_one_is_news(archive, news, sentence):
+    cut = WIRE.replace(re.findall(r"[^.]+\.", WIRE)[sentence], "")
+    assert outcomes(archive, news(WIRE), news(cut)) == ["new", "copy"]
+    archive.delete(1)
+    assert outcomes(archive, news(cut), news(WIRE)) == ["new", "new"]
+
+
+@pytest.mark.parametrize(
+    ("added", "title", "tone", "outcome"),
+    [
+        (" Yhtiö hakeutui konkurssiin.", "Saha lomauttaa", "neutral", "new"),
+        ("\nPäivitetty: yhtiö hakeutui konkurssiin.", "Saha lomauttaa", "neutral", "new"),
+        ("", "Honkaveräjä konkurssiin", "neutral", "new"),
+        ("", "Synkkä päivä", "negative", "new"),
+        ("", "Synkkä päivä", "neutral", "copy"),
+        ("", "Honkaveräjän Saha lomauttaa jälleen", "neutral", "copy"),
+        ("\nLähde: STT", "Saha lomauttaa", "negative", "copy"),
+    ],
+)
+def test_an_update_that_says_more_is_news(archive, news, added, title, tone, outcome):
+    mill = "Honkaveräjän Saha Oy", None, "9900002-2"
+    first = news(WIRE, (*mill, "neutral"), title="Saha lomauttaa", url="https://a.example/1")
+    own, other = (
+        news(WIRE + added, (*mill, tone), title=title, url=f"https://{host}.example/1")
+        for host in "ab"
+    )
+    assert outcomes(archive, first, own, other) == ["new", outcome, "copy"]
+
+
+@pytest.mark.parametrize("text", [WIRE, ""])
+@pytest.mark.parametrize("outlet", [None, "Yle"])
+def test_a_file_is_the_same_under_another_path(archive, news, text, outlet):
+    row = news(text, name="rivit.csv:2", title="Köliranta Oy konkurssiin", source=outlet)
+    moved, other = replace(row, id="eilen/rivit.csv:2"), replace(row, id="muu.csv:2")
+    other = replace(other, metadata=row.metadata | {"source": "MTV"})
+    rival = replace(row, metadata=row.metadata | {"title": "Kuusiranta Oy konkurssiin"})
+    assert outcomes(archive, row, moved, other, rival) == ["new", "again", "copy", "new"]
+    assert len(archive.story(1).sources) == 2
+
+
+def test_a_vaguer_headline_does_not_take_back_bad_news(archive, news):
+    for title, tone in ("Saha kaatuu", "negative"), ("Kuhmosta", "neutral"):
+        archive.add(news(WIRE, ("Saha", None, "9900002-2", tone), title=title))
+    assert archive.search(Query(sentiment="negative")).total == archive.search().total == 1
+
+
+def test_a_lone_document_or_a_record_may_be_added(archive, news):
+    assert archive.add(news(WIRE)) + archive.add([{"text": NOTICE}]) == [(1, "new"), (2, "new")]
 
 
 def test_two_outlets_may_each_add_a_byline_and_a_footer(archive, news):

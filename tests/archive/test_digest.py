@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from python_calamine import CalamineWorkbook
 
-from vihje.archive import Place
+from vihje.archive import Place, Query
 from vihje.archive.digest import compile_digest, read_watch_list, troubles
 from vihje.archive.digest.views import WRITERS
-from vihje.document import Document, Link, Topic
+from vihje.document import Document, Link, Name, Topic
 from vihje.errors import VihjeError
 from vihje.formats.sheets import write_sheets
 from vihje.organisations.reading import Entry
@@ -30,9 +30,10 @@ def watch(tmp_path):
 
 @pytest.fixture
 def morning(archive, watch):
-    def make(clients, register=None, classify=None):
+    def make(clients, register=None, classify=None, aliases=()):
         register = register and Register.of(Entry(*one[1:]) for one in register)
-        return compile_digest(archive, watch(clients), NOW - timedelta(1), register, classify)
+        since = NOW - timedelta(1)
+        return compile_digest(archive, watch(clients), since, register, classify, aliases)
 
     return make
 
@@ -117,6 +118,67 @@ def test_since_counts_arrival(archive, news, morning):
     late = news("Korvike koondas.", (*SHOP, "negative"), date="2019-01-01")
     archive.add([old, replace(old, id="copy"), late])
     assert [item.sentence for item in morning("19900028").bad] == ["Korvike koondas."]
+
+
+def test_a_client_may_be_listed_by_an_alias_or_as_it_is_mentioned(archive, news, morning, tmp_path):
+    post = "Omnivale", "AS Eesti Post", "19900040"
+    archive.add([news("Omnivale tehti trahv.", (*post, "negative"), language="et")])
+    (own := tmp_path / "aliases.csv").write_text("alias,code\nPostipoiss,19900040\n")
+    for digest in (
+        morning("Omniva", [post]),
+        morning("Omniva"),
+        morning("Postipoiss", [post], None, [own]),
+    ):
+        assert (companies(digest.bad), digest.missing) == (["AS Eesti Post"], [])
+    for name, total in ("Omniva", 1), (19900040, 1), ("trahv", 0), ("?", 0):
+        assert archive.search(Query(organisation=[name])).total == total
+
+
+def test_a_client_that_analysis_overlooked_is_unsure(archive, news, morning):
+    texts = (
+        "Hommik. Korvike jäi kahjumisse.",
+        "Tere hommikust. Uus maja sai valmis.",
+        "Korvike Tamm",
+    )
+    missed, everyday, person = (news(text, language="et") for text in texts)
+    person = replace(person, names=[Name(0, 12, "Korvike Tamm", type="PER")])
+    archive.add([missed, everyday, person, news("", title="Kuusevaik põles", language="et")])
+    digest = morning("Korvike AS\nTere AS\nUus Maja OÜ\nKuusevaik AS")
+    assert [(item.company, item.sentence) for item in digest.unsure] == [
+        ("Kuusevaik AS", "Kuusevaik põles"), ("Korvike AS", "Korvike jäi kahjumisse."),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", ["html", "text", "xlsx"])
+def test_a_later_version_and_a_missing_date_are_marked(archive, news, morning, kind):
+    url = "https://a.example/1"
+    archive.add([news(f"{c[0]} on võlgu.", (*c, "negative"), url=url) for c in (SHOP, RESIN)])
+    WRITERS[kind](morning("19900028"), stream := io.BytesIO())
+    stream.seek(0)
+    book = kind == "xlsx" and CalamineWorkbook.from_filelike(stream)
+    shown = str(
+        book.get_sheet_by_index(0, load_merged_cells=False).to_python() if book else stream.read()
+    )
+    assert "#2 came later at the same address" in shown
+    assert f"arrived {archive.story(1).date}" in shown
+    assert [hit.later for hit in archive.search().hits] == [None, 2]
+
+
+def test_an_update_is_a_new_arrival_and_shows_what_it_adds(archive, news, morning):
+    first, added = (
+        "Korvike koondab sügisel 40 töötajat. Tellimusi on vähe.",
+        "Firma on maksejõuetu.",
+    )
+    for text, age in (first, 2), (f"{first} {added}", 0):
+        told = news(text, (*SHOP, "negative"), language="et", url="https://a.example/1")
+        archive.add(told, arrived=NOW - timedelta(age))
+    (item,) = morning("19900028").bad
+    assert item.sentence == f"Korvike koondab sügisel 40 töötajat. […] {added}"
+
+
+def test_rows_that_share_an_address_are_not_versions(archive, news):
+    archive.add([news(f"Teade {n}.", url="https://a.example/teated") for n in range(9)])
+    assert [hit.later for hit in archive.search().hits] == [None] * 9
 
 
 def test_the_worst_comes_first(archive, news, morning):

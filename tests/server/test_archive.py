@@ -74,6 +74,19 @@ def test_half_a_decision_changes_nothing(client, body):
     assert client.get("/documents/1").json()["decisions"]["links"] == []
 
 
+@pytest.mark.parametrize("route", ["search", "export"])
+def test_a_misspelt_filter_is_refused(client, route):
+    client.post("/documents", json=RECORD)
+    assert client.get(f"/{route}?organization=1").status_code == 422
+    assert "Korvike" not in client.get(f"/{route}?from=2027&to=2028").text
+
+
+def test_a_body_that_is_not_called_json_is_told_so(client):
+    headers = {"content-type": "application/x-www-form-urlencoded"}
+    reply = client.post("/documents", content=json.dumps(RECORD), headers=headers)
+    assert (reply.status_code, "Content-Type" in reply.text) == (415, True)
+
+
 def test_what_was_found_is_exported(client, monkeypatch):
     client.post("/documents", json=RECORD)
     client.post("/documents", json={"text": "Kissa kehrää."})

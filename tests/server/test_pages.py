@@ -357,3 +357,24 @@ def test_every_translation_has_every_message_and_its_blanks():
     assert len(used) > 50
     assert used <= blanks("en").keys()
     assert blanks("en") == blanks("fi") == blanks("et")
+
+
+def test_a_table_gets_advice_that_a_browser_can_follow(serve, visit):
+    def drop(rows):
+        file = {"name": "rivit.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+        page.set_input_files("input[type=file]", file)
+
+    page = visit(serve(), "/#/review", refused=True)
+    drop("nro,juttu\n1,Aava sai sakot.\n")
+    expect(page.locator("#alert")).to_contain_text("Rename the column")
+    assert "--text-column" not in page.locator("#alert").inner_text()
+    drop("title,text\nAava sai sakot,\n")
+    expect(page.locator("article")).to_contain_text("only a headline")
+
+
+def test_a_hit_leads_to_a_later_version(serve, visit):
+    client, url = serve(), "https://a.example/1"
+    add(client, *({"text": f"Sakko on {n} euroa.", "url": url} for n in (400, 40)))
+    page = visit(client, "/#/archive")
+    page.get_by_role("link", name="A later version").click()
+    expect(page.locator("article")).to_contain_text("40 euroa")

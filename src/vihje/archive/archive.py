@@ -21,6 +21,7 @@ from vihje.archive.search import SENTIMENTS, Query, Results, Snapshot
 from vihje.archive.story import Place, Story
 from vihje.document import Document, batches
 from vihje.errors import VihjeError, choose
+from vihje.formats import as_documents
 
 log = logging.getLogger(__name__)
 BATCH = 256, 500_000  # documents or characters in one transaction, for which other writers wait
@@ -37,11 +38,9 @@ class Archive:
         self._database.check(create)
         self._catalogue, self._updating = Catalogue.empty(), threading.Lock()
 
-    def add(
-        self, documents: Iterable[Document], arrived: datetime | None = None
-    ) -> list[tuple[int, Outcome]]:
-        """Store some documents together. Gives each one's story, and whether it was known."""
-        arrivals = [*map(Arrival, documents)]
+    def add(self, documents: object, arrived: datetime | None = None) -> list[tuple[int, Outcome]]:
+        """Store documents or records together. Gives each one's story, and whether it was known."""
+        arrivals = [*map(Arrival, as_documents(documents))]
         if not all(arrival.document.titled_text.strip() for arrival in arrivals):
             raise VihjeError("A document with no text cannot be archived.")
         with self._database.writing() as db:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vihje.archive.facets import ENTRY, KINDS
-from vihje.learning.sparse import Integers
+from vihje.learning.arrays import Integers
 
 Chosen = NDArray[np.bool_]  # by a story's number
 Moments = NDArray[np.datetime64]

@@ -10,7 +10,7 @@ from vihje.archive.database import MissingError, storable
 from vihje.archive.facets import TONES, key_of, tone_of, value_of
 from vihje.archive.search import SHOWN, UNREAD, Count, Query, Snapshot
 from vihje.archive.story import Source, Story
-from vihje.learning.sparse import Integers
+from vihje.learning.arrays import Integers
 
 LATEST = 10
 MOST_PERIODS = 45

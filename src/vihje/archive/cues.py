@@ -1,5 +1,7 @@
 """Words that tell a retold story from a different one, in Finnish and Estonian. All are lemmas."""
 
+import re
+
 from vihje.text.languages.language import listed
 
 _SENSES = {
@@ -32,11 +34,14 @@ SENSES = {word: sense for sense, words in _SENSES.items() for word in words.spli
 SENSES |= {word: word for word in _COUNTS}
 
 # How a byline or a footer begins, and the agencies and outlets that one may name anywhere.
-CREDITS = listed("""
-    teksti toimittaja toimittanut kirjoittaja kirjoittanut kuva kuvat lähde julkaistu päivitetty lue
-    tilaa tekst autor toimetaja toimetas reporter ajakirjanik foto allikas avaldatud uuendatud loe
-    telli by source photo published updated read copyright
+UPDATES = listed("päivitetty uuendatud updated")  # which a time may follow, or the news itself
+CREDITS = UPDATES | listed("""
+    teksti toimittaja toimittanut kirjoittaja kirjoittanut kuva kuvat lähde julkaistu lue tilaa jaa
+    katso seuraa kommentoi artikkeli juttu tekst autor toimetaja toimetas reporter ajakirjanik foto
+    allikas avaldatud loe telli jaga vaata jälgi kommenteeri artikkel lugu by source photo published
+    read copyright
 """)
+RIGHTS = re.compile("©|oikeudet pidätetään|õigused (on )?kaitstud|rights reserved", re.IGNORECASE)
 OUTLETS = listed("""
     stt yle hs sanomat iltalehti iltasanomat kauppalehti talouselämä mtv bns err postimees delfi
     äripäev õhtuleht päevaleht reuters afp ap http https www

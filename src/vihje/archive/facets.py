@@ -12,7 +12,8 @@ from vihje.archive.database import storable
 from vihje.archive.story import Story
 from vihje.archive.terms import known_language
 from vihje.document import Document, Organisation, Subject, Topic
-from vihje.organisations.variants import profile
+from vihje.organisations.variants import profile, words_of
+from vihje.text.spelling import readings
 
 KINDS = ("topic", "subject", "organisation", "sentiment", "language")
 TONES = ("unrated", "positive", "neutral", "negative")  # an entry's last two bits
@@ -38,6 +39,16 @@ def key_of(kind: str, label: str) -> str:
 
 def value_of(organisation: Organisation) -> str:
     return organisation.code or key_of("organisation", organisation.name)
+
+
+def is_called(organisation: Organisation, name: str, language: str | None) -> bool:
+    """Whether a mention is that name in some case, as `Omnivale` of Eesti Post is `Omniva`."""
+    wanted, language = words_of(name), known_language(language)
+    return any(
+        said[:-1] == wanted[:-1] and wanted[-1] in readings(said[-1], language)
+        for mention in organisation.mentions
+        if wanted and (said := words_of(mention.text))
+    )
 
 
 def tone_of(organisation: Organisation) -> str:

@@ -14,8 +14,9 @@ from vihje.archive.database import dumped
 from vihje.archive.decisions import Decisions
 from vihje.archive.facets import file_under_facets
 from vihje.archive.findings import merged, moved
-from vihje.archive.story import Source, Story
+from vihje.archive.story import Source, Story, url_hash
 from vihje.archive.terms import GAP, indexed
+from vihje.archive.updates import says_more
 from vihje.archive.wording import Wording
 from vihje.document import FINDINGS, Document
 
@@ -35,9 +36,9 @@ class Arrival:
         self.wording = Wording(self.document)
         self.sketch = self.wording.sketch
         self.terms = indexed(self.document.titled_text, document.language)
-        # An id alone proves nothing: two folders may each have a 1.txt.
+        # An origin alone proves nothing: two folders may each have a 1.txt.
         source = self.wording.source
-        told = [self.document.text, source.title, source.url or source.id, source.date, source.name]
+        told = [self.document.text, source.title, source.origin, source.date, source.name]
         self.identity = xxh3_128_digest(dumped(told).encode())
 
     def known_as(self, db: sqlite3.Connection) -> int | None:
@@ -49,7 +50,8 @@ class Arrival:
         for number in [known] if known else self._candidates(db):
             story = Story.load(db, number)
             told = Wording(story.analysed)
-            if (runs := alignment(told, self.wording)) or known:
+            runs = alignment(told, self.wording)
+            if known or (runs and not says_more(told, self.wording, runs)):
                 if not known:
                     self._add_source(db, number, now, story.analysed.text)
                 self._add_terms(db, number)
@@ -85,6 +87,8 @@ class Arrival:
         record = {"id": own.id, "text": "" if own.text == told else own.text}
         row = [self.identity, number, now, dumped(record | {"metadata": own.metadata})]
         db.execute("INSERT INTO sources VALUES (?, ?, ?, ?)", row)
+        if url := self.wording.source.url:
+            db.execute("INSERT OR IGNORE INTO sketches VALUES (?, ?)", [url_hash(url), number])
 
     def _add_terms(self, db: sqlite3.Connection, number: int) -> None:
         """So that a story is found by any source's title and wording."""
@@ -93,9 +97,10 @@ class Arrival:
         db.execute(query, [f" {GAP} ", *self.terms, number])
 
     def _revise(self, db: sqlite3.Connection, story: Story, shift: Shift | None) -> None:
-        """The same text brings newer findings. Another wording only fills in missing layers."""
+        """The same wording brings newer findings. Another only fills in missing layers."""
         old, new = story.analysed, self.document
-        if new.text == old.text:
+        # Under a vaguer headline, the same text may lose its bad news.
+        if new.text == old.text and self.wording.source.title == Source.of(old).title:
             found = merged(old, new)
         else:
             found = merged(moved(new, old.text, shift), old) if shift else old

@@ -19,7 +19,7 @@ CREATE TABLE sources (
 );
 CREATE INDEX sources_by_story ON sources (story);
 
--- The rest is derived from the above.
+-- The rest is derived from the above. A story is filed under hashes of its wording and its URLs.
 CREATE TABLE sketches (
     hash INTEGER NOT NULL,
     story INTEGER NOT NULL,

@@ -8,15 +8,17 @@ import numpy as np
 
 from vihje.archive.catalogue import Catalogue, Chosen, Moments
 from vihje.archive.database import storable
-from vihje.archive.facets import TONES, key_of, tone_of, topics_of, value_of
+from vihje.archive.facets import TONES, is_called, key_of, tone_of, topics_of, value_of
 from vihje.archive.story import Source, Story
-from vihje.archive.terms import Clause, Snippet
+from vihje.archive.terms import MOST_WORDS, Clause, Snippet
 from vihje.errors import VihjeError, choose
 from vihje.formats.dates import iso_date
-from vihje.learning.sparse import Integers
+from vihje.learning.arrays import Integers
 from vihje.organisations.variants import profile
+from vihje.text.tokens import WORD
 
 SHOWN = 12  # values of each facet
+CONSULTED = 20  # stories, to learn whom a brand or a short name stands for
 MOST_PERIODS = {"D": 62, "M": 60}  # in the facet of dates, before a longer period is taken
 SENTIMENTS = {tone: at for at, tone in reversed([*enumerate(TONES)]) if at}
 UNREAD = ("subjects", "keywords", "names")  # in a list of hits
@@ -33,14 +35,15 @@ class Query:
     text: str = ""
     topic: Sequence[str] = ()
     subject: Sequence[str] = ()
-    organisation: Sequence[str] = ()
+    organisation: Sequence[str | int] = ()
     sentiment: Sequence[str] = ()
     start: str | None = None
     end: str | None = None
 
     def given(self, kind: str) -> list[str]:
         values = getattr(self, kind)
-        return [*dict.fromkeys([values] if isinstance(values, str) else filter(None, values))]
+        several = [values] if isinstance(values, str | int | None) else values
+        return [*dict.fromkeys(str(value) for value in several if value)]
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ class Hit:
     snippet: Snippet
     topics: list[str]
     organisations: list[Named]
+    later: int | None  # a story that came to its URL since, and may correct it
 
 
 @dataclass(frozen=True)
@@ -121,14 +125,15 @@ class Snapshot:
         return chosen
 
     def facets(self, kind: str, given: str) -> list[int]:
-        """The facet with that value, or else those with that label."""
+        """The facet with that value, or else those with that label or mentioned by that name."""
         query = "SELECT number FROM facets WHERE kind = ? AND value = ?"
         if exact := self.db.execute(query, [kind, storable(given)]).fetchone():
             return [*exact]
         query = "SELECT number, label FROM facets WHERE kind = ? AND key = ?"
         rows = self.db.execute(query, [kind, key_of(kind, given)])
         form = profile(given).form  # which may be left out, but may not be another
-        return [n for n, label in rows if not form or profile(label).form in (None, form)]
+        found = [n for n, label in rows if not form or profile(label).form in (None, form)]
+        return found or (self._mentioned(given) if kind == "organisation" else [])
 
     def tones(self, kind: str, given: str) -> Integers:
         return self.catalogue.tones(self.facets(kind, given))
@@ -137,6 +142,22 @@ class Snapshot:
         query = "SELECT value, label FROM facets WHERE number = ?"
         rows = ((self.db.execute(query, [facet]).fetchone(), facet) for facet in facets)
         return [Count(value, label, int(counts[facet])) for (value, label), facet in rows]
+
+    def _mentioned(self, name: str) -> list[int]:
+        """Whom the latest stories with that name call by it."""
+        if not (words := WORD.findall(name)[:MOST_WORDS]):
+            return []
+        holders = self._matching([Clause(words, is_phrase=True, is_wanted=True)], "")
+        latest = self.catalogue.newest(holders, 0, CONSULTED)
+        documents = (Story.load(self.db, number, UNREAD).document for number in latest)
+        values = dict.fromkeys(
+            value_of(one)
+            for document in documents
+            for one in document.organisations or []
+            if is_called(one, name, document.language)
+        )
+        query = "SELECT number FROM facets WHERE kind = 'organisation' AND value = ?"
+        return [number for value in values for (number,) in self.db.execute(query, [value])]
 
     def _matching(self, clauses: Sequence[Clause], joint: str) -> Chosen:
         rows = self.db.execute("SELECT value FROM facets WHERE kind = 'language'")
@@ -165,7 +186,7 @@ def _hit(story: Story, clauses: Sequence[Clause]) -> Hit:
     ]
     snippet = Snippet.of(document.text, document.language, clauses)
     about = story.number, story.date, story.title, document.language, story.sources
-    return Hit(*about, snippet, topics_of(document), named)
+    return Hit(*about, snippet, topics_of(document), named, story.later)
 
 
 def _period(given: str) -> np.datetime64:

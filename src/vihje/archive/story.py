@@ -3,12 +3,14 @@
 import json
 import re
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple, Self
+
+from xxhash import xxh3_64_intdigest
 
 from vihje.archive.database import MissingError
 from vihje.archive.decisions import Decisions, Ruling
@@ -20,6 +22,7 @@ from vihje.text.tokens import sentences
 OUTLET_KEYS = ("source", "publisher", "outlet", "lähde", "allikas", "väljaanne")
 WEB_ADDRESS = re.compile(r"https?://(?:www\.)?([^\s/?#]+)\S*", re.IGNORECASE)
 LONGEST_SENTENCE = 600
+MOST_VERSIONS = 5  # stories at one URL; more are the rows of a list
 
 
 class Place(NamedTuple):
@@ -56,6 +59,13 @@ class Source:
         return cls(document.id, title, url, date, name, arrived)
 
     @property
+    def origin(self) -> str | int | None:
+        """What tells it from an outlet's other documents. A file is the same in any folder."""
+        if self.url or self.name:
+            return self.url
+        return re.split(r"[/\\]", self.id)[-1] if isinstance(self.id, str) else self.id
+
+    @property
     def link(self) -> str | None:
         """The URL, if it is one that a page may safely link to."""
         return self.url if self.url and WEB_ADDRESS.fullmatch(self.url) else None
@@ -76,6 +86,7 @@ class Story:
     analysed: Document
     decisions: Decisions
     sources: Sequence[Source]
+    versions: Sequence[int] = ()  # the stories at its URLs
 
     @classmethod
     def load(cls, db: sqlite3.Connection, number: int, without: Collection[str] = ()) -> Self:
@@ -88,9 +99,9 @@ class Story:
         sources: dict[object, Source] = {}
         for told, arrived in db.execute(query, [number]):
             source = Source.of(Document.from_record(json.loads(told)), arrived)
-            sources.setdefault((source.url or source.id, source.name), source)  # not each edit
-        analysed = Document.from_record(record)
-        return cls(number, row[0], analysed, Decisions.loaded(row[1]), [*sources.values()])
+            sources.setdefault((source.origin, source.name), source)  # not each edit
+        analysed, own = Document.from_record(record), [*sources.values()]
+        return cls(number, row[0], analysed, Decisions.loaded(row[1]), own, [*_versions(db, own)])
 
     @cached_property
     def document(self) -> Document:
@@ -110,6 +121,15 @@ class Story:
     @property
     def date(self) -> str:
         return self.moment.date().isoformat()
+
+    @property
+    def earlier(self) -> int | None:
+        return max((other for other in self.versions if other < self.number), default=None)
+
+    @property
+    def later(self) -> int | None:
+        """The latest story that has come to its URL since, and may correct it."""
+        return max((other for other in self.versions if other > self.number), default=None)
 
     def exported(self) -> Document:
         """A record that says where it is in the archive, and who else told it."""
@@ -139,9 +159,31 @@ class Story:
             said = next((text[start:end] for start, end in self._sentences if at < end), "")
         else:
             said = self.title or text
-        said = " ".join(said.split())
-        return said if len(said) <= LONGEST_SENTENCE else f"{said[:LONGEST_SENTENCE]}…"
+        return _brief(said)
+
+    def added_to(self, earlier: str) -> str:
+        """The sentences that an earlier text lacks."""
+        own = (" ".join(self.analysed.text[start:end].split()) for start, end in self._sentences)
+        known = " ".join(earlier.split())
+        return _brief(" ".join(sentence for sentence in own if sentence not in known))
 
     @cached_property
     def _sentences(self) -> list[tuple[int, int]]:
         return sentences(self.analysed.text, known_language(self.analysed.language))
+
+
+def url_hash(url: str) -> int:
+    return xxh3_64_intdigest(url.encode()) >> 16
+
+
+def _versions(db: sqlite3.Connection, sources: Sequence[Source]) -> Iterator[int]:
+    query = "SELECT story FROM sketches WHERE hash = ? LIMIT ?"
+    for url in filter(None, (source.url for source in sources)):
+        there = db.execute(query, [url_hash(url), MOST_VERSIONS + 1]).fetchall()
+        if len(there) <= MOST_VERSIONS:
+            yield from (number for (number,) in there)
+
+
+def _brief(said: str) -> str:
+    said = " ".join(said.split())
+    return said if len(said) <= LONGEST_SENTENCE else f"{said[:LONGEST_SENTENCE]}…"

@@ -36,6 +36,10 @@ def marked(label: str, sentiment: str | None) -> Text:
     return safe(f"{mark} {label}", colour)
 
 
+def superseded(later: int) -> str:
+    return f"may be corrected: #{later} came later at the same address"
+
+
 def cited(source: Source) -> Text:
     text = safe(" · ".join(map(str, filter(None, [source.name, source.url or source.id]))), "dim")
     text.no_wrap = True  # so that a link stays whole
@@ -44,6 +48,8 @@ def cited(source: Source) -> Text:
 
 def _hit(hit: Hit) -> Iterator[Text]:
     yield Text("  ").join([safe(f"#{hit.number} {hit.date}", "dim"), safe(hit.title or "", "bold")])
+    if hit.later:
+        yield Text(superseded(hit.later), "yellow")
     snippet = safe(hit.snippet.text)
     for start, end in hit.snippet.matches:
         snippet.stylize("bold yellow", start, end)

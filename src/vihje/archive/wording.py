@@ -28,7 +28,7 @@ class Wording:
         self.document, self.source = document, Source.of(document)
         self.language = known_language(document.language)
         self.text = f"{document.text}\n{self.source.title or ''}"
-        self.written = WORD.findall(document.text)
+        self.written = WORD.findall(document.text) or WORD.findall(self.text)  # a bare headline
         self.words = [plain(word).lower() for word in self.written]
 
     @cached_property
@@ -100,7 +100,7 @@ class Wording:
             words = [self.spans[at][0] for at in places]
             new = [at for at in places if self._is_new(at, other)]
             has_form = any(legal_form(word, self.language) for word in words)
-            if new and "©" not in self.gaps[places[0]] and (has_form or not self._is_credit(words)):
+            if new and "©" not in self.gaps[places[0]] and (has_form or not self.is_credit(words)):
                 yield has_form or any(self.spans[at].start() in firms for at in new)
 
     def _is_new(self, at: int, other: "Wording") -> bool:
@@ -108,7 +108,7 @@ class Wording:
         is_absent = other.known.isdisjoint(forms(word, self.language).whole)
         return is_absent and not word.islower() and self.fact(at) is not None
 
-    def _is_credit(self, words: Sequence[str]) -> bool:
+    def is_credit(self, words: Sequence[str]) -> bool:
         lower = [word.lower().replace("-", "") for word in words]
         own = {word for word in WORD.findall((self.source.name or "").lower()) if len(word) > 2}
         return len(words) <= 15 and (lower[0] in CREDITS or not (OUTLETS | own).isdisjoint(lower))

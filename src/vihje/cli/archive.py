@@ -47,8 +47,14 @@ def decisions(file: str, layer: str, output: str | None) -> None:
       vihje archive decisions news.sqlite --layer sentiment -o reviewed.jsonl
     """
     from vihje.archive import Archive
+    from vihje.archive.decisions import TRAINABLE
     from vihje.formats import write
     from vihje.formats.destinations import check_apart
 
     check_apart(output, [file])
-    write(Archive(file).decided(layer.lower()), output)
+    stored, layer = Archive(file), layer.lower()
+    write(stored.decided(layer), output)
+    counts = {name: sum(1 for _ in stored.decided(name)) for name in TRAINABLE}
+    done = f"{counts.pop(layer)} exported with decisions on {layer}."
+    others = [f"--layer {name} has {count}." for name, count in counts.items() if count]
+    log.info("%s: %s", file, " ".join([done, *others]))

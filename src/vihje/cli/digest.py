@@ -24,6 +24,7 @@ NAMED_ROWS = 10
 @click.option("--since", default="24h", show_default=True, help="As 12h, 3d, or a date and time.")
 @options.config
 @click.option("--register", type=options.PATH, help="Check the watch list against this register.")
+@click.option("--aliases", type=options.PATH, multiple=True, help="Other names in that register.")
 @click.option("--no-troubles", is_flag=True, help="Name no kinds of trouble, and load no model.")
 @click.option("--format", metavar="NAME", help="html, xlsx, text or jsonl.  [default: as fits]")
 @click.option("-o", "--output", type=options.PATH, help="Write to this file.")
@@ -46,14 +47,18 @@ def digest(archive: str, watch: str, since: str, output: str | None, **given: An
     from vihje.formats.view import safe
     from vihje.organisations.register import open_register
 
-    named = Settings.gather(given["config"], register=given["register"]).register
-    check_apart(output, [archive, watch, named])
+    settings = Settings.gather(
+        given["config"], register=given["register"], aliases=given["aliases"]
+    )
+    named = settings.register
+    check_apart(output, [archive, watch, named, *settings.aliases])
     path = Path(output) if output and output != "-" else None
     writer = choose("format", _format(given["format"], path), WRITERS)
     report = compile_digest(
         *(Archive(archive), read_watch_list(watch), _moment(since)),
         register=open_register(Path(named)) if named else None,
         classify=None if given["no_troubles"] else troubles,
+        aliases=settings.aliases,
     )
     with destination(path) as stream:
         writer(report, stream)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Depends, HTTPException, Response
+from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
 from fastapi import Query as Parameter
 from pydantic import BaseModel, Field
 
@@ -33,7 +33,7 @@ FILE: dict[int | str, dict[str, object]] = {
 Learn = Callable[[str | None, Document], None]
 Tone = Literal["negative", "neutral", "positive"]
 Short = Annotated[str, Field(max_length=2000)]
-Several = Annotated[tuple[str, ...], Parameter(max_length=MOST_FILTERS)]
+Several = Annotated[list[str], Field(max_length=MOST_FILTERS)]
 Start = Annotated[str | None, Parameter(alias="from", description="2026, 2026-05 or 2026-05-04")]
 End = Annotated[str | None, Parameter(alias="to", description="The last year, month or day")]
 
@@ -82,24 +82,32 @@ class OnSentiment(OnOrganisation):
     label: Tone | None = None
 
 
-def _query(
-    q: Annotated[Short, Parameter(description='Words, "a phrase", -without')] = "",
-    topic: Several = (),
-    subject: Several = (),
-    organisation: Several = (),
-    sentiment: Several = (),
-    start: Start = None,
-    end: End = None,
-) -> Query:
-    return Query(q, topic, subject, organisation, sentiment, start, end)
+class Filters(BaseModel, extra="forbid"):  # or a misspelt filter would find everything
+    q: Short = Field("", description='Words, "a phrase", -without')
+    topic: Several = []
+    subject: Several = []
+    organisation: Several = []
+    sentiment: Several = []
+    start: Start = None
+    end: End = None
+
+    def query(self) -> Query:
+        facets = self.topic, self.subject, self.organisation, self.sentiment
+        return Query(self.q, *facets, self.start, self.end)
 
 
-Filters = Annotated[Query, Depends(_query)]
+class Page(Filters):
+    offset: int = Field(0, ge=0)
+    limit: int = Field(20, ge=0, le=MOST_HITS)
+
+
+class Export(Filters):
+    format: Literal["csv", "xlsx", "jsonl"] = "csv"
 
 
 def router(path: str | Path, learn: Learn) -> APIRouter:
     """`learn` gets a project's name and a document, whenever its subjects' decisions change."""
-    routes = APIRouter(prefix="/api/archive", tags=["Archive"])
+    routes = APIRouter(prefix="/api/archive", tags=["Archive"], dependencies=[Depends(_json_only)])
     opened = cache(lambda: Archive(path, create=True))
     in_order = threading.Lock()  # so that the model too ends up with the latest decision
     if Path(path).exists():
@@ -121,23 +129,20 @@ def router(path: str | Path, learn: Learn) -> APIRouter:
             raise HTTPException(503, f"The archive cannot be used: {error.__cause__}.") from error
 
     @routes.get("/search")
-    def search(
-        query: Filters,
-        offset: Annotated[int, Parameter(ge=0)] = 0,
-        limit: Annotated[int, Parameter(ge=0, le=MOST_HITS)] = 20,
-    ) -> Results:
+    def search(page: Annotated[Page, Parameter()]) -> Results:
         """Documents with the words in any inflection, newest first, and their facets."""
         with using() as archive:
-            return archive.search(query, offset, limit)
+            return archive.search(page.query(), page.offset, page.limit)
 
     @routes.get("/export", response_class=Response, responses=FILE)
-    def export(query: Filters, format: Literal["csv", "xlsx", "jsonl"] = "csv") -> Response:  # noqa: A002
+    def export(asked: Annotated[Export, Parameter()]) -> Response:
         """All that a search finds, as a file."""
         with using() as archive:
-            if len(numbers := archive.find(query)) > MOST_EXPORTED:
+            if len(numbers := archive.find(asked.query())) > MOST_EXPORTED:
                 remedy = "Narrow the search, or use `vihje search ARCHIVE -o FILE`."
                 raise HTTPException(422, f"There are over {MOST_EXPORTED:,} documents. {remedy}")
-            return _file((one.exported() for one in archive.stories(numbers)), "search", format)
+            documents = (one.exported() for one in archive.stories(numbers))
+            return _file(documents, "search", asked.format)
 
     @routes.post("/documents")
     def add_document(
@@ -213,6 +218,12 @@ def router(path: str | Path, learn: Learn) -> APIRouter:
             return archive.coverage(value, start, end)
 
     return routes
+
+
+async def _json_only(request: Request) -> None:
+    """curl calls a body a form unless it is told otherwise, and FastAPI then leaves it unparsed."""
+    if request.method == "POST" and "json" not in request.headers.get("content-type", "").lower():
+        raise HTTPException(415, "Send the body with the header Content-Type: application/json.")
 
 
 def _stored(story: Story) -> Stored:

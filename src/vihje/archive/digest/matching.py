@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from vihje.archive.digest.watch import Client
+from vihje.archive.facets import is_called
 from vihje.document import Link, Organisation
 from vihje.organisations.reading import Entry
-from vihje.organisations.variants import Variant, profile, variants
+from vihje.organisations.variants import Variant, profile, variants, words_of
 
 SURE = 0.8  # the least probability of a link that is not listed apart
+START = 2  # letters of a name, which no inflection changes
 
 
 @dataclass(frozen=True)
@@ -27,17 +29,20 @@ class WatchList:
     def __init__(self, clients: Iterable[Client]) -> None:
         self._by_code: dict[str, Client] = {}
         self._by_name = defaultdict[str, list[tuple[Client, Variant]]](list)
+        self._bare = defaultdict[str, list[str]](list)  # names with no code or legal form
         for client in clients:
+            if not (client.codes or (known := profile(client.name)).form):
+                self._bare[" ".join(known.words)[:START]].append(client.name)
             for code in filter(None, (*client.codes, client.code)):
                 self._by_code.setdefault(code, client)
             for written, variant in _ways(client.name).items():
                 self._by_name[written].append((client, variant))
 
-    def matches(self, found: Organisation, is_decided: bool) -> list[Match]:
+    def matches(self, found: Organisation, is_decided: bool, language: str | None) -> list[Match]:
         """The clients that it is or may be, each once. A person's link leaves no doubt."""
         matches = [*self._linked(found)]
         if not (matches or (is_decided and not found.code)):
-            matches += self._named(found)
+            matches += self._called(found, language) or self._named(found)
         for other in found.alternatives or []:
             was = f"linked to {found.name}" if found.code else "not linked"
             doubt = f"{was}, but may be this one{_chance(other.score)}"
@@ -58,6 +63,13 @@ class WatchList:
             elif client.name and _ways(client.name).keys().isdisjoint(_ways(link.name)):
                 return
         yield Match(link.name, link.code, doubt)
+
+    def _called(self, found: Organisation, language: str | None) -> list[Match]:
+        """A bare name on the list means whom the text calls so."""
+        starts = {" ".join(words_of(mention.text))[:START] for mention in found.mentions}
+        names = (name for start in starts for name in self._bare.get(start, ()))
+        is_client = any(is_called(found, name, language) for name in names)
+        return [Match(found.name, found.code, _weakness(found))] if is_client else []
 
     def _named(self, found: Organisation | Link) -> Iterator[Match]:
         form = profile(found.name).form

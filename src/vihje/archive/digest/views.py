@@ -10,13 +10,13 @@ from typing import BinaryIO
 from rich.text import Text
 
 from vihje.archive.digest.report import Digest, Item
-from vihje.archive.view import cited, marked, print_blocks
+from vihje.archive.view import cited, marked, print_blocks, superseded
 from vihje.formats.sheets import Cell, Table, write_sheets
 from vihje.formats.view import safe
 
 COLUMNS = {"company": 30, "code": 12, "sentiment": 10, "probability": 11, "trouble": 24}
-COLUMNS |= {"sentence": 80, "title": 40, "date": 11, "source": 18, "link": 40, "also in": 30}
-COLUMNS |= {"document": 10}
+COLUMNS |= {"sentence": 80, "title": 40, "date": 18, "source": 18, "link": 40, "also in": 30}
+COLUMNS |= {"document": 10, "note": 50}
 
 
 def write_page(digest: Digest, stream: BinaryIO) -> None:
@@ -24,7 +24,7 @@ def write_page(digest: Digest, stream: BinaryIO) -> None:
 
     source = files(__package__).joinpath("digest.html").read_text(encoding="utf-8")
     page = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
-    html = page.render(digest=digest, by_company=_by_company, since=_since(digest))
+    html = page.render(digest=digest, by_company=_by_company, note=_note, since=_since(digest))
     stream.write(html.encode(errors="replace"))
 
 
@@ -56,9 +56,10 @@ def write_text(digest: Digest, stream: BinaryIO) -> None:
 
 def _lines(item: Item) -> Iterator[Text]:
     kind = marked(item.trouble or item.sentiment, item.sentiment)
-    details = safe(f"{item.code or ''} #{item.number} {item.date}", "dim")
+    details = safe(f"{item.code or ''} #{item.number} {item.when}", "dim")
     yield Text("  ").join([safe(item.company, "bold"), kind, details])
-    yield from filter(None, [safe(item.doubt, "yellow"), safe(item.sentence)])
+    yield from filter(None, [safe(item.doubt, "yellow"), Text(_note(item), "yellow")])
+    yield safe(item.sentence)
     yield from filter(None, map(cited, item.sources))
 
 
@@ -66,7 +67,12 @@ def _row(item: Item) -> list[Cell]:
     first, *others = item.sources
     also = " ".join(str(one.url or one.name or one.id or "") for one in others)
     said = [item.company, item.code, item.sentiment, item.score, item.trouble, item.sentence]
-    return [*said, item.title, item.date, first.name or first.id, first.url, also, item.number]
+    told = [item.title, item.when, first.name or first.id, first.url, also]
+    return [*said, *told, item.number, _note(item)]
+
+
+def _note(item: Item) -> str:
+    return superseded(item.later) if item.later else ""
 
 
 def _by_company(items: Iterable[Item]) -> list[list[Item]]:

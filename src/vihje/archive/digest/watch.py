@@ -8,9 +8,10 @@ from itertools import chain
 from vihje.errors import problem
 from vihje.formats.decoding import File
 from vihje.formats.tables import Table, plain, read_tables
-from vihje.organisations.aliases import rows_named
+from vihje.organisations.aliases import Aliases, rows_named
 from vihje.organisations.reading import CODE_AS_NUMBER, COLUMNS
 from vihje.organisations.register import Register
+from vihje.organisations.variants import words_of
 from vihje.text.languages.language import listed
 
 NAMES = COLUMNS["name"] | listed("""
@@ -81,11 +82,16 @@ def _codes(cell: str) -> tuple[str, ...]:
     return (finnish,) if code[1] or code[3] else (cell, finnish)
 
 
-def registered(clients: Sequence[Client], register: Register) -> tuple[list[Client], list[Client]]:
+def registered(
+    clients: Sequence[Client], register: Register, aliases: Sequence[File] = ()
+) -> tuple[list[Client], list[Client]]:
     """Each client with the register's code, and those that it does not have."""
     known = set(register.codes)
+    others = {tuple(words_of(one.text)): one for one in Aliases.read(aliases, register).aliases}
     checked, missing = [], []
     for client, rows in zip(clients, rows_named(register, [c.name for c in clients]), strict=True):
+        if (alias := others.get(tuple(words_of(client.name)))) and (alias.own or not rows):
+            rows = alias.rows
         codes = [code for code in (*client.codes, client.code) if code in known][:1]
         codes = codes or ([] if client.codes else [register.codes[row] for row in rows])
         if codes:

@@ -48,7 +48,9 @@ async function request(method, path, { parameters, body, type, signal }) {
     return request(method, path, { parameters, body, type, signal });
   }
   const { detail } = await response.json().catch(() => ({})); // A proxy's errors are not JSON.
-  throw new Problem(advice(response.status), detail);
+  // The readers advise an option of the command line, which a browser cannot give.
+  const [, cause] = /^(.*\.) [^.]*--text-column/s.exec(detail) ?? [];
+  throw cause ? new Problem("problem.column", cause) : new Problem(advice(response.status), detail);
 }
 
 export async function get(path, parameters, signal) {

@@ -7,6 +7,7 @@ import { bindKeys } from "../keys.js";
 import { speak } from "../notices.js";
 import { storyKeys, storyLink } from "../stories.js";
 import { byline, downloads, empty, icon, organisationLink, searchBox } from "../parts.js";
+import { addressOf } from "../review/pile.js";
 import { FACETS, facets, filters } from "./facets.js";
 
 const PAGE = 20;
@@ -34,6 +35,8 @@ function hit(story, _, stories) {
     "li.story",
     byline(story.date, story.sources, story.topics[0] && h("span", story.topics[0])),
     h("h2", { lang: story.language }, storyLink(story, stories)),
+    story.later &&
+      h("p.note", h("a", { href: addressOf({ number: story.later }) }, t("archive.later"))),
     h("p.snippet", { lang: story.language }, snippet(story.snippet)),
     h("ul.named", story.organisations.slice(0, 8).map(named)),
   );

@@ -51,6 +51,7 @@ export default {
   "next": "Next document",
   "position": "{place} of {count}",
   "review.blank": "This document has no text. A scanned page needs text recognition first.",
+  "review.headline": "This document has only a headline.",
   "review.error": "This document could not be analyzed in full.",
   "layer.nothing": "None found.",
   "layer.skipped": "Not analyzed for this document.",
@@ -87,6 +88,7 @@ export default {
   "archive.export": "Export",
   "archive.newer": "Newer",
   "archive.older": "Older",
+  "archive.later": "A later version may correct this",
   "archive.nothing": "Nothing found",
   "archive.widen": "Use fewer words, or remove a filter.",
   "archive.empty": "The archive is empty",
@@ -129,6 +131,7 @@ export default {
   "problem.down": "The server does not answer. Check that it is running, and try again.",
   "problem.copy":
     "The archive already has this story in other words, and that version is now shown. Make the decision again.",
+  "problem.column": "Rename the column of texts to “text”, and drop the file again.",
   "problem.400": "The server could not use what it was sent.",
   "problem.401": "This needs the server’s token. Try again to enter it.",
   "problem.403": "The server does not allow this. Ask whoever runs it.",

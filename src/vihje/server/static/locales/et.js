@@ -51,6 +51,7 @@ export default {
   "next": "Järgmine dokument",
   "position": "{place} / {count}",
   "review.blank": "Dokumendis pole teksti. Skannitud leht vajab enne tekstituvastust.",
+  "review.headline": "Dokumendis on ainult pealkiri.",
   "review.error": "Dokumenti ei õnnestunud täielikult analüüsida.",
   "layer.nothing": "Ei leitud.",
   "layer.skipped": "Selles dokumendis analüüsimata.",
@@ -86,6 +87,7 @@ export default {
   "archive.export": "Ekspordi",
   "archive.newer": "Uuemad",
   "archive.older": "Vanemad",
+  "archive.later": "Hilisem versioon võib seda parandada",
   "archive.nothing": "Vasteid pole",
   "archive.widen": "Kasuta vähem sõnu või eemalda mõni filter.",
   "archive.empty": "Arhiiv on tühi",
@@ -127,6 +129,7 @@ export default {
   "problem.down": "Server ei vasta. Kontrolli, kas see töötab, ja proovi uuesti.",
   "problem.copy":
     "Sama lugu on arhiivis juba veidi teises sõnastuses ja nüüd näed seda versiooni. Tee otsus uuesti.",
+  "problem.column": "Pane tekstiveeru nimeks „tekst“ ja lisa fail uuesti.",
   "problem.400": "Server ei saanud päringut täita.",
   "problem.401": "Selleks on vaja serveri pääsuvõtit. Proovi uuesti ja sisesta see.",
   "problem.403": "Server ei luba seda. Küsi haldajalt.",

@@ -52,6 +52,7 @@ export default {
   "position": "{place} / {count}",
   "review.blank":
     "Dokumentissa ei ole tekstiä. Skannattu sivu tarvitsee ensin tekstintunnistuksen.",
+  "review.headline": "Dokumentissa on vain otsikko.",
   "review.error": "Dokumenttia ei voitu analysoida kokonaan.",
   "layer.nothing": "Ei löytynyt.",
   "layer.skipped": "Ei analysoitu tästä dokumentista.",
@@ -92,6 +93,7 @@ export default {
   "archive.export": "Vie",
   "archive.newer": "Uudemmat",
   "archive.older": "Vanhemmat",
+  "archive.later": "Myöhempi versio voi oikaista tämän",
   "archive.nothing": "Ei osumia",
   "archive.widen": "Vähennä hakusanoja tai poista jokin rajaus.",
   "archive.empty": "Arkisto on tyhjä",
@@ -134,6 +136,7 @@ export default {
   "problem.down": "Palvelin ei vastaa. Tarkista, että se on käynnissä, ja yritä uudelleen.",
   "problem.copy":
     "Sama juttu on jo arkistossa hieman eri muodossa, ja näet nyt sen version. Tee päätös uudelleen.",
+  "problem.column": "Anna tekstisarakkeen nimeksi ”teksti” ja lisää tiedosto uudelleen.",
   "problem.400": "Palvelin ei voinut käsitellä pyyntöä.",
   "problem.401": "Tähän tarvitaan palvelimen tunniste. Yritä uudelleen ja anna se.",
   "problem.403": "Palvelin ei salli tätä. Kysy ylläpitäjältä.",

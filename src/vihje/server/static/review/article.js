@@ -67,7 +67,9 @@ export function article({ document: record, sources }) {
     h("div", { lang }, headline || h(title ? "h1" : "h1.unseen", title || t("untitled"))),
     byline(record.metadata.date, sources),
     record.error && h("p.caution", t("review.error"), " ", h("span", { lang: "en" }, record.error)),
-    record.text.trim() ? h("div.prose", { lang }, body) : h("p.note", t("review.blank")),
+    record.text.trim()
+      ? h("div.prose", { lang }, body)
+      : h("p.note", t(title ? "review.headline" : "review.blank")),
   );
 
   function light(spans) {
