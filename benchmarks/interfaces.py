@@ -60,17 +60,17 @@ class Bench:
         self.work, self.texts = work, [*islice(articles(data), 10_000)]
         self.models = {"subjects": work / "yso", "register": work / "register", "language": "fi"}
         gold, vocabulary = data / "subjects/library-train.tsv", data / "subjects/yso-fi.tsv"
-        vihje.train("subjects", gold, work / "yso", vocab=vocabulary)
-        vihje.train("organisations", data / "register/ee-register.csv", work / "register")
+        run(*VIHJE, "train", "subjects", gold, "--vocab", vocabulary, "--out", work / "yso")
+        register = data / "register/ee-register.csv"
+        run(*VIHJE, "train", "organisations", register, "--out", work / "register")
 
     def article(self) -> None:
-        analyzer, path = vihje.Analyzer(**self.models), self.work / "article.txt"
-        loaded = median([seconds(analyzer, text) for text in self.texts[:31]][1:])
-        runs = []
+        path, runs = self.work / "article.txt", []
         for text in self.texts[:9]:
             path.write_text(text, encoding="utf-8")
             runs.append(run(*VIHJE, "analyze", path, *self._options({})))
-        row("All layers, loaded, s", loaded)
+        analyzer = vihje.Analyzer(**self.models)  # only now, or it would count in their memory
+        row("All layers, loaded, s", median([seconds(analyzer, t) for t in self.texts[:31]][1:]))
         row("All layers, whole process, s", median(each.seconds for each in runs))
         row("Peak memory, MB", round(max(each.megabytes for each in runs)))
         for command in ("-m", "vihje", "--help"), ("-c", "import vihje"):

@@ -63,9 +63,9 @@ def compare(texts: list[str], work: Path, annif: Path, scratch: Path) -> None:
             projects.remove_section(name)
     with (scratch / "projects.cfg").open("w") as file:
         projects.write(file)
-    gunicorn = [annif.with_name("gunicorn"), "annif:create_app()", "--bind", f"{HOST}:PORT"]
+    gunicorn = [annif.with_name("gunicorn"), "peer_annif_app:app", "--bind", f"{HOST}:PORT"]
     gunicorn += ["--workers", cores(), "--worker-class", "uvicorn.workers.UvicornWorker"]
-    gunicorn += ["--preload", "--timeout", 600]
+    gunicorn += ["--preload", "--timeout", 600, "--pythonpath", Path(__file__).parent]
     settings = {"ANNIF_DATADIR": str(work / "annif" / "data"), "OPENBLAS_NUM_THREADS": "1"}
     quiet = {"cwd": scratch, "env": os.environ | settings}
     quiet |= dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)

@@ -76,8 +76,10 @@ class Recipe:
 
     def label(self, name: str) -> None:
         read = store.load(self.work / name, "sentiment", METHODS).reader(DEVICE)
+        passages = self._read("varied")
+        every_word = [np.ones(len(words), bool) for words in passages]
         with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
-            np.save(self.work / f"scores-{name}.npy", np.concatenate(read(self._read("varied"))))
+            np.save(self.work / f"scores-{name}.npy", np.concatenate(read(passages, every_word)))
 
     def distil(self) -> None:
         passages = self._read("varied")

@@ -3,6 +3,7 @@ from itertools import count, islice
 
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import vihje
 from vihje import Analyzer, VihjeError
@@ -90,3 +91,16 @@ def test_words_are_forgotten_and_findings_stay_the_same(analyzer, monkeypatch):
 def test_a_path_is_not_taken_for_a_text(examples):
     with pytest.raises(VihjeError, match=r"Give vihje\.read"):
         Analyzer(only="keywords").stream(str(examples / "articles"))
+
+
+def test_one_document_gets_what_it_gets_in_a_batch():
+    analyzer = Analyzer(only="keywords,topics,organisations", names="fast")
+    texts = ["Nokia myy puhelimia Espoossa.", "Das ist ein ziemlich langer Satz auf Deutsch.", ""]
+    assert [*map(analyzer, texts)] == analyzer.batch(texts)
+
+
+def test_blas_gets_its_threads_back():
+    with threadpool_limits(2, "blas"):
+        before = threadpool_info()
+        Analyzer(only="keywords")("Kissa kehrää.")
+        assert threadpool_info() == before

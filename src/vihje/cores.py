@@ -1,9 +1,12 @@
 """How many threads are worth starting."""
 
 import os
-from contextlib import suppress
+import threading
+from contextlib import ExitStack, suppress
+from functools import cache
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 QUOTA = Path("/sys/fs/cgroup/cpu.max")  # a container sees all cores, but gets the time of a few
 _share: int | None = None
@@ -23,3 +26,35 @@ def use_only(count: int | None) -> None:
     """Leave the other cores to other processes. Threads that have started already go on."""
     global _share
     _share = count
+
+
+class _OneBlasThread:
+    """BLAS keeps to one thread while any thread is inside.
+
+    Our products are small, and its other threads would then spin on the cores that encoders need.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._limit, self._inside = threading.Lock(), ExitStack(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limit.enter_context(_blas().limit(limits=1))
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limit.close()
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+one_blas_thread = _OneBlasThread()

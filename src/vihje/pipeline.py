@@ -2,13 +2,16 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import compress
 from typing import Any, Self
 
 from vihje.batch.tasks import guarded, read_all, with_error
 from vihje.config import Settings
+from vihje.cores import one_blas_thread
 from vihje.document import Document, Step
 from vihje.errors import choose
 from vihje.formats.reading import Part
@@ -19,6 +22,7 @@ from vihje.text.languages import LANGUAGES, language_code
 from vihje.text.sharing import sharing
 from vihje.text.words import forget_rare_words
 
+ABOUT = "subjects", "keywords", "topics"  # which need no other layer, and which none needs
 Makers = Mapping[str, Callable[[Settings], Step]]
 
 
@@ -57,16 +61,24 @@ class Pipeline:
         known = [set(self.step(layer).languages) for layer in self.layers]
         expected = set.intersection(*known) or set(LANGUAGES)
         documents = guarded("Identifying", partial(self._identify, expected), read_all(parts))
-        texts = [document.text for document in documents]
-        with sharing():
-            for layer in STEPS:
-                if layer == "names":  # those of a title reach the linker, though they have no place
-                    documents = [*map(titles.joined, documents)]
-                documents = self._run(layer, documents)
-                if layer == "organisations":
-                    documents = [*map(titles.parted, documents, texts)]
+        with sharing(), one_blas_thread:
+            if len(documents) == 1 and "topics" in self.layers and not {*self.layers} <= {*ABOUT}:
+                # One document's topics are one window, which would leave the other cores idle.
+                with ThreadPoolExecutor(1) as beside:
+                    about = beside.submit(copy_context().run, self._about, documents)
+                    documents = [*map(_merged, self._who(documents), about.result())]
+            else:
+                documents = self._who(self._about(documents))
         forget_rare_words()
         return documents
+
+    def _about(self, documents: list[Document]) -> list[Document]:
+        return reduce(self._run, ABOUT, documents)
+
+    def _who(self, documents: list[Document]) -> list[Document]:
+        """The names of a title reach the linker, though they have no place in the text."""
+        found = reduce(self._run, ("names", "organisations"), [*map(titles.joined, documents)])
+        return self._run([*map(titles.parted, found, (d.text for d in documents))], "sentiment")
 
     def _is_due(self, layer: str, document: Document) -> bool:
         """A layer that was not asked for is computed only where another needs and lacks it."""
@@ -76,7 +88,7 @@ class Pipeline:
             and self._is_due(NEEDED_BY[layer], document)
         )
 
-    def _run(self, layer: str, documents: list[Document]) -> list[Document]:
+    def _run(self, documents: list[Document], layer: str) -> list[Document]:
         due = [self._is_due(layer, document) for document in documents]
         if not any(due):
             return documents
@@ -94,6 +106,12 @@ class Pipeline:
             return replace(document, language=language)
         # An error from an earlier analysis says nothing of this one.
         return replace(document, language=language or identify(text, expected), error=None)
+
+
+def _merged(who: Document, about: Document) -> Document:
+    errors = dict.fromkeys(filter(None, [about.error, who.error]))
+    found = {layer: getattr(about, layer) for layer in ABOUT}
+    return replace(who, **found, error=" ".join(errors) or None)
 
 
 def _apply(layer: str, step: Step, documents: Sequence[Document]) -> list[Document]:

@@ -1,4 +1,4 @@
-"""The layers in their order of work, and how each is made from the settings.
+"""The layers, and how each is made from the settings.
 
 A layer is imported only when it is wanted, because some take a while to import.
 """

@@ -78,3 +78,7 @@ def test_word_classes(language, lemmas):
 )
 def test_no_word_is_lost(words, language):
     assert len(base_form(words, language).split()) == len(words)
+
+
+def test_a_short_name_is_not_taken_for_an_abbreviation():
+    assert base_form(["Jack", "Ma"], "fi") == "Jack Ma"

@@ -12,8 +12,6 @@ from importlib.metadata import version
 from itertools import count
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from vihje.batch.pool import CrashError, Promise
 from vihje.batch.recipe import Recipe
 from vihje.batch.tasks import Analyze, Done, Task, read_all
@@ -102,5 +100,4 @@ def _loaded(recipe: Recipe, release: str) -> Analyze:
         cause = "this is not what the job began with" if is_there else "this cannot be seen"
         raise problem(path, cause, "Keep it on a shared disk, at one path for all machines.")
     use_only(distributed.get_worker().state.nthreads)
-    threadpool_limits(1, "blas")
     return recipe.make(recipe.settings)

@@ -7,12 +7,11 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pickle import PicklingError
 
 import psutil
-from threadpoolctl import ThreadpoolController
 
 from vihje.batch.pool import CrashError, Promise
 from vihje.batch.recipe import Recipe
@@ -38,10 +37,6 @@ class Local:
         self.width = 2 * jobs + 1
         self._analyze, self._recipe = analyze, recipe if may_spawn else None
         self._threads = ThreadPoolExecutor(jobs, "vihje-batch")
-        self._limits = ExitStack()
-        blas = ThreadpoolController().select(user_api="blas")
-        if any(library["num_threads"] > 1 for library in blas.info()):  # no other job has done it
-            self._limits.enter_context(blas.limit(limits=1))  # the batches fill the cores already
         self._workers: dict[int, Worker] = {}  # by the thread that waits for each
         self._starting = threading.Lock()
         self._spent = 0.0
@@ -55,7 +50,6 @@ class Local:
             self._recipe = None
         for worker in [*self._workers.values()]:
             worker.end()
-        self._limits.close()
 
     def _do(self, task: Task) -> Done:
         if self._spent >= PATIENCE and (worker := self._worker()):

@@ -3,8 +3,8 @@
 import json
 import logging
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import xxhash
@@ -16,11 +16,8 @@ from vihje.encoders.source import Source
 from vihje.encoders.splitting import save_splitter
 from vihje.encoders.weights import Floats, quantize
 
-if TYPE_CHECKING:
-    from vihje.encoders.graph import Graph
-
 log = logging.getLogger(__name__)
-VERSION = 3  # of the converted form
+VERSION = 4  # of the converted form
 STAGE = 3  # layers in each part of a network
 
 
@@ -60,33 +57,35 @@ def _write_table(base: Base, path: Path) -> None:
 
 
 def _stages(base: Base, adapter: Adapter | None) -> Iterator[bytes]:
+    """The last stage is what follows the last attention. It reads each piece by itself."""
     from vihje.encoders.graph import Graph
 
-    graph, parts = Graph(base.width), merged(base, adapter)
+    graph, parts, depth = Graph(base.width), merged(base, adapter), (adapter or base).depth
     start = next(parts)
     length = graph("Shape", "x", start=1, end=2)
     x = graph("Add", "x", graph("Slice", start["start.positions"], [0], length))
     x = graph.norm(x, start["start.norm.weight"], start["start.norm.bias"], base.epsilon)
-    for number in range((adapter or base).depth):
+    for number in range(depth):
         if number and not number % STAGE:
             yield graph.serialized(x)
             graph, x = Graph(base.width), "x"
-        x = _layer(graph, x, next(parts), number, base)
+        of = partial(_part, next(parts), number)
+        # ONNX Runtime notices that the three read the same input, and quantizes it once.
+        asked = [graph.linear(x, *of(part)) for part in ("query", "key", "value")]
+        seen = graph("MultiHeadAttention", *asked, num_heads=base.heads, domain="com.microsoft")
+        if number == depth - 1:
+            yield graph.serialized(graph("Concat", x, seen, axis=2))
+            graph = Graph(2 * base.width)
+            x, seen = (graph("Slice", "x", [at], [at + base.width], [2]) for at in (0, base.width))
+        x = graph("Add", x, graph.linear(seen, *of("mix")))
+        x = graph.norm(x, *of("mix_norm"), base.epsilon)
+        wide = graph("Gelu", graph.linear(x, *of("widen")))
+        x = graph("Add", x, graph.linear(wide, *of("narrow")))
+        x = graph.norm(x, *of("narrow_norm"), base.epsilon)
     if head := next(parts):
         x = graph("Add", graph("MatMul", x, head["head.weight"].T), head["head.bias"])
     yield graph.serialized(x)
 
 
-def _layer(graph: "Graph", x: str, tensors: dict[str, Floats], number: int, base: Base) -> str:
-    def of(part: str) -> tuple[Floats, Floats]:
-        return tensors[f"{number}.{part}.weight"], tensors[f"{number}.{part}.bias"]
-
-    # ONNX Runtime notices that the three read the same input, and quantizes it once.
-    query, key, value = (graph.linear(x, *of(part)) for part in ("query", "key", "value"))
-    seen = graph(
-        "MultiHeadAttention", query, key, value, num_heads=base.heads, domain="com.microsoft"
-    )
-    x = graph.norm(graph("Add", x, graph.linear(seen, *of("mix"))), *of("mix_norm"), base.epsilon)
-    wide = graph("Gelu", graph.linear(x, *of("widen")))
-    x = graph("Add", x, graph.linear(wide, *of("narrow")))
-    return graph.norm(x, *of("narrow_norm"), base.epsilon)
+def _part(tensors: dict[str, Floats], number: int, part: str) -> tuple[Floats, Floats]:
+    return tensors[f"{number}.{part}.weight"], tensors[f"{number}.{part}.bias"]

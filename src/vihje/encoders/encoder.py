@@ -1,7 +1,7 @@
 """Pieces in, vectors out."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from vihje.encoders.conversion import converted
 from vihje.encoders.pieces import Pieces, Window, windows
 from vihje.encoders.runtime import by_couriers, run_batched, session, workers
 from vihje.encoders.splitting import open_splitter
-from vihje.encoders.weights import Floats, Ids
+from vihje.encoders.weights import Floats, Ids, Mask
 from vihje.errors import choose, needs_extra
 
 BATCH_PIECES = {"cpu": 256, "cuda": 16_384}
@@ -46,18 +46,36 @@ class Encoder:
         self.longest: int = longest - 2  # pieces in a window, between its two marks
 
     def run(
-        self, sequences: Sequence[Ids], keep: Callable[[Floats], Floats] = np.asarray
+        self,
+        sequences: Sequence[Ids],
+        keep: Callable[[Floats], Floats] = np.asarray,
+        wanted: Sequence[Mask] | None = None,
     ) -> list[Floats]:
         """The vectors of sequences that `pieces.framed` has marked, or what to `keep` of them."""
-        mapper = by_couriers if self._device == "cpu" else map
-        return run_batched(
-            lambda ids: map(keep, self._network(ids)), sequences, self._budget, mapper
-        )
 
-    def read(self, sequences: Sequence[Ids], window: int, margin: int) -> list[Floats]:
-        """A vector for each piece of sequences of any length, seen with `margin` pieces around."""
+        def network(batch: Ids) -> Iterable[Floats]:
+            return map(keep, self._network(batch[..., 0], batch[..., 1] > 0))
+
+        masks = wanted or [np.ones(len(ids), np.bool_) for ids in sequences]
+        marked = [*map(np.column_stack, zip(sequences, masks, strict=True))]
+        mapper = by_couriers if self._device == "cpu" else map
+        return run_batched(network, marked, self._budget, mapper)
+
+    def read(
+        self, sequences: Sequence[Ids], wanted: Sequence[Mask], window: int, margin: int
+    ) -> list[Floats]:
+        """A vector for each piece of sequences of any length, seen with `margin` pieces around.
+
+        One that is not wanted may be zero, which saves most of the last layer.
+        """
         plans, framed = self._windows(sequences, window, margin)
-        vectors = iter(self.run(framed))
+        # With the two marks no product has a single row, which would be summed in another order.
+        masks = [
+            np.concatenate([[True], mask[part.read], [True]])
+            for mask, plan in zip(wanted, plans, strict=True)
+            for part in plan
+        ]
+        vectors = iter(self.run(framed, wanted=masks))
         return [np.concatenate([next(vectors)[1:][part.kept] for part in plan]) for plan in plans]
 
     def embed(self, texts: Sequence[str], pooling: str = "mean", window: int = 126) -> Floats:
@@ -77,15 +95,18 @@ class Encoder:
         ]
 
 
-def _int8_network(words: Path, files: list[Path]) -> Callable[[Ids], Floats]:
-    stages = [*workers().map(session, files)]
+def _int8_network(words: Path, files: list[Path]) -> Callable[[Ids, Mask], Floats]:
+    *stages, last = workers().map(session, files)
 
-    def run(ids: Ids) -> Floats:
+    def run(ids: Ids, wanted: Mask) -> Floats:
         # Mapped for each batch, or in time the whole table would count as our memory.
         rows = np.load(words, mmap_mode="r")[ids]
         vectors: Floats = rows["values"] * rows["scale"][..., None]
         for stage in stages:
             vectors = workers().submit(stage, vectors).result()
+        [some] = workers().submit(last, vectors[wanted][None]).result()
+        vectors = np.zeros((*ids.shape, some.shape[1]), np.float32)
+        vectors[wanted] = some
         return vectors
 
     return run

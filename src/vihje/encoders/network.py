@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from vihje.encoders.adapter import Adapter, merged
 from vihje.encoders.base import Base
-from vihje.encoders.weights import Floats, Ids
+from vihje.encoders.weights import Floats, Ids, Mask
 from vihje.errors import VihjeError
 
 
@@ -52,13 +52,13 @@ def forward(
     return linear("head", drop(x)) if "head.bias" in tensors else x
 
 
-def on_gpu(base: Base, adapter: Adapter | None) -> Callable[[Ids], Floats]:
+def on_gpu(base: Base, adapter: Adapter | None) -> Callable[[Ids, Mask], Floats]:
     if not torch.cuda.is_available():
         raise VihjeError("PyTorch finds no CUDA device here. Leave out --device cuda.")
     torch.backends.cuda.enable_cudnn_sdp(False)  # it would compile a kernel for each length
     tensors, words = as_tensors(merged(base, adapter), "cuda"), word_table(base, "cuda")
 
-    def run(ids: Ids) -> Floats:
+    def run(ids: Ids, _wanted: Mask) -> Floats:
         with torch.no_grad():
             vectors = forward(base, tensors, words[torch.tensor(ids, device="cuda")], None)
         return np.asarray(vectors.float().cpu())

@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from vihje.cores import one_blas_thread
 from vihje.learning.arrays import Floats
 
 RATE, DECAY, BATCH = 0.004, 0.05, 512
@@ -49,11 +50,9 @@ class Ranker:
 
     def _descend(self, features: Floats, right: Floats, steps: int) -> None:
         """AdamW at a falling rate, in place."""
-        from threadpoolctl import threadpool_limits
-
         random = np.random.default_rng(1)
         weights, momentum, variance = self.weights, 0 * self.weights, 0 * self.weights
-        with threadpool_limits(1, "blas"):  # threads only slow such small products down
+        with one_blas_thread:
             for step in range(1, steps + 1):
                 rows = random.integers(len(right), size=BATCH)
                 gradient = self._gradient(features[rows], right[rows])

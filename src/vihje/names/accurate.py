@@ -39,7 +39,8 @@ class Accurate(Tagger):
 
         def read(texts: Sequence[Words]) -> list[Floats]:
             split = [encoder.pieces.of_words(words) for words in texts]
-            scores = encoder.read([ids for ids, _ in split], WINDOW, MARGIN)
+            wanted = [np.bincount(firsts, minlength=len(ids)) > 0 for ids, firsts in split]
+            scores = encoder.read([ids for ids, _ in split], wanted, WINDOW, MARGIN)
             return [softmax(rows[firsts]) for rows, (_, firsts) in zip(scores, split, strict=True)]
 
         return read

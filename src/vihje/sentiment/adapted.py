@@ -11,10 +11,10 @@ from vihje import store
 from vihje.encoders import Adapter, Encoder
 from vihje.encoders.base import Base
 from vihje.encoders.pieces import Pieces
-from vihje.encoders.tuning import Example, Lesson, Reader, Tuning, Words, windowed
-from vihje.encoders.weights import Floats, Ids
+from vihje.encoders.tuning import Example, Lesson, Tuning, Words, windowed
+from vihje.encoders.weights import Floats, Ids, Mask
 from vihje.errors import needs_extra
-from vihje.sentiment.tagging import Tagging
+from vihje.sentiment.tagging import Reader, Tagging
 
 PACKAGED = Path(__file__).with_name("packaged")
 WINDOW, MARGIN = 222, 24  # in pieces
@@ -55,9 +55,11 @@ class Adapted(Tagging):
         """A word's scores are the mean of its pieces'."""
         encoder = Encoder(self.adapter, device)
 
-        def read(passages: Sequence[Words]) -> list[Floats]:
+        def read(passages: Sequence[Words], mentioned: Sequence[Mask]) -> list[Floats]:
             split = [encoder.pieces.of_words(words) for words in passages]
-            scores = encoder.read([ids for ids, _ in split], WINDOW, MARGIN)
+            sizes = (np.diff(firsts, append=len(ids)) for ids, firsts in split)
+            wanted = [*map(np.repeat, mentioned, sizes)]
+            scores = encoder.read([ids for ids, _ in split], wanted, WINDOW, MARGIN)
             return [_means(rows, firsts) for rows, (_, firsts) in zip(scores, split, strict=True)]
 
         return read

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from vihje.encoders.small import Small
-from vihje.encoders.tuning import Lesson, Reader
-from vihje.sentiment.tagging import Tagging
+from vihje.encoders.tuning import Lesson
+from vihje.sentiment.tagging import Reader, Tagging
 
 
 @dataclass(frozen=True)
@@ -23,4 +23,4 @@ class Convolution(Tagging):
 
     def reader(self, device: str) -> Reader:
         read = self.network.reader()
-        return lambda passages: [np.log(chances.clip(min=1e-9)) for chances in read(passages)]
+        return lambda passages, _: [np.log(chances.clip(min=1e-9)) for chances in read(passages)]

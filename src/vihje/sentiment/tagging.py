@@ -4,7 +4,7 @@ One pass over a passage thus judges all the organisations in it, each at its own
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import log
 from typing import Any, Self
@@ -12,12 +12,13 @@ from typing import Any, Self
 import numpy as np
 
 from vihje.document import Document, Sentiment
-from vihje.encoders.tuning import Lesson, Reader
-from vihje.encoders.weights import Floats, softmax
+from vihje.encoders.tuning import Lesson, Words
+from vihje.encoders.weights import Floats, Mask, softmax
 from vihje.sentiment.article import Article
 from vihje.sentiment.gold import LABELS, Labelled, labelled, languages_of
 from vihje.sentiment.judge import Judge, Model
 
+Reader = Callable[[Sequence[Words], Sequence[Mask]], list[Floats]]
 ENOUGH_TO_SPARE, SPARED = 300, 10  # of so many documents or more, one in ten
 TEMPERATURES = [round(2 ** (step / 8), 3) for step in range(-16, 25)]
 
@@ -28,7 +29,7 @@ class Tagging(Model):
 
     @abstractmethod
     def reader(self, device: str) -> Reader:
-        """Gives for each passage a row for each word, with a score for each label."""
+        """Gives for each passage a row for each word: the labels' scores, where its mask asks."""
 
     @classmethod
     @abstractmethod
@@ -83,13 +84,23 @@ def mention_scores(
     """Each mentioned organisation's article and mentions, and a row of scores for each mention."""
     passages = [article.passages() for article in articles]
     pairs = [*zip(articles, passages, strict=True)]
-    rows = iter(read([article.words[part] for article, parts in pairs for part in parts]))
+    words = [article.words[part] for article, parts in pairs for part in parts]
+    masks = [_mentioned(article) for article in articles]
+    wanted = [mask[part] for mask, parts in zip(masks, passages, strict=True) for part in parts]
+    rows = iter(read(words, wanted))
     for article, parts in pairs:
         scores = np.zeros((len(article.words), len(LABELS)), np.float32)
         for part in parts:
             scores[part] = next(rows)
         for mentions in filter(None, article.mentions):
-            yield article, mentions, np.array([scores[words].mean(axis=0) for words in mentions])
+            yield article, mentions, np.array([scores[own].mean(axis=0) for own in mentions])
+
+
+def _mentioned(article: Article) -> Mask:
+    mask = np.zeros(len(article.words), np.bool_)
+    for mention in (mention for mentions in article.mentions for mention in mentions):
+        mask[mention] = True
+    return mask
 
 
 def pooled(scores: Floats) -> Floats:

@@ -94,7 +94,7 @@ def _name(word: str, language: str, seen: Container[str]) -> str:
     endings, known, lower = ENDINGS[language], dictionary(language), word.lower()
     if known.get(word) == word and word_class(lower, language) != "verb":
         return word
-    if word.isupper() and len(word) <= LONGEST_ACRONYM:
+    if len(word) < SHORTEST_NAME or (word.isupper() and len(word) <= LONGEST_ACRONYM):
         return word
     guesses = [guess for rule in endings.names for guess in rule.apply(word)]
     guesses = [guess for guess in guesses if len(guess) >= SHORTEST_NAME]
