@@ -1,6 +1,6 @@
 """Annif's server, with one request at a time in each worker.
 
-Annif runs requests in threads that share one Voikko, which then fails or ends the process.
+With the Voikko analyzer, requests that share a worker at once fail or lose their connection.
 """
 
 import asyncio

@@ -20,7 +20,7 @@ class NextWord(Tagging):
         return cls(languages, 1.0)
 
     def reader(self, device):
-        return lambda passages: [
+        return lambda passages, _: [
             np.array([VERBS.get(word, [0, 4, 0]) for word in [*words[1:], ""]], np.float32)
             for words in passages
         ]
