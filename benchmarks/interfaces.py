@@ -77,7 +77,7 @@ class Bench:
             row(command[-1], median(run(sys.executable, *command).seconds for _ in range(9)))
 
     def layer(self, name: str) -> None:
-        """One sentence, many articles and a book. Each interface starts with cold word caches."""
+        """One sentence, many articles and a book, in a new process for each interface."""
         settings, count, brought = ROWS[name]
         sentence = self.texts[0].partition(". ")[0]
         inputs = [[sentence], self.texts[:count], ["\n\n".join(self.texts[-BOOK:])]]
@@ -97,7 +97,7 @@ class Bench:
             "HTTP": served,
         }.items():
             hours = many / count * 200_000 / 3600
-            row(name, way, round(one * 1000), f"{count:,}", count / many, hours, book)
+            row(name, way, one * 1000, f"{count:,}", count / many, hours, book)
 
     def _served(self, options: list[str], paths: list[Path]) -> list[float]:
         command = *VIHJE, "serve", "--host", HOST, "--port", "PORT", *options

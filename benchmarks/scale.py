@@ -19,7 +19,7 @@ import vihje
 from vihje.formats import write
 
 WORDS = 300  # in an article
-FEW, WRITTEN = 1_000, 2_000
+FEW, WRITTEN = 2_500, 2_000
 SHARED = {"subjects,keywords": 3_000, "names": 64}  # articles for one worker or two
 PRICE = 0.04  # € a core-hour
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"

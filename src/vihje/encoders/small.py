@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_hexdigest
 
+from vihje import store
 from vihje.encoders.pieces import windows
 from vihje.encoders.runtime import by_couriers, run_batched, session, workers
 from vihje.encoders.spelling import Speller
@@ -45,7 +48,9 @@ class Small:
 
     def reader(self) -> Reader:
         arrays, spell = self.weights.unpack(), Speller(self.pieces)
-        table, network = arrays["table"], session(_network(arrays))
+        key = xxh3_64_hexdigest(self.weights.bytes.tobytes() + self.weights.floats.tobytes())
+        built = store.kept(f"small/{key}", _Built, lambda: _Built.of(arrays))
+        table, network = arrays["table"], session(built.graph.tobytes())
 
         def read(texts: Sequence[Words]) -> list[Floats]:
             plans = [list(windows(len(words), WINDOW, MARGIN)) for words in texts]
@@ -63,6 +68,17 @@ class Small:
             return map(softmax, network(table[slots].reshape(*slots.shape[:2], -1)))
 
         return read
+
+
+@dataclass(frozen=True)
+class _Built:
+    """Kept in the cache, since importing `onnx` to build it takes most of a second."""
+
+    graph: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, arrays: dict[str, Floats]) -> Self:
+        return cls(np.frombuffer(_network(arrays), np.uint8))
 
 
 def _network(arrays: dict[str, Floats]) -> bytes:
