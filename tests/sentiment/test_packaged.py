@@ -1,17 +1,13 @@
 """The packaged model, which needs its base encoder from the hub."""
 
 import pytest
-from huggingface_hub import try_to_load_from_cache
 
 from vihje import sentiment
 from vihje.document import Document, Organisation
-from vihje.sentiment.adapted import Adapted
 
 
 @pytest.fixture(scope="module")
 def step():
-    if not try_to_load_from_cache(Adapted.Options.base, "model.safetensors"):
-        pytest.skip("The base encoder is a 1.9 GB download, which has not been made here.")
     return sentiment.load(None, "cpu")
 
 
