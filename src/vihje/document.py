@@ -92,7 +92,7 @@ FINDINGS: dict[str, type] = {
     "names": Name,
     "organisations": Organisation,
 }
-_LISTS = FINDINGS | {"rejected_subjects": Subject}
+LISTS = FINDINGS | {"rejected_subjects": Subject}
 
 
 @dataclass(frozen=True)
@@ -123,8 +123,8 @@ class Document:
         for key, value in record.items():
             if key == "metadata" and isinstance(value, Mapping):
                 metadata.update(value)
-            elif key in _LISTS and _is_records(value):
-                known[key] = [_parse(_LISTS[key], item, key, known["text"]) for item in value]
+            elif key in LISTS and _is_records(value):
+                known[key] = [_parse(LISTS[key], item, key, known["text"]) for item in value]
             elif key in ("id", "language", "error") and isinstance(value, str | None):
                 known[key] = value or None
             elif key == "id" and isinstance(value, int):

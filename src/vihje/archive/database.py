@@ -1,7 +1,6 @@
 """The SQLite file: its version, its transactions, and what to say when it fails."""
 
 import json
-import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,11 +9,11 @@ from os import PathLike
 from pathlib import Path
 
 from vihje.errors import VihjeError, problem
+from vihje.formats.records import SURROGATE
 
 APPLICATION = int.from_bytes(b"Vihj")
 VERSION = 1
 PATIENCE = 120  # seconds to wait for another writer, who may be rewriting the whole file
-SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class MissingError(VihjeError):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from vihje.archive.decisions import counterparts
-from vihje.document import FINDINGS, Document, Organisation, Span
+from vihje.document import LISTS, Document, Organisation, Span
 
 AnySpan = TypeVar("AnySpan", bound=Span)
 
@@ -13,7 +13,7 @@ AnySpan = TypeVar("AnySpan", bound=Span)
 def merged(earlier: Document, later: Document) -> Document:
     """Each layer from the later analysis of the same text, if that computed it."""
     layers = {}
-    for layer in (*FINDINGS, "rejected_subjects"):
+    for layer in LISTS:
         old, new = getattr(earlier, layer), getattr(later, layer)
         layers[layer] = old if new is None or (later.error and not new) else new
     if earlier.organisations and later.organisations:

@@ -18,7 +18,7 @@ from vihje.archive.story import Source, Story, url_hash
 from vihje.archive.terms import GAP, indexed
 from vihje.archive.updates import says_more
 from vihje.archive.wording import Wording
-from vihje.document import FINDINGS, Document
+from vihje.document import LISTS, Document
 
 Outcome = Literal["new", "copy", "again"]
 HOLDERS, CANDIDATES = 8, 4  # the latest stories with each hash, and those that are compared
@@ -104,7 +104,7 @@ class Arrival:
             found = merged(old, new)
         else:
             found = merged(moved(new, old.text, shift), old) if shift else old
-        layers = {layer: getattr(found, layer) for layer in (*FINDINGS, "rejected_subjects")}
+        layers = {layer: getattr(found, layer) for layer in LISTS}
         revised = replace(old, **layers, error=found.error)
         if new.text == old.text and Source.of(new) == Source.of(old):
             language, metadata = new.language or old.language, old.metadata | new.metadata

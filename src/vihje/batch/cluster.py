@@ -14,7 +14,7 @@ from typing import Any
 
 from vihje.batch.pool import CrashError, Promise
 from vihje.batch.recipe import Recipe
-from vihje.batch.tasks import Analyze, Done, Task, read_all
+from vihje.batch.tasks import FATAL, Analyze, Done, Task, read_all
 from vihje.cores import use_only
 from vihje.errors import VihjeError, needs_extra, problem
 
@@ -88,7 +88,7 @@ class Remote:
             with LOADING:
                 analyze = _loaded(self.recipe, self.release)
             return task(analyze)
-        except (VihjeError, ImportError, OSError) as error:
+        except FATAL as error:
             raise VihjeError(f"On the worker {socket.gethostname()}: {error}") from error
 
 

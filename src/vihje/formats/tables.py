@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, takewhile
+from itertools import chain, takewhile
 from typing import TypeVar
 
+from vihje.document import batches
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import TEXT_LIMIT, UNREADABLE, File, mixed, read_lines, suffix
 from vihje.formats.delimited import ANNIF, DIALECTS, TABS, Broken, Row
@@ -124,12 +125,7 @@ def _readable(path: File, rows: Iterable[Row]) -> Iterator[Row]:
 
 def _head(items: Iterator[T], size: Callable[[T], int]) -> list[T]:
     """The first lines or rows, but no more than a few of long ones."""
-    head, total = [], 0
-    for item in islice(items, HEAD):
-        head.append(item)
-        if (total := total + size(item)) > HEAD_SIZE:
-            break
-    return head
+    return next(batches(items, HEAD, HEAD_SIZE + 1, size), [])
 
 
 def _without_blanks(rows: Iterable[Row]) -> Iterator[Row]:

@@ -199,7 +199,7 @@ def _vocab(project: Project) -> dict[str, Any]:
     choice = project.indexer.choices[project.language]
     return {
         "vocab_id": Path(project.settings.vocab or choice.path).stem,
-        "languages": project.label_languages,
+        "languages": project.indexer.label_languages,
         "size": len(choice.vocabulary),
         "loaded": True,
     }

@@ -126,7 +126,7 @@ def _offer(project: Project) -> dict[str, Any]:
         "id": project.name,
         "title": project.title,
         "layers": project.layers,
-        "languages": project.label_languages if project.settings.subjects else [],
+        "languages": project.indexer.label_languages if project.settings.subjects else [],
         "label_language": project.settings.label_language,
         "vocabulary": bool(project.settings.subjects),
         "register": bool(project.settings.register),

@@ -65,12 +65,6 @@ class Project:
         given = language_code(self.settings.language or "")
         return given if given in self.indexer.languages else next(iter(self.indexer.languages))
 
-    @property
-    def label_languages(self) -> list[str]:
-        choices = self.indexer.choices
-        tags = (code for choice in choices.values() for code in choice.vocabulary.languages)
-        return sorted({*choices, *tags} - {""})
-
     def language_of(self, document: Document) -> str:
         """Which of the subjects' languages is to read a document."""
         known = self.indexer.languages

@@ -21,9 +21,8 @@ class Indexer:
     explain: bool
 
     def __post_init__(self) -> None:
-        tags = (code for choice in self.choices.values() for code in choice.vocabulary.languages)
-        if self.label_language and self.label_language not in (known := {*self.choices, *tags}):
-            listed = ", ".join(sorted(known - {""}))
+        if self.label_language and self.label_language not in self.label_languages:
+            listed = ", ".join(self.label_languages)
             raise VihjeError(
                 f"The vocabulary has no labels in '{self.label_language}'. Choose from: {listed}."
             )
@@ -31,6 +30,11 @@ class Indexer:
     @property
     def languages(self) -> Collection[str]:
         return self.choices.keys()
+
+    @property
+    def label_languages(self) -> list[str]:
+        tags = (code for choice in self.choices.values() for code in choice.vocabulary.languages)
+        return sorted({*self.choices, *tags} - {""})
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Subject]]:
         found: dict[int, list[Subject]] = {}

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.arrays import Floats, Integers, bounds_of, find
+from vihje.learning.arrays import Floats, Integers, bounds_of, find, firsts
 from vihje.learning.sparse import Sparse
 from vihje.subjects import passages
 from vihje.text.frequency import rarity
@@ -45,7 +45,7 @@ class Index:
     def of(cls, described: Sparse) -> Self:
         """From the descriptions of texts, the latest first."""
         entries = np.sort(described.columns.astype(np.int64) << 32 | np.arange(len(described.rows)))
-        starts = np.flatnonzero(np.diff(entries >> 32, prepend=-1))
+        starts = np.flatnonzero(firsts(entries >> 32))
         counts, order = np.diff(starts, append=len(entries)), entries & 0xFFFFFFFF
         weights = 1 / (1 + np.append(counts, 0).astype(np.float32) / (2 + len(described) / 100))
         rows = described.rows[order]

@@ -26,7 +26,11 @@ def _model() -> Any:
 
 def guesses(text: str) -> dict[str, float]:
     """The model's five likeliest languages, with their probabilities."""
-    labels, scores = _model().predict(_sample(text), k=5)
+    return _chances(_sample(text))
+
+
+def _chances(sample: str) -> dict[str, float]:
+    labels, scores = _model().predict(sample, k=5)
     return {label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)}
 
 
@@ -48,7 +52,7 @@ def identify(text: str, expected: Collection[str] = LANGUAGES) -> str:
 
     Where the model is unsure, the dictionaries are asked.
     """
-    words, chances = _sample(text), guesses(text)
+    chances = _chances(words := _sample(text))
     likely = max((chances.get(code, 0) for code in expected), default=0)
     for code, chance in chances.items():
         # Titles and names fool the model, so the shorter the text, the surer it must be.

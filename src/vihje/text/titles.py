@@ -18,19 +18,20 @@ def joined(document: Document) -> Document:
 
 def parted(document: Document, text: str) -> Document:
     """Back to its own text. An organisation that only the title names stays, with no mentions."""
-    title = len(document.text) - len(text)
+    if len(document.text) == len(text):
+        return document
     organisations = document.organisations and [
-        each for each in document.organisations if not _is_opening_word(each, title, document)
+        each for each in document.organisations if not _is_opening_word(each, document)
     ]
     return _moved(replace(document, organisations=organisations), text)
 
 
-def _is_opening_word(organisation: Organisation, title: int, document: Document) -> bool:
+def _is_opening_word(organisation: Organisation, document: Document) -> bool:
     """Taggers take the common noun of `Piimatööstus koondab` for a name, given no other mention."""
     if organisation.code or len(organisation.mentions) != 1:
         return False
     [mention], language = organisation.mentions, str(document.language)
-    if not (mention.start == 0 < title and language in LANGUAGES):
+    if not (mention.start == 0 and language in LANGUAGES):
         return False
     return is_common(mention.text, language) and lemma(mention.text.lower(), language).islower()
 
