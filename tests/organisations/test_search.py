@@ -3,13 +3,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from vihje import organisations
-from vihje.organisations.search import Search
+from vihje.organisations.search import RegisterSearch
 
 
 @pytest.fixture
 def search(register, write):
     aliases = write("aliases.csv", "alias,code\nPiimamees,10000002\n")
-    return Search(organisations.load(register, [aliases]))
+    return RegisterSearch(organisations.load(register, [aliases]))
 
 
 @pytest.mark.parametrize(

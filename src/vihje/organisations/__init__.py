@@ -12,7 +12,7 @@ from vihje.organisations.candidates import Finder
 from vihje.organisations.linker import SCORER, Linker
 from vihje.organisations.register import METHODS, Register, open_register
 
-__all__ = ["METHODS", "load"]
+__all__ = ["METHODS", "Linker", "load"]
 
 
 def load(register: str | None, aliases: Sequence[str]) -> Step:

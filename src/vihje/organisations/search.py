@@ -32,7 +32,7 @@ class Hit:
     certain: bool  # the query is its code, whole name or alias, and no other's
 
 
-class Search:
+class RegisterSearch:
     """An index of a linker's register, to make once and then call from any thread."""
 
     def __init__(self, linker: Linker) -> None:
@@ -115,3 +115,6 @@ class Search:
     def _agrees(self, asked: Profile, row: int) -> bool:
         """`Tallink OÜ` is not `Tallink AS`."""
         return asked.form in (None, profile(self._register.names[row]).form)
+
+
+Search = RegisterSearch
