@@ -4,7 +4,6 @@ import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
-from importlib import import_module
 from itertools import product
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -14,14 +13,10 @@ import pytest
 from vihje import Analyzer, store, train
 from vihje.document import Document, Name, Organisation, Sentiment, Topic
 from vihje.formats import read
-from vihje.steps import FIELDS, STEPS
+from vihje.layers import layers
 from vihje.training import methods
 
-METHODS = [
-    (layer, method)
-    for layer in STEPS
-    for method in getattr(import_module(f"vihje.{layer}"), "METHODS", ())
-]
+METHODS = [(name, method) for name, layer in layers().items() for method in layer.method_classes()]
 NEWS = {
     "negative": ("rikokset", "sai trahvi ja läks pankrotti"),
     "neutral": ("politiikka", "pidas valitsusega koosoleku"),
@@ -77,7 +72,7 @@ def trained(request, examples, tiny_encoder, tmp_path_factory):
 
     def findings(results):
         assert not any(result.error for result in results)
-        return [result.to_record()[FIELDS.get(layer, layer)] for result in results]
+        return [result.to_record()[layers()[layer].record_field] for result in results]
 
     return SimpleNamespace(
         layer=layer,

@@ -16,6 +16,7 @@ from vihje.formats.destinations import check_apart
 from vihje.formats.marc import Cataloguing
 from vihje.formats.reading import Reading
 from vihje.formats.writing import CATALOGUES, Output
+from vihje.layers import is_neural
 from vihje.pipeline import Pipeline
 from vihje.text.languages import language_code
 
@@ -67,11 +68,7 @@ class Analyzer:
     def _job(self, items: Iterable[object]) -> Job:
         if isinstance(items, str) and os.path.exists(items):  # noqa: PTH110 (any text)
             raise problem(items, "this is a path, not documents", "Give vihje.read(path).")
-        has_names = not {"names", "organisations"}.isdisjoint(self.pipeline.layers)
-        has_encoder = not {"topics", "sentiment"}.isdisjoint(self.pipeline.layers) or (
-            has_names and self.settings.names not in ("fast", "rules")
-        )
-        return Job(items, self.settings, self.pipeline, self._recipe, has_encoder)
+        return Job(items, self.settings, self.pipeline, self._recipe, is_neural(self.settings))
 
     def _cataloguing(self, threshold: float | None) -> Cataloguing:
         indexer: Any = (

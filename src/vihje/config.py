@@ -26,13 +26,15 @@ class Settings:
     text_column: tuple[str, ...] = ()
     id_column: str | None = None
     date_column: str | None = None
+    gold_column: str | None = None
+    encoding: str | None = None
     subjects: tuple[str, ...] = field(default=(), metadata=FILE)
     vocab: str | None = field(default=None, metadata=FILE)
     exclude: tuple[str, ...] = field(default=(), metadata=FILE)
     topics: tuple[str, ...] = field(default=(), metadata=FILE)
     names: str = field(default="accurate", metadata=FILE)
     name_list: tuple[str, ...] = field(default=(), metadata=FILE)
-    register: str | None = field(default=None, metadata=FILE)
+    register: tuple[str, ...] = field(default=(), metadata=FILE)
     aliases: tuple[str, ...] = field(default=(), metadata=FILE)
     sentiment: str | None = field(default=None, metadata=FILE)
     device: str = "cpu"
@@ -75,6 +77,8 @@ def parse(kind: type[T], values: Mapping[str, Any]) -> T:
     typed = {}
     for key, value in values.items():
         name = setting_name(key)
+        if name == "topics" and isinstance(value, Mapping):
+            value = [f"{label}\t{description}" for label, description in value.items()]
         try:
             typed[name] = _convert(choose("setting", name, hints), value)
         except (TypeError, ValueError) as error:

@@ -1,7 +1,7 @@
 """The one record that serves as input, output and gold data."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from dataclasses import KW_ONLY, MISSING, dataclass, field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Protocol, Self, TypeVar, get_args, get_origin
@@ -9,15 +9,34 @@ from typing import Any, Protocol, Self, TypeVar, get_args, get_origin
 from vihje.errors import VihjeError
 
 T = TypeVar("T")
+SENTIMENTS = "negative", "neutral", "positive"
+EVENT_KINDS = (  # the gravest first
+    "insolvency",
+    "crime and investigations",
+    "fines and sanctions",
+    "lawsuits",
+    "losses",
+    "layoffs and closures",
+    "accidents",
+    "pollution",
+    "security breaches",
+    "faults and outages",
+    "labour disputes",
+)
 
 
 @dataclass(frozen=True)
 class Span:
-    """A piece of a document. Offsets count code points: `document.text[start:end]` is `text`."""
+    """A piece of a document. Offsets count code points: `document.text[start:end]` is `text`.
+
+    Where `field` is "title", they count in `document.title` instead.
+    """
 
     start: int
     end: int
     text: str = ""
+    _: KW_ONLY
+    field: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,18 +61,24 @@ class Subject:
 
 @dataclass(frozen=True)
 class Keyword:
+    """A key phrase of the document itself. Its score is a weight, not a probability."""
+
     text: str
     score: float | None = None
 
 
 @dataclass(frozen=True)
 class Topic:
+    """One of the user's categories."""
+
     label: str
     score: float | None = None
 
 
 @dataclass(frozen=True)
 class Name(Span):
+    """A named entity of type PER, ORG, LOC, PRO, EVENT or DATE. `base` is its uninflected form."""
+
     type: str = field(kw_only=True)
     base: str | None = None
     score: float | None = None
@@ -61,7 +86,18 @@ class Name(Span):
 
 @dataclass(frozen=True)
 class Sentiment:
+    """The tone toward an organisation: negative, neutral or positive."""
+
     label: str
+    score: float | None = None
+    sentence: Span | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    """A kind of trouble that an organisation is in, with the sentence or headline that says so."""
+
+    kind: str
     score: float | None = None
     sentence: Span | None = None
 
@@ -77,12 +113,27 @@ class Link:
 
 @dataclass(frozen=True)
 class Organisation:
+    """An organisation with all its mentions. `code` is its registry code, if it was linked.
+
+    `status` is the register's word for one that is not trading normally, such as "bankrupt".
+    `parents` are its owners, the nearest first.
+    """
+
     name: str = ""
     code: str | None = None
     score: float | None = None
     mentions: list[Span] = field(default_factory=list)
     alternatives: list[Link] | None = None
     sentiment: Sentiment | None = None
+    events: list[Event] | None = None
+    title_mentions: list[Span] | None = None
+    status: str | None = None
+    parents: list[Link] | None = None
+
+    @property
+    def all_mentions(self) -> list[Span]:
+        """The mentions in the title, and then those in the text."""
+        return [*(self.title_mentions or ()), *self.mentions]
 
 
 FINDINGS: dict[str, type] = {
@@ -92,7 +143,7 @@ FINDINGS: dict[str, type] = {
     "names": Name,
     "organisations": Organisation,
 }
-LISTS = FINDINGS | {"rejected_subjects": Subject}
+LISTS = FINDINGS | {"title_names": Name, "rejected_subjects": Subject}
 
 
 @dataclass(frozen=True)
@@ -110,6 +161,9 @@ class Document:
     organisations: list[Organisation] | None = None
     rejected_subjects: list[Subject] | None = None  # by a person who reviewed the suggestions
     error: str | None = None
+    _: KW_ONLY
+    error_code: str | None = None  # the kind of error, for programs and translations
+    title_names: list[Name] | None = None
     original: bytes | None = field(default=None, repr=False, compare=False)  # a MARC record as read
 
     @classmethod
@@ -125,7 +179,7 @@ class Document:
                 metadata.update(value)
             elif key in LISTS and _is_records(value):
                 known[key] = [_parse(LISTS[key], item, key, known["text"]) for item in value]
-            elif key in ("id", "language", "error") and isinstance(value, str | None):
+            elif key in ("id", "language", "error", "error_code") and isinstance(value, str | None):
                 known[key] = value or None
             elif key == "id" and isinstance(value, int):
                 known[key] = value
@@ -139,12 +193,17 @@ class Document:
         return record | {"metadata": self.metadata}
 
     @property
-    def titled_text(self) -> str:
-        """The text, after the title if that is not already its beginning."""
+    def title(self) -> str:
+        """The title in the metadata, or an empty string."""
         title = self.metadata.get("title")
-        if isinstance(title, str) and title not in self.text[: len(title) + 100]:
-            return f"{title}\n{self.text}"
-        return self.text
+        return title if isinstance(title, str) and title.strip() else ""
+
+    @property
+    def titled_text(self) -> str:
+        """The title, an empty line and the text; or the text alone, if it begins with the title."""
+        title = self.title
+        is_repeated = title in self.text[: len(title) + 100]
+        return self.text if is_repeated else f"{title}\n\n{self.text}"
 
 
 class Step(Protocol):
@@ -196,7 +255,7 @@ def _parse(kind: Any, value: Any, where: str, text: str = "") -> Any:
         for name, (part, required) in _shape(kind).items():
             if required or value.get(name) is not None:
                 parts[name] = _parse(part, value.get(name), f"{where}.{name}", text)
-        if issubclass(kind, Span):
+        if issubclass(kind, Span) and "field" not in parts:
             parts.setdefault("text", text[parts["start"] : parts["end"]])
         return kind(**parts)
     if type(value) is kind or (type(value) is int and kind in (float, str)):

@@ -9,13 +9,22 @@ T = TypeVar("T")
 
 
 class VihjeError(Exception):
-    """A fault in the input or the settings. The command line prints it with no traceback."""
+    """A fault in the input or the settings. The command line prints it with no traceback.
+
+    `code` names the kind of fault, where the web app can say that in the user's language.
+    """
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
 
 
-def problem(file: object, cause: str, remedy: str, place: str = "") -> VihjeError:
+def problem(
+    file: object, cause: str, remedy: str, place: str = "", *, code: str | None = None
+) -> VihjeError:
     """As in `yso.ttl, line 7: a dot is missing. Mend the Turtle there.`"""
     where = f"{file}, {place}" if place else file
-    return VihjeError(f"{where}: {' '.join(cause.split()).rstrip('.')}. {remedy}")
+    return VihjeError(f"{where}: {' '.join(cause.split()).rstrip('.')}. {remedy}", code)
 
 
 def choose(kind: str, name: str, known: Mapping[str, T]) -> T:

@@ -11,7 +11,6 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
-from functools import cache
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
@@ -21,11 +20,14 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from vihje.cache import cached, clear_older
+from vihje.cache import cached, code_digest
 from vihje.errors import problem
+from vihje.hub import locate
+from vihje.layer import plugins
+from vihje.migrations import Renames, renames_since
 
-FORMAT = 1
-CARD = "model.json"
+FORMAT = 2
+CARD, LOCK = "model.json", ".saving.lock"
 Model = TypeVar("Model")
 mapped = True  # a server reads instead: its models may be overwritten or moved while in use
 
@@ -55,7 +57,7 @@ def is_model(path: str | PathLike[str]) -> bool:
 def check_target(path: str | PathLike[str]) -> None:
     """Refuse, before any long training, a place that has other files or cannot be written."""
     folder = Path(path)
-    ours = set(folder.glob("arrays-*"))  # a killed first save leaves only these
+    ours = {*folder.glob("arrays-*"), *folder.glob(LOCK)}  # a killed first save leaves only these
     if folder.is_file() or (set(folder.glob("*")) - ours and not (ours and is_model(folder))):
         raise problem(path, "this exists and is not a model", "Choose another place for it.")
     nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
@@ -65,22 +67,29 @@ def check_target(path: str | PathLike[str]) -> None:
 
 def save(model: Any, path: str | PathLike[str], layer: str, method: str, **facts: Any) -> None:
     """Write the arrays beside any earlier model's, then switch over with one rename."""
+    from filelock import FileLock
+
     check_target(path)
     arrays = Path(path, f"arrays-{secrets.token_hex(4)}")
-    arrays.mkdir(parents=True)
     facts = {"format": FORMAT, "layer": layer, "method": method, **facts, "arrays": arrays.name}
-    facts["model"] = _write(type(model), model, arrays / "model")
-    (arrays / CARD).write_text(json.dumps(facts, indent=1, ensure_ascii=False), encoding="utf-8")
-    (arrays / CARD).replace(Path(path, CARD))
-    for stale in set(Path(path).glob("arrays-*")) - {arrays}:
-        shutil.rmtree(stale, ignore_errors=True)  # Windows keeps what is mapped: next time, then
+    with FileLock(Path(path, LOCK)):  # or two processes would remove each other's arrays
+        arrays.mkdir()
+        try:
+            facts["model"] = _write(type(model), model, arrays / "model")
+            (arrays / CARD).write_text(json.dumps(facts, indent=1, ensure_ascii=False), "utf-8")
+        except OSError:
+            shutil.rmtree(arrays)
+            raise
+        (arrays / CARD).replace(Path(path, CARD))
+        for stale in set(Path(path).glob("arrays-*")) - {arrays}:
+            shutil.rmtree(stale, ignore_errors=True)  # Windows keeps what is mapped until next time
 
 
 def card(path: str | PathLike[str], layer: str) -> dict[str, Any]:
-    """What a model of `layer` says of itself."""
-    if not is_model(path):
+    """The contents of a model's `model.json`, once it is checked to be for `layer`."""
+    if not is_model(path := locate(path)):
         raise problem(path, f"there is no {CARD} here", f"Make a model with `vihje train {layer}`.")
-    with _whole(path):
+    with _reporting_damage(path):
         facts = dict(json.loads(Path(path, CARD).read_text(encoding="utf-8")))
         if facts["layer"] != layer:
             raise problem(path, f"this model is for {facts['layer']}", f"Give one for {layer}.")
@@ -88,14 +97,18 @@ def card(path: str | PathLike[str], layer: str) -> dict[str, Any]:
 
 
 def load(path: str | PathLike[str], layer: str, methods: Mapping[str, type[Model]]) -> Model:
-    """Open a model of `layer` by memory map."""
-    facts = card(path, layer)
-    with _whole(path):
-        if facts["format"] > FORMAT or facts["method"] not in methods:
+    """Open a model of `layer` by memory map, from a folder or a Hugging Face repository."""
+    facts = card(path := locate(path), layer)
+    with _reporting_damage(path):
+        if facts["format"] > FORMAT:
             raise problem(path, "a later version of Vihje made this model", "Upgrade Vihje.")
+        kind = methods.get(facts["method"]) or plugins(f"methods.{layer}").get(facts["method"])
+        if not kind:
+            cause = f"a model of the method '{facts['method']}' cannot be used here"
+            raise problem(path, cause, f"Give one trained by {' or '.join(methods)}.")
         try:
             stem = Path(path, facts["arrays"], "model")
-            model: Model = _read(methods[facts["method"]], facts["model"], stem)
+            model: Model = _read(kind, facts["model"], stem, renames_since(facts["format"]))
         except FileNotFoundError:
             if card(path, layer) == facts:
                 raise
@@ -104,7 +117,7 @@ def load(path: str | PathLike[str], layer: str, methods: Mapping[str, type[Model
 
 
 @contextmanager
-def _whole(path: str | PathLike[str]) -> Iterator[None]:
+def _reporting_damage(path: str | PathLike[str]) -> Iterator[None]:
     try:
         yield
     except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
@@ -112,21 +125,16 @@ def _whole(path: str | PathLike[str]) -> Iterator[None]:
         raise problem(path, cause, "Copy the whole folder again, or train anew.") from error
 
 
-def kept(name: str, kind: type[Model], make: Callable[[], Model]) -> Model:
-    """A model that is made once and then opened from the cache, until Vihje itself changes."""
+def cached_model(name: str, kind: type[Model], make: Callable[[], Model], *inputs: object) -> Model:
+    """A model that is made once and then opened from the cache, until an input or Vihje changes."""
 
     def build(folder: Path) -> None:
         save(make(), folder, "cache", kind.__name__)
-        clear_older(folder.parents[name.count("/")])
 
-    return load(cached(f"kept/{_installed()}/{name}", build), "cache", {kind.__name__: kind})
+    return load(cached(name, build, code_digest(), *inputs), "cache", {kind.__name__: kind})
 
 
-@cache
-def _installed() -> int:
-    """When the package's code or packaged models last changed."""
-    files = (path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".json"))
-    return max(path.stat().st_mtime_ns for path in files)
+kept = cached_model
 
 
 def _write(kind: Any, value: Any, stem: Path) -> Any:
@@ -153,15 +161,15 @@ def _write(kind: Any, value: Any, stem: Path) -> Any:
     return value
 
 
-def _read(kind: Any, value: Any, stem: Path) -> Any:
+def _read(kind: Any, value: Any, stem: Path, renames: Renames) -> Any:
     if value is None:
         return None
     if get_origin(kind) is tuple:
         part = get_args(kind)[0]
-        return tuple(_read(part, one, Path(f"{stem}.{n}")) for n, one in enumerate(value))
+        return tuple(_read(part, one, Path(f"{stem}.{n}"), renames) for n, one in enumerate(value))
     if len(classes := _classes(kind)) > 1:
         [(name, value)] = dict(value).items()
-        kind = classes[name]
+        kind = classes[renames.classes.get(name, name)]
     elif isinstance(kind, UnionType):
         kind = get_args(kind)[0]
     if (get_origin(kind) or kind) in (np.ndarray, NDArray):
@@ -170,7 +178,11 @@ def _read(kind: Any, value: Any, stem: Path) -> Any:
         return Strings(_map(f"{stem}.npy"), _map(f"{stem}.bounds.npy"))
     if isinstance(kind, type) and is_dataclass(kind):
         hints = get_type_hints(kind)
-        return kind(**{k: _read(hints[k], v, Path(f"{stem}.{k}")) for k, v in value.items()})
+        parts = {
+            name: _read(hints[name], part, Path(f"{stem}.{stored_name}"), renames)
+            for name, stored_name, part in renames.applied(kind.__name__, value)
+        }
+        return kind(**parts)
     return value
 
 

@@ -18,14 +18,12 @@ from vihje.config import Settings, parse
 from vihje.errors import VihjeError, choose
 from vihje.formats import Columns
 from vihje.formats.corpus import Corpus
-from vihje.steps import STEPS, subjects_for_topics
+from vihje.layers import layers, subjects_for_topics
 from vihje.text.languages import LANGUAGES, language_code
 
 
 def methods(layer: str) -> Mapping[str, Any]:
-    choose("layer", layer, STEPS)
-    table: Mapping[str, Any] = getattr(import_module(f"vihje.{layer}"), "METHODS", {})
-    if not table:
+    if not (table := choose("layer", layer, layers()).method_classes()):
         raise VihjeError(f"The layer {layer} needs no training. Run `vihje analyze` as it is.")
     return table
 
@@ -46,7 +44,8 @@ def train(
     settings = parse(kind.Options, options or {})
     resources = share_out(layer, [method], resources)[method]
     if "subjects" in resources:
-        resources["subjects"] = subjects_for_topics(Settings.gather(subjects=resources["subjects"]))
+        paths = Settings.gather(subjects=resources["subjects"]).subjects
+        resources["subjects"] = subjects_for_topics(paths)
     store.check_target(out)
     corpus = Corpus.of(data, layer, columns)
     if "language" in resources and "language" not in _wanted(kind):

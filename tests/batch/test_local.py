@@ -9,8 +9,9 @@ import pytest
 from vihje import Analyzer, VihjeError, read
 from vihje.batch import local
 from vihje.batch.pool import CrashError, in_order
-from vihje.batch.tasks import Task, Wanted, has_failed
+from vihje.batch.tasks import Task, Wanted
 from vihje.document import Document
+from vihje.failures import has_failed
 
 # With no `if __name__ == "__main__"`, as people write them.
 SCRIPT = """

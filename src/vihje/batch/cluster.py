@@ -14,9 +14,10 @@ from typing import Any
 
 from vihje.batch.pool import CrashError, Promise
 from vihje.batch.recipe import Recipe
-from vihje.batch.tasks import FATAL, Analyze, Done, Task, read_all
+from vihje.batch.tasks import Analyze, Done, Task
 from vihje.cores import use_only
 from vihje.errors import VihjeError, needs_extra, problem
+from vihje.failures import FATAL, read_all
 
 with needs_extra("cluster"):
     import distributed

@@ -10,10 +10,11 @@ from itertools import chain, islice
 from vihje.batch.forecast import count_documents
 from vihje.batch.pool import Pool, in_order
 from vihje.batch.recipe import Recipe
-from vihje.batch.tasks import Analyze, Batches, Done, Task, Wanted, has_failed, size_of
+from vihje.batch.tasks import Analyze, Batches, Done, Task, Wanted, size_of
 from vihje.config import Settings
 from vihje.cores import cores
 from vihje.document import Document, batches
+from vihje.failures import has_failed
 from vihje.formats import as_documents
 from vihje.formats.reading import Reading
 from vihje.formats.writing import Output

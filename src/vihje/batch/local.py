@@ -15,8 +15,9 @@ import psutil
 
 from vihje.batch.pool import CrashError, Promise
 from vihje.batch.recipe import Recipe
-from vihje.batch.tasks import FATAL, Analyze, Done, Task
+from vihje.batch.tasks import Analyze, Done, Task
 from vihje.cores import use_only
+from vihje.failures import FATAL
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
-from vihje.batch.tasks import Done, Task, failed
+from vihje.batch.tasks import Done, Task
 from vihje.errors import VihjeError
+from vihje.failures import failed
 
 MOST_CRASHES = 5  # documents in a row, after which the fault is hardly theirs
 Promise = Callable[[], Done]  # waits for the result

@@ -1,25 +1,17 @@
 """A batch as a task that can be done in any thread, process or machine."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from vihje.document import Document
-from vihje.errors import VihjeError
-from vihje.formats.reading import Part, opened
+from vihje.formats.reading import Part
 from vihje.formats.writing import jsonl
 
-log = logging.getLogger(__name__)
-
-P = TypeVar("P", bound=Part)
 Batches = Iterable[Sequence[Part]]
 Analyze = Callable[[Sequence[Part]], list[Document]]
-# No document causes these, so the next would fare no better: settings, models, libraries, the disk.
-FATAL = VihjeError, ImportError, OSError
-FAILED = "failed on this document"
 
 
 class Wanted(NamedTuple):
@@ -60,40 +52,3 @@ def size_of(part: Part) -> int:
     with suppress(OSError):  # which the reader will report
         return Path(part.path).stat().st_size
     return 0
-
-
-def read_all(parts: Sequence[Part]) -> list[Document]:
-    return guarded("Reading", lambda some: [*map(opened, some)], parts)
-
-
-def guarded(
-    name: str,
-    work: Callable[[Sequence[P]], list[Document]],
-    parts: Sequence[P],
-    instead: Callable[[Document], Document] = lambda document: document,
-) -> list[Document]:
-    """What `work` makes of a batch. A document that it fails on says so, and spoils no other."""
-    try:
-        return work(parts)
-    except FATAL:
-        raise
-    except Exception as error:
-        if len(parts) > 1:
-            return [guarded(name, work, [part], instead)[0] for part in parts]
-        log.debug("%s %s.", name, FAILED, exc_info=True)
-        return [instead(failed(parts[0], name, f"{type(error).__name__}: {error!s:.200}"))]
-
-
-def failed(part: Part, name: str, cause: str) -> Document:
-    document = part if isinstance(part, Document) else Document("", part.name)
-    message = f"{name} {FAILED} ({' '.join(cause.split())})."
-    return with_error(document, message if document is part else f"{document.id}: {message}")
-
-
-def with_error(document: Document, message: str) -> Document:
-    return replace(document, error=f"{document.error} {message}" if document.error else message)
-
-
-def has_failed(document: Document) -> bool:
-    """It could not be read or analyzed. A language that a layer does not know is no failure."""
-    return bool(document.error and (not document.text or FAILED in document.error))

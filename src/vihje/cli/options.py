@@ -6,8 +6,6 @@ from typing import Any, TypeVar
 
 import click
 
-from vihje.steps import STEPS
-
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path()
 
@@ -35,7 +33,7 @@ def _pairs(_context: object, _option: object, given: tuple[str, ...]) -> dict[st
     return dict(pair.split("=", 1) for pair in given)
 
 
-layer = click.argument("layer", type=click.Choice(list(STEPS), False), metavar="LAYER")
+layer = click.argument("layer", type=str.lower)
 
 columns = _together(
     _several("--text-column", metavar="NAME", help="A table's column of text. Repeat for several."),
@@ -57,7 +55,7 @@ models = _together(
     click.option("--topics", metavar="MODEL|FILE|a,b,c", help="[default: news topics]"),
     click.option("--names", help="accurate, fast, rules or a model.  [default: accurate]"),
     _several("--name-list", type=PATH, help="Names and their types, which overrule the tagger."),
-    click.option("--register", type=PATH, help="A business register, or a model made of one."),
+    _several("--register", type=PATH, help="A business register. Repeat for each country."),
     _several("--aliases", type=PATH, help="Other names of registered organisations."),
     click.option("--sentiment", type=PATH, help="A model of your own.  [default: the packaged]"),
     click.option("--device", metavar="NAME", help="cpu or cuda.  [default: cpu]"),

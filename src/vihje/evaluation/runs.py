@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, TypeVar
 
-from vihje.cache import passing_models
+from vihje.cache import temporary_models
 from vihje.document import Document
 from vihje.errors import VihjeError, choose
 from vihje.evaluation.scorer import scorer_class, settings_for
@@ -56,7 +56,7 @@ class Run:
             if "search" in option.metadata and option.name not in self.options
         }
 
-    @passing_models()
+    @temporary_models()
     def measure(self, fold: Fold) -> Outcome:
         taught, held_out = fold
         model = mkdtemp(dir=self.folder)

@@ -4,8 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
-from importlib import import_module
-from importlib.util import find_spec
+from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 from vihje.analyzer import Analyzer
@@ -14,7 +13,8 @@ from vihje.document import Document
 from vihje.errors import VihjeError, choose
 from vihje.evaluation.result import Table
 from vihje.evaluation.sample import Counts, Sample
-from vihje.steps import FIELDS, STEPS
+from vihje.layer import Layer
+from vihje.layers import layers
 
 
 class BaseScorer(ABC):
@@ -22,7 +22,7 @@ class BaseScorer(ABC):
     meanings: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, layer: str, gold: Sequence[Document], settings: Settings) -> None:
-        self.field = FIELDS.get(layer, layer)
+        self.field = scored_layer(layer).record_field
         self.gold = [document for document in gold if getattr(document, self.field) is not None]
         self.settings = settings
 
@@ -46,16 +46,21 @@ class BaseScorer(ABC):
         return replace(document, **hidden)
 
 
-def scorer_class(layer: str) -> type[BaseScorer]:
-    choose("layer", layer, STEPS)
-    module = f"vihje.evaluation.{layer}"
-    if not find_spec(module):
-        raise VihjeError(f"The layer {layer} has no gold data to score. Choose another layer.")
-    kind: type[BaseScorer] = import_module(module).Scorer
+def scored_layer(name: str) -> Layer:
+    """The layer that has the scorer of this name. Most have one, under their own name."""
+    known = {scorer: layer for layer in layers().values() for scorer in layer.scorers}
+    if name in layers() and name not in known:
+        raise VihjeError(f"The layer {name} has no gold data to score. Choose another layer.")
+    return choose("layer", name, known)
+
+
+def scorer_class(name: str) -> type[BaseScorer]:
+    kind: type[BaseScorer] = resolve_name(scored_layer(name).scorers[name])
     return kind
 
 
 def settings_for(layer: str, given: Mapping[str, Any]) -> Settings:
     """What the caller gave, over the scorer's defaults, over the config file."""
     given = {name: value for name, value in given.items() if value is not None}
-    return Settings.gather(**{**scorer_class(layer).defaults, **given, "only": layer})
+    only = scored_layer(layer).name
+    return Settings.gather(**{**scorer_class(layer).defaults, **given, "only": only})

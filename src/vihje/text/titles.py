@@ -1,51 +1,58 @@
-"""A title that is kept apart from its text, for the layers that find places in a text."""
+"""Move offsets between a document and its `titled_text`, which the layers with offsets read."""
 
 from dataclasses import replace
 from typing import TypeVar
 
-from vihje.document import Document, Organisation, Span
-from vihje.text.languages import LANGUAGES
-from vihje.text.morphology import lemma
-from vihje.text.spelling import is_common
+from vihje.document import Document, Event, Organisation, Sentiment, Span
 
-Placed = TypeVar("Placed", bound=Span)
+AnySpan = TypeVar("AnySpan", bound=Span)
+Judgement = TypeVar("Judgement", Sentiment, Event)
 
 
-def joined(document: Document) -> Document:
-    """With its title as the first line of the text."""
-    return _moved(document, document.titled_text)
+def join_title(document: Document) -> Document:
+    """The document with its title in its text, and all its offsets counted in that."""
+    return _with_text(document, document.titled_text)
 
 
-def parted(document: Document, text: str) -> Document:
-    """Back to its own text. An organisation that only the title names stays, with no mentions."""
-    if len(document.text) == len(text):
-        return document
-    organisations = document.organisations and [
-        each for each in document.organisations if not _is_opening_word(each, document)
-    ]
-    return _moved(replace(document, organisations=organisations), text)
+def split_title(document: Document, text: str) -> Document:
+    """Undo `join_title`. What lies in the title goes to `title_names` and `title_mentions`."""
+    return _with_text(document, text)
 
 
-def _is_opening_word(organisation: Organisation, document: Document) -> bool:
-    """Taggers take the common noun of `Piimatööstus koondab` for a name, given no other mention."""
-    if organisation.code or len(organisation.mentions) != 1:
-        return False
-    [mention], language = organisation.mentions, str(document.language)
-    if not (mention.start == 0 and language in LANGUAGES):
-        return False
-    return is_common(mention.text, language) and lemma(mention.text.lower(), language).islower()
-
-
-def _moved(document: Document, text: str) -> Document:
+def _with_text(document: Document, text: str) -> Document:
     if not (shift := len(text) - len(document.text)):
         return document
 
-    def moved(spans: list[Placed]) -> list[Placed]:
-        kept = (span for span in spans if span.start + shift >= 0)
-        return [replace(span, start=span.start + shift, end=span.end + shift) for span in kept]
+    def moved(span: AnySpan) -> AnySpan:
+        if span.field:
+            return replace(span, field=None)
+        if span.start + shift >= 0:
+            return replace(span, start=span.start + shift, end=span.end + shift)
+        end = min(span.end, len(document.title))
+        return replace(span, end=end, text=document.title[span.start : end], field="title")
 
-    organisations = document.organisations and [
-        replace(each, mentions=moved(each.mentions)) for each in document.organisations
-    ]
-    names = document.names and moved(document.names)
-    return replace(document, text=text, names=names, organisations=organisations)
+    def divided(spans: list[AnySpan]) -> tuple[list[AnySpan], list[AnySpan] | None]:
+        spans = [*map(moved, spans)]
+        return [s for s in spans if not s.field], [s for s in spans if s.field] or None
+
+    def judgement(one: Judgement) -> Judgement:
+        return replace(one, sentence=one.sentence and moved(one.sentence))
+
+    def organisation(one: Organisation) -> Organisation:
+        mentions, title_mentions = divided(one.all_mentions)
+        return replace(
+            one,
+            mentions=mentions,
+            title_mentions=title_mentions,
+            sentiment=one.sentiment and judgement(one.sentiment),
+            events=one.events and [*map(judgement, one.events)],
+        )
+
+    names, title_names = divided([*(document.title_names or ()), *(document.names or ())])
+    return replace(
+        document,
+        text=text,
+        names=None if document.names is None else names,
+        title_names=title_names,
+        organisations=document.organisations and [*map(organisation, document.organisations)],
+    )

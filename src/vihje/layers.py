@@ -1,0 +1,130 @@
+"""The six layers, and those that other packages add."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from graphlib import TopologicalSorter
+from typing import Any
+
+from vihje.config import Settings
+from vihje.document import Step
+from vihje.errors import choose
+from vihje.layer import Layer, plugins
+
+CUT = "limit", "threshold"
+BUILT_IN = (
+    Layer(
+        "subjects",
+        "vihje.layers:_subjects",
+        sources=("subjects", "vocab", "exclude"),
+        options=(*CUT, "label_language", "explain"),
+        needs_model=True,
+        methods="vihje.subjects:METHODS",
+        scorers={"subjects": "vihje.evaluation.subjects:Scorer"},
+    ),
+    Layer("keywords", "vihje.keywords:load", options=CUT),
+    Layer(
+        "topics",
+        "vihje.layers:_load_topics",
+        sources=("topics", "subjects", "vocab", "device"),
+        options=CUT,
+        is_neural=lambda _settings: True,
+        methods="vihje.topics:METHODS",
+        scorers={"topics": "vihje.evaluation.topics:Scorer"},
+    ),
+    Layer(
+        "names",
+        "vihje.layers:_names",
+        sources=("names", "name_list", "device"),
+        has_offsets=True,
+        is_neural=lambda settings: settings.names not in ("fast", "rules"),
+        methods="vihje.names:METHODS",
+        scorers={"names": "vihje.evaluation.names:Scorer"},
+    ),
+    Layer(
+        "organisations",
+        "vihje.layers:_organisations",
+        sources=("register", "aliases"),
+        requires=("names",),
+        has_offsets=True,
+        methods="vihje.organisations:METHODS",
+        scorers={"organisations": "vihje.evaluation.organisations:Scorer"},
+    ),
+    Layer(
+        "sentiment",
+        "vihje.layers:_sentiment",
+        sources=("sentiment", "device"),
+        requires=("organisations",),
+        assigns="organisations",
+        has_offsets=True,
+        is_neural=lambda _settings: True,
+        methods="vihje.sentiment:METHODS",
+        scorers={
+            "sentiment": "vihje.evaluation.sentiment:Scorer",
+            "events": "vihje.evaluation.events:Scorer",
+        },
+    ),
+)
+
+
+@cache
+def layers() -> dict[str, Layer]:
+    """Every layer by its name, each after those that it requires."""
+    known = {layer.name: layer for layer in (*BUILT_IN, *plugins("layers").values())}
+    order = TopologicalSorter({name: layer.requires for name, layer in known.items()})
+    return {name: choose("layer", name, known) for name in order.static_order()}
+
+
+def layers_of(settings: Settings) -> list[str]:
+    """The names of the layers that the settings ask for."""
+    only = [name.strip().lower() for names in settings.only for name in names.split(",")]
+    if only:
+        return [choose("layer", name, layers()).name for name in only]
+    return [name for name, one in layers().items() if not one.needs_model or one.model(settings)]
+
+
+def is_neural(settings: Settings) -> bool:
+    """Whether a layer that is asked for, or one that it requires, runs a neural network."""
+
+    def check(name: str) -> bool:
+        return layers()[name].is_neural(settings) or any(map(check, layers()[name].requires))
+
+    return any(map(check, layers_of(settings)))
+
+
+def subjects_for_topics(subjects: Sequence[str], vocab: str | None = None) -> Callable[[], Step]:
+    """Loads the subjects on demand, for the topics methods that describe a text by them."""
+    settings = Settings(subjects=tuple(subjects), vocab=vocab, limit=30)
+    return partial(layers()["subjects"].load, settings)
+
+
+def _load_topics(
+    topics: Sequence[str], subjects: Sequence[str], vocab: str | None, **others: Any
+) -> Step:
+    from vihje.topics import load
+
+    return load(topics, subjects=subjects_for_topics(subjects, vocab), **others)
+
+
+def _subjects(subjects: Sequence[str], **others: Any) -> Step:
+    from vihje.subjects import load
+
+    return load(subjects, **others)
+
+
+def _names(names: str, name_list: Sequence[str], device: str) -> Step:
+    from vihje.names import load
+
+    return load(names, name_list, device)
+
+
+def _sentiment(sentiment: str | None, device: str) -> Step:
+    from vihje.sentiment import load
+
+    return load(sentiment, device)
+
+
+def _organisations(register: Sequence[str], aliases: Sequence[str]) -> Step:
+    from vihje.organisations import load
+
+    given: Any = register[0] if len(register) == 1 else register
+    return load(given, aliases)
