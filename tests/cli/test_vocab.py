@@ -12,7 +12,7 @@ from vihje import training
 from vihje.cli.vocab import vocab
 from vihje.errors import VihjeError
 from vihje.vocabulary import Concept, Vocabulary, read_vocabulary
-from vihje.vocabulary.editing import Thesaurus
+from vihje.vocabulary.editing import SkosGraph
 from vihje.vocabulary.writing import write_vocabulary
 
 X = "http://x/"
@@ -207,5 +207,5 @@ LABELS = st.text('aä|\\",;=<@- ', min_size=1).map(lambda text: " ".join(f"{text
 def test_any_label_reads_back(tmp_path_factory, labels, suffix):
     path = tmp_path_factory.mktemp("labels") / f"v.{suffix}"
     concept = Concept(X + "a", {"fi": labels[0]}, {"fi": sorted(labels[1:])})
-    write_vocabulary(Thesaurus.of(Vocabulary.of([concept])), path)
+    write_vocabulary(SkosGraph.of(Vocabulary.of([concept])), path)
     assert list(read_vocabulary(path)) == [concept]

@@ -14,7 +14,7 @@ from vihje.text.languages import language_code
 
 if TYPE_CHECKING:
     from vihje.vocabulary import Vocabulary
-    from vihje.vocabulary.editing import Thesaurus
+    from vihje.vocabulary.editing import SkosGraph
 
 source = click.argument("source", type=options.PATH)
 output = click.option(
@@ -120,7 +120,7 @@ def cut(source: str, invert: bool, language: str | None, output: str, **wanted: 
     from vihje.vocabulary.selection import select
 
     _check(output, [source])
-    whole = _thesaurus(source, language)
+    whole = _graph(source, language)
     _write(whole.cut(select(whole.vocabulary, wanted, invert)), output, language)
 
 
@@ -133,7 +133,7 @@ def merge(sources: tuple[str, ...], language: str | None, output: str) -> None:
     from vihje.vocabulary.editing import merged
 
     _check(output, sources)
-    _write(merged([_thesaurus(source, language) for source in sources]), output, language)
+    _write(merged([_graph(source, language) for source in sources]), output, language)
 
 
 def _vocabulary(source: str) -> "Vocabulary":
@@ -143,12 +143,12 @@ def _vocabulary(source: str) -> "Vocabulary":
     return open_model(source).vocabulary if Path(source).is_dir() else read_vocabulary(source)
 
 
-def _thesaurus(source: str, language: str | None) -> "Thesaurus":
-    from vihje.vocabulary.editing import Thesaurus
+def _graph(source: str, language: str | None) -> "SkosGraph":
+    from vihje.vocabulary.editing import SkosGraph
 
     if Path(source).is_dir():
-        return Thesaurus.of(_vocabulary(source), language)
-    return Thesaurus.read(source, language)
+        return SkosGraph.of(_vocabulary(source), language)
+    return SkosGraph.read(source, language)
 
 
 def _check(output: str, sources: Sequence[str]) -> None:
@@ -159,11 +159,11 @@ def _check(output: str, sources: Sequence[str]) -> None:
     check_apart(output, sources)
 
 
-def _write(thesaurus: "Thesaurus", output: str, language: str | None) -> None:
+def _write(graph: "SkosGraph", output: str, language: str | None) -> None:
     from vihje.vocabulary.writing import write_vocabulary
 
-    write_vocabulary(thesaurus, output, language)
-    count = sum(not concept.deprecated for concept in thesaurus.vocabulary)
+    write_vocabulary(graph, output, language)
+    count = sum(not concept.deprecated for concept in graph.vocabulary)
     click.echo(f"Concepts in {output}: {count:,}.", err=True)
 
 
@@ -175,11 +175,11 @@ def _print(records: Iterable[object], rows: Iterable[Sequence[str]], as_json: bo
     from rich.console import Console
     from rich.table import Column, Table
 
-    from vihje.formats.view import FILE_WIDTH, safe
+    from vihje.formats.view import FILE_WIDTH, safe_text
 
     rows = list(rows)
     columns = (Column(overflow="fold") for _ in range(max(map(len, rows), default=1) - 1))
     grid = Table.grid(Column(style="cyan", no_wrap=True), *columns, padding=(0, 2))
     for row in rows:
-        grid.add_row(*map(safe, row))
+        grid.add_row(*map(safe_text, row))
     Console(width=None if sys.stdout.isatty() else FILE_WIDTH).print(grid)

@@ -13,7 +13,7 @@ from vihje.document import Document, Subject, Topic
 from vihje.errors import VihjeError, problem
 from vihje.formats import Columns, as_documents, read
 from vihje.formats.ratings import read_ratings
-from vihje.formats.tables import plain
+from vihje.formats.tables import column_key
 from vihje.formats.tagged import read_tagged
 
 # A layer's own gold formats. Each reader gives None for a file that is not in its format.
@@ -87,7 +87,7 @@ def _with_types(document: Document) -> Document:
 
 def _labels(document: Document, *names: str) -> list[str]:
     """In a table or a plain record, gold may be labels in a column, with `;` or `|` between."""
-    columns = {plain(key): value for key, value in document.metadata.items()}
+    columns = {column_key(key): value for key, value in document.metadata.items()}
     given = next(filter(None, map(columns.get, names)), "")
     labels = map(str, given) if isinstance(given, list) else re.split("[;|\n]", str(given))
     return [*filter(None, map(str.strip, labels))]

@@ -11,8 +11,8 @@ from vihje.document import Document
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import LINE_LIMIT, UNREADABLE, mixed, read_lines, suffix, too_large
 from vihje.formats.delimited import Broken
-from vihje.formats.records import NAME_THEM, NAMES, Source, layout, subjects_in, unreadable
-from vihje.formats.tables import URI, Table, plain, read_tables
+from vihje.formats.records import NAME_THEM, NAMES, InputFile, layout, subjects_in, unreadable
+from vihje.formats.tables import URI, Table, column_key, read_tables
 
 # pandas writes NaN for a missing value, and people leave tabs in strings.
 DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
@@ -21,19 +21,19 @@ PATIENCE = 1000  # records that may lack a key before its name counts as mistype
 Item = tuple[int, str, Any]  # a number for its id, its place, and the value or a VihjeError
 
 
-def read_table(source: Source) -> Iterator[Document]:
-    wanted = {*map(plain, source.columns.text or NAMES["text"])}
+def read_table(source: InputFile) -> Iterator[Document]:
+    wanted = {*map(column_key, source.columns.text or NAMES["text"])}
     tables = read_tables(source.path, wanted.__contains__, literal=True)
     for table in tables:
         if not table.header and _is_annif(source, table):
             yield from _annif(source, table)
         elif name := source.columns.lacking(table.header):
-            raise table.misfit(f"no column is called {name!r}", NAME_THEM)
+            raise table.column_error(f"no column is called {name!r}", NAME_THEM)
         else:
             yield from _named(source, table, table.sheet if len(tables) > 1 else "")
 
 
-def _named(source: Source, table: Table, sheet: str) -> Iterator[Document]:
+def _named(source: InputFile, table: Table, sheet: str) -> Iterator[Document]:
     for line, cells in table.all_rows:
         own_id = source.row_id(line, sheet)
         try:
@@ -44,7 +44,7 @@ def _named(source: Source, table: Table, sheet: str) -> Iterator[Document]:
             yield unreadable(error, own_id)
 
 
-def _is_annif(source: Source, table: Table) -> bool:
+def _is_annif(source: InputFile, table: Table) -> bool:
     """Texts with URIs after them and no header, or in a TSV file texts alone."""
     rows = [[cell for cell in cells if cell.strip()] for cells in table.head]
     wide = [cells for cells in rows if len(cells) > 1]
@@ -55,7 +55,7 @@ def _is_annif(source: Source, table: Table) -> bool:
     return bare and suffix(source.path) == ".tsv" and not source.columns.text
 
 
-def _annif(source: Source, table: Table) -> Iterator[Document]:
+def _annif(source: InputFile, table: Table) -> Iterator[Document]:
     for line, cells in table.all_rows:
         if isinstance(cells, Broken):
             yield unreadable(cells.error, source.row_id(line))
@@ -67,7 +67,7 @@ def _annif(source: Source, table: Table) -> Iterator[Document]:
         yield Document("\t".join(cells), source.row_id(line), subjects=gold)
 
 
-def read_json(source: Source, lines: Iterable[str] | None = None) -> Iterator[Document]:
+def read_json(source: InputFile, lines: Iterable[str] | None = None) -> Iterator[Document]:
     items = _items(source, lines or read_lines(source.path, lenient=True))
     for number, place, item in chain(_checked_head(source, items), items):
         own_id = source.row_id(number)
@@ -79,7 +79,7 @@ def read_json(source: Source, lines: Iterable[str] | None = None) -> Iterator[Do
             )
 
 
-def _checked_head(source: Source, items: Iterator[Item]) -> list[Item]:
+def _checked_head(source: InputFile, items: Iterator[Item]) -> list[Item]:
     """Any one record may lack a key, but if all do then the name or the file is wrong."""
     head: list[Item] = []
     keys: dict[str, None] = {}
@@ -97,7 +97,7 @@ def _checked_head(source: Source, items: Iterator[Item]) -> list[Item]:
     return head
 
 
-def _items(source: Source, lines: Iterable[str]) -> Iterator[Item]:
+def _items(source: InputFile, lines: Iterable[str]) -> Iterator[Item]:
     """JSONL is streamed, and a broken line spoils only itself. Other JSON is read whole."""
     numbered = enumerate(lines, 1)
     start, first = next((item for item in numbered if item[1].strip()), (0, ""))
@@ -118,7 +118,7 @@ def _items(source: Source, lines: Iterable[str]) -> Iterator[Item]:
         yield from ((number, f"line {number}", item) for item in items)
 
 
-def joined(source: Source, lines: Iterable[str], start: int = 1) -> str:
+def joined(source: InputFile, lines: Iterable[str], start: int = 1) -> str:
     text, size = io.StringIO(newline=""), 0
     for number, line in enumerate(lines, start):
         if UNREADABLE in line:
@@ -128,7 +128,7 @@ def joined(source: Source, lines: Iterable[str], start: int = 1) -> str:
     return text.getvalue()
 
 
-def _is_whole(source: Source, first: str) -> bool:
+def _is_whole(source: InputFile, first: str) -> bool:
     """Whether the first line is an array or a wrapper, or else the start of a longer value."""
     try:
         value = DECODER.decode(first)
@@ -137,7 +137,7 @@ def _is_whole(source: Source, first: str) -> bool:
     return len(_unwrapped(source, value)) != 1
 
 
-def _records(source: Source, text: str, line: int) -> Iterator[Any]:
+def _records(source: InputFile, text: str, line: int) -> Iterator[Any]:
     at = 0
     while (space := SPACE.match(text, at)) and space.end() < len(text):
         try:
@@ -150,7 +150,7 @@ def _records(source: Source, text: str, line: int) -> Iterator[Any]:
         yield from _unwrapped(source, value)
 
 
-def _unwrapped(source: Source, value: Any) -> list[Any]:
+def _unwrapped(source: InputFile, value: Any) -> list[Any]:
     """The records of an array, or of a reply such as `{"count": 2, "articles": [...]}`."""
     if isinstance(value, list):
         return value
@@ -161,15 +161,15 @@ def _unwrapped(source: Source, value: Any) -> list[Any]:
     return [value]
 
 
-def _fits(source: Source, value: Any) -> bool:
+def _fits(source: InputFile, value: Any) -> bool:
     return isinstance(value, dict) and bool(layout(tuple(value), source.columns)[0])
 
 
-def _document(source: Source, item: Any, place: str, own_id: str) -> Document:
+def _document(source: InputFile, item: Any, place: str, own_id: str) -> Document:
     if isinstance(item, dict):
         return source.document(item, place, own_id)
     if isinstance(item, str):
-        return Source(source.path, source.name).document({"text": item}, place, own_id)
+        return InputFile(source.path, source.name).document({"text": item}, place, own_id)
     if isinstance(item, VihjeError):
         raise item
     raise problem(source.path, f"{item!r:.40} is not a record", 'Write {"text": "..."}.', place)

@@ -8,14 +8,14 @@ from typing import Any
 
 from vihje.document import Document
 from vihje.errors import VihjeError
-from vihje.formats.records import Columns, Source
+from vihje.formats.records import Columns, InputFile
 
 
 def as_documents(items: Any, columns: Columns | None = None) -> Iterator[Document]:
     """One document for each item, lazily. A missing value is an empty text; an index gives ids."""
     if isinstance(items, str | Mapping | Document | bytes | PathLike):
         items = [items]
-    records, texts = Source("The input", "", columns or Columns()), Source("The input", "")
+    records, texts = InputFile("The input", "", columns or Columns()), InputFile("The input", "")
     pandas = sys.modules.get("pandas")  # if it has not been imported, nothing here is from it
     labelled: Iterator[tuple[Any, Any]]
     if pandas and isinstance(items, pandas.DataFrame):

@@ -11,14 +11,14 @@ from typing import Any, TextIO, get_args, get_origin
 from vihje.document import Document, batches
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import LIMIT, File, open_bytes, too_large
-from vihje.formats.records import NAME_THEM, Source, layout, unreadable
+from vihje.formats.records import NAME_THEM, InputFile, layout, unreadable
 from vihje.formats.rows import CONTEXT
 
 ROWS = 128  # that are Python objects at one time
 ROW_GROUP = 16_000_000  # bytes before compression
 
 
-def read_parquet(source: Source) -> Iterator[Document]:
+def read_parquet(source: InputFile) -> Iterator[Document]:
     for number, row in enumerate(_rows(source), 1):
         own_id = source.row_id(number)
         try:
@@ -33,7 +33,7 @@ def count_rows(path: File) -> int:
     return int(read_metadata(path).num_rows)
 
 
-def _rows(source: Source) -> Iterator[dict[str, Any]]:
+def _rows(source: InputFile) -> Iterator[dict[str, Any]]:
     from pyarrow import ArrowException
     from pyarrow.parquet import ParquetFile
 
@@ -59,7 +59,7 @@ def _rows(source: Source) -> Iterator[dict[str, Any]]:
             raise problem(source.path, cause, "Copy or write it again.") from error
 
 
-def _record(row: dict[str, Any], source: Source) -> dict[str, Any]:
+def _record(row: dict[str, Any], source: InputFile) -> dict[str, Any]:
     """A table has every column in every row, so a null stands for a key that is not there."""
     texts, _ = layout(tuple(row), source.columns)
     record = dict.fromkeys(texts) | {

@@ -9,7 +9,7 @@ from vihje.document import Document, Organisation, Sentiment
 from vihje.errors import problem
 from vihje.formats.decoding import File, suffix
 from vihje.formats.reading import DOCUMENTS, read
-from vihje.formats.tables import TABLES, Table, plain, read_tables
+from vihje.formats.tables import TABLES, Table, column_key, read_tables
 
 LABELS = ("positive", "negative", "neutral")
 COLUMNS = ("article", *LABELS)
@@ -20,17 +20,17 @@ def read_ratings(path: File) -> Iterator[Document] | None:
     if suffix(path) not in TABLES or not Path(path).is_file():
         return None
     tables = read_tables(path, COLUMNS.__contains__)
-    if len({*map(plain, tables[0].header)} & {*COLUMNS}) < 2:
+    if len({*map(column_key, tables[0].header)} & {*COLUMNS}) < 2:
         return None
     return (document for table in tables for document in _documents(table))
 
 
 def _documents(table: Table) -> Iterator[Document]:
-    for missing in (column for column in COLUMNS if column not in map(plain, table.header)):
+    for missing in (column for column in COLUMNS if column not in map(column_key, table.header)):
         remedy = f"Give the columns {', '.join(COLUMNS)}."
-        raise table.misfit(f"no column is called {missing!r}", remedy)
+        raise table.column_error(f"no column is called {missing!r}", remedy)
     for line, cells in table.rows:
-        row = {plain(name): cell.strip() for name, cell in table.record(line, cells).items()}
+        row = {column_key(name): cell.strip() for name, cell in table.record(line, cells).items()}
         file = Path(table.path).parent / row["article"].replace("\\", "/")
         if suffix(file) not in DOCUMENTS or not file.is_file():
             remedy = "Name a text, HTML, PDF or docx file, by its path from the table's folder."

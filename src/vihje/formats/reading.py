@@ -14,12 +14,12 @@ from vihje.document import Document
 from vihje.errors import VihjeError, problem
 from vihje.formats import datasets, marc, parquet, texts, web, word
 from vihje.formats.decoding import STDIN, File, read_lines, suffix
-from vihje.formats.records import Columns, Source, unreadable
+from vihje.formats.records import Columns, InputFile, unreadable
 from vihje.formats.tables import TABLES
 
 log = logging.getLogger(__name__)
 
-Reader = Callable[[Source], Iterator[Document]]
+Reader = Callable[[InputFile], Iterator[Document]]
 DOCUMENTS: dict[str, Reader] = {
     ".txt": texts.read_plain,
     **dict.fromkeys([".md", ".markdown"], texts.read_markdown),
@@ -37,11 +37,11 @@ DATASETS: dict[str, Reader] = {
 }
 READERS = DOCUMENTS | DATASETS
 JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[,\]]')
-Part = Document | Source  # a source here is a file of one document, which is yet to be read
+Part = Document | InputFile  # a source here is a file of one document, which is yet to be read
 
 
 @dataclass
-class Reading(Iterator[Document]):
+class DocumentStream(Iterator[Document]):
     """Documents as they are read. One who takes the `parts` instead can read files in parallel."""
 
     names: Sequence[File]
@@ -49,7 +49,7 @@ class Reading(Iterator[Document]):
     parts: Iterator[Part]
 
     def __next__(self) -> Document:
-        return opened(next(self.parts))
+        return read_part(next(self.parts))
 
     def files(self) -> Iterator[Path]:
         """Those that are read, found afresh."""
@@ -58,7 +58,7 @@ class Reading(Iterator[Document]):
             yield from found if path.is_dir() else [path]
 
 
-def read(*given: File | Iterable[File], columns: Columns | None = None) -> Reading:
+def read(*given: File | Iterable[File], columns: Columns | None = None) -> DocumentStream:
     """Stream the documents of files, folders and standard input (`"-"`), in order.
 
     One that cannot be read has no text and says why in `error`. A `VihjeError` is raised for a
@@ -72,37 +72,37 @@ def read(*given: File | Iterable[File], columns: Columns | None = None) -> Readi
     root, columns = _common_folder(paths), columns or Columns()
     found = chain.from_iterable(_sources(name, root, columns) for name in sources)
     if len(sources) == 1 and not Path(sources[0]).is_dir() and suffix(sources[0]) not in DOCUMENTS:
-        return Reading(sources, columns, chain.from_iterable(map(_alone, found)))
-    return Reading(sources, columns, chain.from_iterable(map(_parts, found)))
+        return DocumentStream(sources, columns, chain.from_iterable(map(_alone, found)))
+    return DocumentStream(sources, columns, chain.from_iterable(map(_parts, found)))
 
 
-def opened(part: Part) -> Document:
+def read_part(part: Part) -> Document:
     return part if isinstance(part, Document) else next(_guarded(_open(part), part))
 
 
-def _parts(source: Source) -> Iterable[Part]:
+def _parts(source: InputFile) -> Iterable[Part]:
     return [source] if suffix(source.path) in DOCUMENTS else _guarded(_open(source), source)
 
 
-def _guarded(documents: Iterator[Document], source: Source) -> Iterator[Document]:
+def _guarded(documents: Iterator[Document], source: InputFile) -> Iterator[Document]:
     try:
         yield from documents
     except VihjeError as error:
         yield unreadable(error, source.name)
 
 
-def _open(source: Source) -> Iterator[Document]:
+def _open(source: InputFile) -> Iterator[Document]:
     return READERS.get(suffix(source.path), _read_unknown)(source)
 
 
-def _alone(source: Source) -> Iterator[Document]:
+def _alone(source: InputFile) -> Iterator[Document]:
     """A mistyped column or a wrong file stops the run, which leaves earlier results in place."""
     documents = _open(source)
     yield from islice(documents, 1)
     yield from _guarded(documents, source)
 
 
-def _read_unknown(source: Source) -> Iterator[Document]:
+def _read_unknown(source: InputFile) -> Iterator[Document]:
     """Standard input, or a file with no telling suffix, holds JSON or else one text."""
     lines = read_lines(source.path, lenient=True)
     head: list[str] = []
@@ -135,12 +135,12 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))  # links are not followed: their names matter
 
 
-def _sources(name: File, root: Path | None, columns: Columns) -> Iterator[Source]:
+def _sources(name: File, root: Path | None, columns: Columns) -> Iterator[InputFile]:
     if name == "-":
-        yield Source(STDIN, "stdin", columns)
+        yield InputFile(STDIN, "stdin", columns)
         return
     for path in _folder(Path(name)) if Path(name).is_dir() else [Path(name)]:
-        yield Source(
+        yield InputFile(
             path, (_absolute(path).relative_to(root) if root else path).as_posix(), columns
         )
 
@@ -178,3 +178,6 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
                 yield path
         elif path.name not in pages and path.resolve() not in seen:
             yield from _walk(path, seen)
+
+
+Reading, opened = DocumentStream, read_part  # alias

@@ -11,7 +11,7 @@ from vihje.document import Document, Subject
 from vihje.errors import VihjeError, problem
 from vihje.formats.dates import iso_date
 from vihje.formats.decoding import File
-from vihje.formats.tables import URI, plain
+from vihje.formats.tables import URI, column_key
 
 log = logging.getLogger(__name__)
 
@@ -33,11 +33,17 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class Columns:
-    """The columns of a table, or keys of a record, to use. Several texts are joined in order."""
+    """How to read the input: which columns of a table, or keys of a record, mean what.
+
+    Several `text` columns are joined in order. `gold` holds the right subjects or topics, for
+    training and evaluation. `encoding` is that of the files that are not in Unicode.
+    """
 
     text: tuple[str, ...] = ()
     id: str | None = None
     date: str | None = None
+    gold: str | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         text: str | Iterable[str] = self.text  # one name, or a list, is as natural to give
@@ -45,15 +51,15 @@ class Columns:
 
     def lacking(self, keys: Iterable[object]) -> str | None:
         """The first column that is called for and is not among the keys."""
-        found = {*map(plain, keys)}
+        found = {*map(column_key, keys)}
         if not self.text and found.isdisjoint(NAMES["text"]):
             return "text"
         named = filter(None, [*self.text, self.id, self.date])
-        return next((name for name in named if plain(name) not in found), None)
+        return next((name for name in named if column_key(name) not in found), None)
 
 
 @dataclass
-class Source:
+class InputFile:
     """A file of documents, and how to read its records."""
 
     path: File
@@ -118,10 +124,10 @@ def unreadable(error: VihjeError, own_id: str | int | None) -> Document:
 @lru_cache(256)
 def layout(keys: tuple[Any, ...], columns: Columns) -> tuple[list[Any], dict[Any, str]]:
     """The keys that hold the text, and what each other key that has a meaning stands for."""
-    by_name = {plain(key): key for key in reversed(keys)}
+    by_name = {column_key(key): key for key in reversed(keys)}
 
     def find(*names: str | None) -> list[Any]:
-        found = (n if n in keys else by_name.get(plain(n)) for n in names if n)
+        found = (n if n in keys else by_name.get(column_key(n)) for n in names if n)
         return [key for key in found if key is not None]
 
     texts = find(*columns.text) if columns.text else find(*NAMES["text"])[:1]
@@ -184,3 +190,6 @@ def _id(value: Any, own_id: str | int | None) -> str | int | None:
     if value is None or isinstance(value, int):
         return own_id if value is None else value
     return str(value).strip() or own_id
+
+
+Source = InputFile  # alias

@@ -17,16 +17,16 @@ PLACES = {name: at for at, name in enumerate(HEADER)} | dict.fromkeys(LABELS, HE
 EXCERPT = 80
 SHEET_ROWS = 1_048_576 - 1  # below the header
 Cell = str | int | float | None
-Table = tuple[Mapping[str, int], Iterable[Sequence[Cell]]]  # the columns' widths by name, and rows
+Sheet = tuple[Mapping[str, int], Iterable[Sequence[Cell]]]  # the columns' widths by name, and rows
 
 
 def write_csv(documents: Iterable[Document], file: TextIO, dialect: str = "excel") -> None:
-    rows = _rows(documents, inert)
+    rows = _rows(documents, escape_formula)
     first = list(islice(rows, 1))  # input that cannot be read fails before any output
     csv.writer(file, dialect).writerows(chain([HEADER], first, rows))
 
 
-def inert(cell: Any) -> Any:
+def escape_formula(cell: Any) -> Any:
     """After an apostrophe, a spreadsheet does not run a cell as a formula."""
     risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if risky else cell
@@ -37,7 +37,7 @@ def write_xlsx(documents: Iterable[Document], file: TextIO) -> None:
     write_sheets(file.buffer, {"Findings": (widths, _rows(documents, str))})
 
 
-def write_sheets(stream: BinaryIO, tables: Mapping[str, Table]) -> None:
+def write_sheets(stream: BinaryIO, sheets: Mapping[str, Sheet]) -> None:
     """A workbook with a sheet for each table. When one is full, the rows go on in another."""
     from tempfile import TemporaryDirectory
 
@@ -46,7 +46,7 @@ def write_sheets(stream: BinaryIO, tables: Mapping[str, Table]) -> None:
     with TemporaryDirectory() as folder:
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         with Workbook(stream, options) as book:
-            for name, (widths, rows) in tables.items():
+            for name, (widths, rows) in sheets.items():
                 sheet = _new_sheet(book, name, widths)
                 for number, row in enumerate(rows):
                     full, at = divmod(number, SHEET_ROWS)
@@ -102,3 +102,6 @@ def _shared(document: Document, number: int) -> dict[str, Any]:
         "metadata": json.dumps(rest, ensure_ascii=False, default=str) if rest else None,
         "error": document.error,
     }
+
+
+Table, inert = Sheet, escape_formula  # alias

@@ -11,7 +11,7 @@ from vihje.document import batches
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import TEXT_LIMIT, UNREADABLE, File, mixed, read_lines, suffix
 from vihje.formats.delimited import ANNIF, DIALECTS, TABS, Broken, Row
-from vihje.formats.spreadsheets import WORKBOOKS, read_sheets
+from vihje.formats.workbooks import WORKBOOKS, read_sheets
 
 TABLES = (".csv", ".tsv", ".tab", *WORKBOOKS)
 HEAD, HEAD_SIZE = 100, 1_000_000  # the lines, or characters, in which the header is looked for
@@ -20,7 +20,7 @@ IsWanted = Callable[[str], object]
 T = TypeVar("T")
 
 
-def plain(name: object) -> str:
+def column_key(name: object) -> str:
     """A column's name as names are compared: `Subject URIs ` is `subject_uris`."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", str(name)).strip().casefold())
 
@@ -57,7 +57,7 @@ class Table:
             record |= {f"column {n}": cell for n, (name, cell) in pairs if cell and not name}
         return record
 
-    def misfit(self, cause: str, remedy: str) -> VihjeError:
+    def column_error(self, cause: str, remedy: str) -> VihjeError:
         """The error for a table that lacks a column, which lists those that it has."""
         names = self.header or max(self.head, key=_filled, default=[])
         found = ", ".join(f"{name.strip()!r:.40}" for name in names[:50] if name.strip())
@@ -67,12 +67,12 @@ class Table:
 def read_tables(path: File, is_wanted: IsWanted, *, literal: bool = False) -> list[Table]:
     """The table in a CSV or TSV file, or those on the sheets of a workbook.
 
-    The header is the row with the most names that `is_wanted`, which gets each as `plain` gives it.
+    The header is the row with the most names that `is_wanted`, which is given each `column_key`.
     If no row has any, one table with no header comes back. Cells are always strings:
 
         for table in read_tables(path, {"nimi", "name"}.__contains__):
             if not table.header:
-                raise table.misfit("no column is called 'name'", "Rename the column of names.")
+                raise table.column_error("no column is called 'name'", "Rename one so.")
             for line, cells in table.rows:
                 record = table.record(line, cells)
 
@@ -137,7 +137,9 @@ def _find_header(rows: Sequence[Row], is_wanted: IsWanted) -> tuple[tuple[int, .
     best: tuple[int, ...] = ()
     place = 0
     for at, (_, cells) in enumerate(rows):
-        wanted = sum(1 for name in {plain(c) for c in cells if len(c) < 200} if is_wanted(name))
+        wanted = sum(
+            1 for name in {column_key(c) for c in cells if len(c) < 200} if is_wanted(name)
+        )
         spaced = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
         fit = (wanted, _filled(cells) > 1, not spaced)
         if wanted and fit > best and _starts_table(rows, at):
@@ -188,3 +190,7 @@ def _distinct(cells: Sequence[str]) -> list[str]:
     for number, name in enumerate(map(str.strip, cells), 1):
         names[f"{name} {number}" if not name or name in names else name] = name
     return [unique if name else "" for unique, name in names.items()]
+
+
+plain = column_key  # alias
+Table.misfit = Table.column_error  # type: ignore[attr-defined]  # alias

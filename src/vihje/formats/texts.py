@@ -11,7 +11,7 @@ from typing import Any
 from vihje.document import Document, Subject
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import TEXT_LIMIT, read_bytes, read_lines, read_text
-from vihje.formats.records import Source, subjects_in
+from vihje.formats.records import InputFile, subjects_in
 from vihje.formats.tables import URI
 from vihje.text.languages import CONJUNCTIONS
 
@@ -21,7 +21,7 @@ MARKDOWN_HEAD = 20_000  # characters in which front matter and the title are loo
 PDFIUM = threading.Lock()  # the library may be used by one thread at a time
 
 
-def read_plain(source: Source) -> Iterator[Document]:
+def read_plain(source: InputFile) -> Iterator[Document]:
     document = Document(read_text(source.path, TEXT_LIMIT), source.name)
     gold = gold_files(Path(source.path))
     yield replace(document, subjects=_gold(gold[0])) if gold else document
@@ -49,7 +49,7 @@ def _gold(path: Path) -> list[Subject]:
     return [subjects_in(cell)[0] if URI.match(cell) else Subject(label=cell) for cell in cells]
 
 
-def read_markdown(source: Source) -> Iterator[Document]:
+def read_markdown(source: InputFile) -> Iterator[Document]:
     """The markup stays in the text, so that offsets point into the file."""
     text = read_text(source.path, TEXT_LIMIT)
     start = "\n".join(text[:MARKDOWN_HEAD].splitlines()) + "\n"
@@ -61,7 +61,7 @@ def read_markdown(source: Source) -> Iterator[Document]:
     yield source.dated(Document(text, source.name, metadata=metadata))
 
 
-def read_pdf(source: Source) -> Iterator[Document]:
+def read_pdf(source: InputFile) -> Iterator[Document]:
     from pypdfium2 import PdfDocument, PdfiumError
 
     data = read_bytes(source.path)

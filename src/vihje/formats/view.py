@@ -50,13 +50,13 @@ def _beside(margin: Text, lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _heading(document: Document, number: int) -> Iterator[Text]:
-    name = safe(f"#{number}" if document.id is None else document.id, "bold")
+    name = safe_text(f"#{number}" if document.id is None else document.id, "bold")
     details = filter(None, [document.language, document.metadata.get("date")])
-    yield Text.assemble(name, "  ", safe(" · ".join(map(str, details)), "dim"))
+    yield Text.assemble(name, "  ", safe_text(" · ".join(map(str, details)), "dim"))
     if opening := document.metadata.get("title") or document.text.lstrip()[:300]:
-        yield _one_line(safe(opening, "italic"))
+        yield _one_line(safe_text(opening, "italic"))
     if document.error:
-        yield safe(document.error, "red")
+        yield safe_text(document.error, "red")
 
 
 def _layers(document: Document) -> Iterator[Line]:
@@ -71,9 +71,9 @@ def _layers(document: Document) -> Iterator[Line]:
 def _ranked(findings: Sequence[Subject | Topic]) -> Iterator[Line]:
     lines = []
     for finding in findings:
-        label, notes = safe(finding.label or ""), []
+        label, notes = safe_text(finding.label or ""), []
         if isinstance(finding, Subject):
-            label = safe(f"{finding.notation or ''} {finding.label or finding.uri}")
+            label = safe_text(f"{finding.notation or ''} {finding.label or finding.uri}")
             label.append("  ").append(_identifier(finding))
             notes = list(_evidence(finding.evidence)) if finding.evidence else []
         lines.append((finding.score, label, notes))
@@ -84,7 +84,7 @@ def _identifier(subject: Subject) -> Text:
     """The end of the URI, which a terminal makes a link to the whole."""
     uri = subject.uri or ""
     end = re.split("[/#:]", uri.rstrip("/"))[-1]
-    text = safe("" if end == subject.notation or not subject.label else end, "dim")
+    text = safe_text("" if end == subject.notation or not subject.label else end, "dim")
     if re.fullmatch("https?://[!-~]+", uri):
         text.stylize(Style(link=uri))
     return text
@@ -101,7 +101,10 @@ def _evidence(evidence: Evidence) -> Iterator[Text]:
 
 
 def _keywords(keywords: Sequence[Keyword]) -> Iterator[Line]:
-    yield Text(), Text(" · ", "dim").join(safe(keyword.text, "not dim") for keyword in keywords)
+    yield (
+        Text(),
+        Text(" · ", "dim").join(safe_text(keyword.text, "not dim") for keyword in keywords),
+    )
 
 
 def _names(names: Sequence[Name]) -> Iterator[Line]:
@@ -110,23 +113,23 @@ def _names(names: Sequence[Name]) -> Iterator[Line]:
         by_type[name.type][name.base or name.text] += 1
     margin = max(map(len, by_type)) + 2
     for kind, counts in by_type.items():
-        counted = (Text.assemble(safe(name), _times(count)) for name, count in counts.items())
-        yield safe(kind, "dim") + " " * (margin - len(kind)), Text(" · ").join(counted)
+        counted = (Text.assemble(safe_text(name), _times(count)) for name, count in counts.items())
+        yield safe_text(kind, "dim") + " " * (margin - len(kind)), Text(" · ").join(counted)
 
 
 def _organisations(organisations: Sequence[Organisation]) -> Iterator[Line]:
     lines = []
     for found in organisations:
         label = Text.assemble(
-            safe(found.name or brief(found.mentions)), _times(len(found.mentions))
+            safe_text(found.name or brief(found.mentions)), _times(len(found.mentions))
         )
         if found.code:
-            label.append("  ").append(safe(found.code, "dim"))
+            label.append("  ").append(safe_text(found.code, "dim"))
         notes = [_note("or", brief(found.alternatives))] if found.alternatives else []
         if sentiment := found.sentiment:
             mark, colour = SENTIMENTS.get(sentiment.label, ("●", "dim"))
             score = "" if sentiment.score is None else f" {sentiment.score:.2f}"
-            label.append("  ").append(safe(f"{mark} {sentiment.label}{score}", colour))
+            label.append("  ").append(safe_text(f"{mark} {sentiment.label}{score}", colour))
             notes += [_note("from", sentiment.sentence.text)] if sentiment.sentence else []
         lines.append((found.score, label, notes))
     return _scored(lines)
@@ -145,7 +148,7 @@ def _bar(score: float | None) -> Text:
 
 
 def _note(heading: str, text: str) -> Text:
-    return _one_line(safe(f"↳ {heading}: {text}", "dim"))
+    return _one_line(safe_text(f"↳ {heading}: {text}", "dim"))
 
 
 def _times(count: int) -> Text:
@@ -157,7 +160,7 @@ def _one_line(text: Text) -> Text:
     return text
 
 
-def safe(value: object, style: str = "") -> Text:
+def safe_text(value: object, style: str = "") -> Text:
     return Text.assemble((CONTROLS.sub("\ufffd", " ".join(str(value).split())), style))
 
 
@@ -166,3 +169,4 @@ VIEWS: dict[str, Callable[[Any], Iterator[Line]]] = {
     "names": _names,
     "organisations": _organisations,
 }
+safe = safe_text  # alias

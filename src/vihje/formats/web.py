@@ -11,7 +11,7 @@ from typing import Any
 from vihje.document import Document
 from vihje.errors import problem
 from vihje.formats.decoding import LINE_LIMIT, TEXT_LIMIT, read_bytes, read_text
-from vihje.formats.records import Source
+from vihje.formats.records import InputFile
 
 MOST_TAGS = 500_000
 BLOCKS = ("p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote")
@@ -31,7 +31,7 @@ TEASERS = [
 ]
 
 
-def read_html(source: Source) -> Iterator[Document]:
+def read_html(source: InputFile) -> Iterator[Document]:
     with warnings.catch_warnings(action="ignore"):  # about proxies, which only downloads need
         import trafilatura
 
@@ -63,7 +63,7 @@ def _config() -> Any:
     return config
 
 
-def _check_page(source: Source, data: str) -> None:
+def _check_page(source: InputFile, data: str) -> None:
     """libxml2 stops at its limits in silence, and the rest of the page would be lost."""
     from lxml import etree
 
@@ -77,7 +77,7 @@ def _check_page(source: Source, data: str) -> None:
         raise problem(source.path, cause, remedy, f"line {fault.line}")
 
 
-def read_feed(source: Source) -> Iterator[Document]:
+def read_feed(source: InputFile) -> Iterator[Document]:
     import feedparser
 
     data = read_bytes(source.path, LINE_LIMIT)

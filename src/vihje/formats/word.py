@@ -8,7 +8,7 @@ from xml.parsers import expat
 from vihje.document import Document
 from vihje.errors import problem
 from vihje.formats.decoding import LINE_LIMIT, read_bytes
-from vihje.formats.records import Source
+from vihje.formats.records import InputFile
 
 BODY, NOTES = "word/document.xml", ("word/footnotes.xml", "word/endnotes.xml")
 MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
@@ -17,7 +17,7 @@ DEEPEST = 1000
 REMEDY = "Save it again as docx, with no password."
 
 
-def read_docx(source: Source) -> Iterator[Document]:
+def read_docx(source: InputFile) -> Iterator[Document]:
     from vihje.formats.zipped import check_size, open_zip
 
     text, data = io.StringIO(), io.BytesIO(read_bytes(source.path))

@@ -91,7 +91,7 @@ class Vocabulary:
     def __iter__(self) -> Iterator[Concept]:
         return map(self.__getitem__, range(len(self)))
 
-    def heirs(self, other: "Vocabulary") -> list[list[int]]:
+    def map_rows_from(self, other: "Vocabulary") -> list[list[int]]:
         """For each concept of another vocabulary or release, the rows in force for it here."""
         return [self.current.get(uri, []) for uri in other.uris]
 
@@ -174,3 +174,6 @@ def _json(parts: Mapping[str, object]) -> str:
 
 def _folded(label: str) -> str:
     return unicodedata.normalize("NFC", label).casefold()
+
+
+Vocabulary.heirs = Vocabulary.map_rows_from  # type: ignore[attr-defined]  # alias

@@ -20,7 +20,7 @@ INWARD = {SKOS + name for name in (*RELATIONS, "member", "hasTopConcept")}  # ma
 
 
 @dataclass(frozen=True)
-class Thesaurus:
+class SkosGraph:
     """All that is said in a vocabulary, of which a `Vocabulary` has what indexing needs."""
 
     statements: list[Statement]
@@ -31,9 +31,9 @@ class Thesaurus:
         if suffix(path) not in SYNTAXES:
             return cls.of(read_vocabulary(path), language)
         prefixes = dict(PREFIXES)
-        thesaurus = cls(list(read_statements(path, prefixes)), prefixes)
-        checked(thesaurus.vocabulary, path)
-        return thesaurus
+        graph = cls(list(read_statements(path, prefixes)), prefixes)
+        checked(graph.vocabulary, path)
+        return graph
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, language: str | None = None) -> Self:
@@ -62,12 +62,12 @@ class Thesaurus:
         return type(self)(_without_orphans(statements), self.prefixes)
 
 
-def merged(parts: Sequence[Thesaurus]) -> Thesaurus:
+def merged(parts: Sequence[SkosGraph]) -> SkosGraph:
     """The first to give a concept a notation, or a preferred label in a language, decides it."""
     from pyoxigraph import NamedNode
 
     statements: list[Statement] = []
-    decided: dict[tuple[Any, Any, str | None], tuple[Thesaurus, Any]] = {}
+    decided: dict[tuple[Any, Any, str | None], tuple[SkosGraph, Any]] = {}
     for part in parts:
         for subject, predicate, value in part.statements:
             if predicate.value in (SKOS + "prefLabel", SKOS + "notation"):
@@ -79,7 +79,7 @@ def merged(parts: Sequence[Thesaurus]) -> Thesaurus:
                     continue
             statements.append((subject, predicate, value))
     prefixes = {name: iri for part in reversed(parts) for name, iri in part.prefixes.items()}
-    union = Thesaurus(statements, prefixes)
+    union = SkosGraph(statements, prefixes)
     return union.cut(set(union.vocabulary.uris))
 
 

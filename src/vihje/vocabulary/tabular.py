@@ -8,7 +8,7 @@ from itertools import dropwhile
 
 from vihje.errors import problem
 from vihje.formats.decoding import File
-from vihje.formats.tables import URI, Table, plain, read_tables
+from vihje.formats.tables import URI, Table, column_key, read_tables
 from vihje.vocabulary.concepts import GROUPS, UNTAGGED, Concept, Vocabulary
 
 LANGUAGE = r"(?:[_@]([a-z]{2,3})(?:_\w+)?)?"
@@ -110,14 +110,14 @@ def _uris(cell: str) -> list[str]:
 
 
 def _named(table: Table) -> Iterator[Entry]:
-    columns = {plain(name): name for name in table.header}
+    columns = {column_key(name): name for name in table.header}
     languages = {
         name: match[1] or UNTAGGED
         for key, name in sorted(columns.items())
         if (match := LABEL.fullmatch(key))
     }
     if "uri" not in columns or not languages:
-        raise table.misfit(f"no column is called {'uri' if languages else 'label'!r}", REMEDY)
+        raise table.column_error(f"no column is called {'uri' if languages else 'label'!r}", REMEDY)
     for line, cells in table.rows:
         record = table.record(line, cells)
         labels = {language: record[name] for name, language in languages.items()}
@@ -134,7 +134,7 @@ def _bare(table: Table) -> Iterator[Entry]:
     rows = ([cell for cell in cells if cell.strip()] for cells in table.head)
     first = next((cells for cells in rows if len(cells) > 1), [""])[0]
     if not (URI.match(first) or re.fullmatch(r"\s*(<\S+>|\w+:\S+)\s*", first)):
-        raise table.misfit("no column is called 'uri'", REMEDY)
+        raise table.column_error("no column is called 'uri'", REMEDY)
     for line, cells in table.rows:
         uri, label, notation, *_ = *dropwhile(lambda cell: not cell, cells), "", ""
         if not uri.startswith("#"):

@@ -9,9 +9,9 @@ from pathlib import Path
 from vihje.errors import problem
 from vihje.formats.decoding import File, suffix
 from vihje.formats.destinations import destination
-from vihje.formats.sheets import inert
+from vihje.formats.sheets import escape_formula
 from vihje.vocabulary.concepts import UNTAGGED, Vocabulary
-from vihje.vocabulary.editing import Thesaurus
+from vihje.vocabulary.editing import SkosGraph
 from vihje.vocabulary.rdf import SYNTAXES, write_statements
 from vihje.vocabulary.tabular import csv_rows
 
@@ -25,16 +25,16 @@ def check_format(path: File) -> None:
         raise problem(path, "a vocabulary cannot be written in this format", remedy)
 
 
-def write_vocabulary(thesaurus: Thesaurus, path: File, language: str | None = None) -> None:
+def write_vocabulary(graph: SkosGraph, path: File, language: str | None = None) -> None:
     """The file is replaced only once all is written. A TSV has the labels of one `language`."""
     check_format(path)
-    vocabulary = thesaurus.vocabulary
+    vocabulary = graph.vocabulary
     with destination(Path(path)) as stream:
         if suffix(path) in SYNTAXES:
-            write_statements(thesaurus.statements, thesaurus.prefixes, path, stream)
+            write_statements(graph.statements, graph.prefixes, path, stream)
         elif suffix(path) == ".csv":
             text = io.StringIO()
-            csv.writer(text).writerows(map(inert, row) for row in csv_rows(vocabulary))
+            csv.writer(text).writerows(map(escape_formula, row) for row in csv_rows(vocabulary))
             stream.write(text.getvalue().encode())
         else:
             stream.writelines(line.encode() for line in _tsv_lines(vocabulary, path, language))
@@ -54,4 +54,4 @@ def _tsv_lines(vocabulary: Vocabulary, path: File, language: str | None) -> Iter
     for concept in vocabulary:
         if not concept.deprecated:
             cells = filter(None, [concept.label(language or tagged[0]), concept.notation])
-            yield "\t".join([f"<{concept.uri}>", *map(inert, cells)]) + "\n"
+            yield "\t".join([f"<{concept.uri}>", *map(escape_formula, cells)]) + "\n"

@@ -10,7 +10,7 @@ from vihje.errors import problem
 from vihje.formats.marc import iso2709, marcxml
 from vihje.formats.marc.fields import RecordError
 from vihje.formats.marc.headings import gold, text_of
-from vihje.formats.records import Source, unreadable
+from vihje.formats.records import InputFile, unreadable
 from vihje.formats.web import read_feed
 from vihje.text.languages import language_code
 
@@ -21,12 +21,12 @@ FEEDS = ("rss", "feed", "RDF", None)
 NO_LANGUAGE = ("und", "mul", "zxx", "mis")
 
 
-def read_xml(source: Source) -> Iterator[Document]:
+def read_xml(source: InputFile) -> Iterator[Document]:
     """The root element tells a feed from records."""
     yield from (read_feed if marcxml.root(source.path) in FEEDS else read_marc)(source)
 
 
-def read_marc(source: Source) -> Iterator[Document]:
+def read_marc(source: InputFile) -> Iterator[Document]:
     form = marcxml if marcxml.root(source.path) else iso2709
     number = 0
     for number, (data, place) in enumerate(form.split(source.path), 1):
