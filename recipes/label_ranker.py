@@ -14,12 +14,12 @@ import vihje
 from vihje import store
 from vihje.document import Document, Subject
 from vihje.learning.ranker import Ranker
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 from vihje.subjects import features
-from vihje.subjects.labels import Labels
+from vihje.subjects.lexical import LexicalModel
 from vihje.subjects.sources import LABEL_RANKER
 from vihje.text.tokens import WORD
-from vihje.text.words import Words
+from vihje.text.words import WordBatch
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 
@@ -32,10 +32,12 @@ def written():
 
 def examples(documents, vocabulary):
     """The features of each candidate, and whether it is right."""
-    words = Words.of((WORD.findall(document.text) for document in documents), "fi")
+    words = WordBatch.of((WORD.findall(document.text) for document in documents), "fi")
     gold = [[row for s in d.subjects for row in vocabulary.resolve(s)] for d in documents]
-    table = Labels.of(vocabulary, "fi", grams=True).describe(words, features.count(words, True))
-    return table.features, Sparse.from_lists(gold, len(vocabulary)).at(table.cells)
+    table = LexicalModel.of(vocabulary, "fi", char_ngrams=True).describe(
+        words, features.count(words, True)
+    )
+    return table.features, Csr.from_lists(gold, len(vocabulary)).at(table.cells)
 
 
 if __name__ == "__main__":

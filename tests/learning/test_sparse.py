@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from vihje.learning.kernel import Kernel
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 
 
 def matrices(rows, columns):
@@ -14,7 +14,7 @@ def matrices(rows, columns):
 
 def sparse(matrix):
     rows, columns = matrix.nonzero()
-    return Sparse.of(rows, columns, matrix[rows, columns], matrix.shape)
+    return Csr.from_coo(rows, columns, matrix[rows, columns], matrix.shape)
 
 
 def dense(matrix):
@@ -26,11 +26,11 @@ def dense(matrix):
 def test_best_is_the_top_of_the_product(allowance, left, right, count):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Kernel, "allowance", allowance)
-        best = sparse(left).best(sparse(right), count)
+        best = sparse(left).matmul_topk(sparse(right), count)
     for number, row in enumerate(left @ right):
         own = best.take(np.array([number]))
-        assert own.values.tolist() == sorted(row[row > 0], reverse=True)[:count]
-        assert row[own.columns].tolist() == own.values.tolist()
+        assert own.data.tolist() == sorted(row[row > 0], reverse=True)[:count]
+        assert row[own.indices].tolist() == own.data.tolist()
 
 
 @given(matrices(4, 5))
@@ -38,6 +38,6 @@ def test_reshaping_keeps_the_values(matrix):
     made = sparse(matrix)
     assert (dense(made.transposed()) == matrix.T).all()
     assert (dense(made.take(np.array([2, 0, 2]))) == matrix[[2, 0, 2]]).all()
-    assert (dense(Sparse.stacked([made, made])) == np.vstack([matrix, matrix])).all()
-    assert (dense(made.where(made.values > 0)) == matrix.clip(0)).all()
-    assert np.allclose(dense(made.compact()), matrix, atol=0.02)
+    assert (dense(Csr.vstack([made, made])) == np.vstack([matrix, matrix])).all()
+    assert (dense(made.where(made.data > 0)) == matrix.clip(0)).all()
+    assert np.allclose(dense(made.quantised()), matrix, atol=0.02)

@@ -1,24 +1,24 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vihje.text.phrases import Phrases
+from vihje.text.phrases import PhraseMatcher
 from vihje.text.tokens import WORD
-from vihje.text.words import Fit, Words
+from vihje.text.words import MatchType, WordBatch
 
 
 def find(phrases, *texts):
-    words = Words.of(map(WORD.findall, texts), "fi")
-    matches = zip(*Phrases.of(phrases, "fi").find(words), strict=True)
+    words = WordBatch.of(map(WORD.findall, texts), "fi")
+    matches = zip(*PhraseMatcher.of(phrases, "fi").find(words), strict=True)
     return [(phrases[at], " ".join(words.words[start:end]), fit) for at, start, end, fit in matches]
 
 
 def test_inflected_phrases_and_parts_of_compounds():
     phrases = ["Helsingin yliopisto", "kissat", "kirjastot", "kaupungit"]
     assert find(phrases, "HELSINGIN yliopistossa on kissojen kaupunginkirjasto") == [
-        ("Helsingin yliopisto", "HELSINGIN yliopistossa", Fit.LEMMA),
-        ("kissat", "kissojen", Fit.LEMMA),
-        ("kirjastot", "kaupunginkirjasto", Fit.HEAD),
-        ("kaupungit", "kaupunginkirjasto", Fit.MODIFIER),
+        ("Helsingin yliopisto", "HELSINGIN yliopistossa", MatchType.LEMMA),
+        ("kissat", "kissojen", MatchType.LEMMA),
+        ("kirjastot", "kaupunginkirjasto", MatchType.HEAD),
+        ("kaupungit", "kaupunginkirjasto", MatchType.MODIFIER),
     ]
 
 
@@ -28,7 +28,7 @@ def test_no_match_runs_from_one_text_into_the_next():
 
 def test_thousands_of_phrases_that_share_a_word():
     phrases = [f"kissa {number}" for number in range(3000)]
-    assert find(phrases, "kissa " * 500 + "7") == [("kissa 7", "kissa 7", Fit.LEMMA)]
+    assert find(phrases, "kissa " * 500 + "7") == [("kissa 7", "kissa 7", MatchType.LEMMA)]
 
 
 WORDS = st.lists(st.sampled_from(["1", "2", "3"]), max_size=4)

@@ -1,7 +1,7 @@
-"""Small jobs on flat arrays.
+"""Small operations on flat arrays.
 
-One short text is hundreds of calls on small arrays, where `np.diff`, `np.pad` and the like spend
-ten times as long in Python as in their work. Hence these, and arrays' own methods.
+One short text takes hundreds of calls on small arrays, where `np.diff`, `np.unique` and the like
+spend ten times as long in Python as in their work. These do the same with less overhead.
 """
 
 from typing import Any
@@ -9,62 +9,66 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Integers = NDArray[Any]
-Floats = NDArray[Any]
+Integers = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
 
 
-def steps(bounds: Integers) -> Integers:
-    """The lengths between bounds."""
-    lengths: Integers = bounds[1:] - bounds[:-1]
-    return lengths
+def diff(indptr: Integers) -> Integers:
+    """The lengths of the rows that an index pointer delimits."""
+    return indptr[1:] - indptr[:-1]
 
 
-def firsts(ordered: Integers) -> NDArray[np.bool_]:
+def indptr_of(lengths: Integers) -> Integers:
+    """The index pointer of rows with these lengths: 0, and then their cumulative sums."""
+    indptr = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, out=indptr[1:], dtype=np.int64)
+    return indptr.astype(np.int32) if indptr[-1] < 1 << 31 else indptr
+
+
+def run_starts(ordered: Integers) -> Mask:
     """Whether each number differs from the one before it."""
     differs = np.empty(len(ordered), np.bool_)
     differs[:1], differs[1:] = True, ordered[1:] != ordered[:-1]
     return differs
 
 
-def picked(rows: Floats, places: Integers) -> Floats:
-    """The rows at places that `find` gave, and zeros where it found none."""
-    return np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)]).take(places, axis=0)
-
-
-def bounds_of(lengths: Integers) -> Integers:
-    bounds = np.zeros(len(lengths) + 1, np.int64)
-    np.add.accumulate(lengths, out=bounds[1:], dtype=np.int64)
-    return bounds.astype(np.int32) if bounds[-1] < 1 << 31 else bounds
-
-
-def ranges(starts: Integers, lengths: Integers) -> Integers:
-    """The ranges one after another."""
-    bounds = bounds_of(lengths)
-    at: Integers = (starts - bounds[:-1]).repeat(lengths)
-    at += np.arange(bounds[-1], dtype=at.dtype)
+def concat_ranges(starts: Integers, lengths: Integers) -> Integers:
+    """The concatenation of `range(start, start + length)` for each pair."""
+    indptr = indptr_of(lengths)
+    at: Integers = (starts - indptr[:-1]).repeat(lengths)
+    at += np.arange(indptr[-1], dtype=at.dtype)
     return at
 
 
-def distinct(numbers: Integers) -> Integers:
-    """As `np.unique` for numbers from zero up, and many times as quick."""
+def unique(numbers: Integers) -> Integers:
+    """The same as `np.unique`, and many times as quick."""
     ordered = np.sort(numbers)
-    return ordered[firsts(ordered)]
+    return ordered[run_starts(ordered)]
 
 
-def find(table: Integers, keys: Integers) -> Integers:
-    """The place of each key in a sorted table, or -1."""
+def lookup(table: Integers, keys: Integers) -> Integers:
+    """The index of each key in a sorted table, or -1."""
     if not len(table):
         return np.full(len(keys), -1, np.int32)
     if len(keys) < 1000:
-        return _find(table, keys)
-    places = np.empty(len(keys), np.int32)
+        return _lookup(table, keys)
+    indices = np.empty(len(keys), np.int32)
     for start in range(0, len(keys), 1 << 18):
-        order = start + np.argsort(keys[start : start + (1 << 18)])  # in order they share the cache
-        places[order] = _find(table, keys[order])
-    return places
+        order = start + np.argsort(keys[start : start + (1 << 18)])  # sorted keys hit the cache
+        indices[order] = _lookup(table, keys[order])
+    return indices
 
 
-def _find(table: Integers, keys: Integers) -> Integers:
+def take_or_zero(rows: Floats, indices: Integers) -> Floats:
+    """The rows at the indices that `lookup` gave, and zeros for each -1."""
+    return np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)]).take(indices, axis=0)
+
+
+def _lookup(table: Integers, keys: Integers) -> Integers:
     at = table.searchsorted(keys).astype(np.int32)
     at[table.take(at, mode="clip") != keys] = -1
     return at
+
+
+bounds_of, ranges = indptr_of, concat_ranges  # temporary aliases

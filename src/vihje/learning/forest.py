@@ -1,4 +1,4 @@
-"""Label trees as arrays. A label's score is the product of the chances on the way down to it."""
+"""Label trees as arrays. A label scores the product of the probabilities on the path to it."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from vihje.learning.arrays import Floats, Integers
 from vihje.learning.kernel import Kernel
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 
 ROOM = 1 << 20  # scores that are held at once
 
@@ -16,14 +16,14 @@ ROOM = 1 << 20  # scores that are held at once
 class Forest:
     """Node 0 is the root of all the trees, and every node comes after its parent."""
 
-    weights: Sparse  # features by nodes: each node's linear classifier
+    weights: Csr  # features by nodes: each node's linear classifier
     biases: Floats
     parents: Integers
-    tips: Integers  # the nodes that stand for a label: one in each tree, for label after label
+    leaves: Integers  # the nodes that stand for a label: one in each tree, for label after label
     labels: Integers
     width: int  # the number of labels, with those that no tree has
 
-    def best(self, vectors: Sparse, count: int) -> Sparse:
+    def predict(self, vectors: Csr, count: int) -> Csr:
         """Each vector's best labels, by the mean over the trees. An empty vector has none."""
         filled, count = np.flatnonzero(vectors.lengths), min(count, len(self.labels))
         places = np.empty((len(filled), count), np.int32)
@@ -36,40 +36,42 @@ class Forest:
             places[block] = np.take_along_axis(top, order, 1)
             values[block] = np.take_along_axis(scores, places[block], 1)
         shape = len(vectors), self.width
-        return Sparse.of(filled.repeat(count), self.labels[places.ravel()], values.ravel(), shape)
+        return Csr.from_coo(
+            filled.repeat(count), self.labels[places.ravel()], values.ravel(), shape
+        )
 
-    def _scores(self, vectors: Sparse) -> Floats:
+    def _scores(self, vectors: Csr) -> Floats:
         weights, scores = self.weights, np.zeros((len(vectors), len(self.labels)), np.float32)
-        work = weights.bounds[1:][vectors.columns] - weights.bounds[vectors.columns]
+        work = weights.indptr[1:][vectors.indices] - weights.indptr[vectors.indices]
         _descend(
-            *(vectors.bounds, vectors.columns, vectors.values * np.float32(weights.scale)),
-            *(weights.bounds, weights.columns, weights.values, self.biases, self.parents),
-            *(self.tips, len(self.tips) // len(self.labels), np.empty(len(self.biases))),
+            *(vectors.indptr, vectors.indices, vectors.data * np.float32(weights.scale)),
+            *(weights.indptr, weights.indices, weights.data, self.biases, self.parents),
+            *(self.leaves, len(self.leaves) // len(self.labels), np.empty(len(self.biases))),
             scores.ravel(),
-            turns=int(work.sum()) + 4 * len(vectors) * len(self.biases),
+            iterations=int(work.sum()) + 4 * len(vectors) * len(self.biases),
         )
         return scores
 
 
 @Kernel
 def _descend(
-    bounds: Integers, features: Integers, amounts: Floats,
-    weight_bounds: Integers, nodes: Integers, weights: Floats, biases: Floats, parents: Integers,
-    tips: Integers, trees: int, sums: Floats, scores: Floats,
+    indptr: Integers, features: Integers, amounts: Floats,
+    weight_indptr: Integers, nodes: Integers, weights: Floats, biases: Floats, parents: Integers,
+    leaves: Integers, trees: int, sums: Floats, scores: Floats,
 ) -> None:  # fmt: skip
     """Every path is followed, with no beam. A node's chance is exp(-squared hinge loss)."""
-    labels = len(tips) // trees
-    for row in range(len(bounds) - 1):
+    labels = len(leaves) // trees
+    for row in range(len(indptr) - 1):
         for node in range(len(sums)):
             sums[node] = biases[node]
-        for i in range(bounds[row], bounds[row + 1]):
+        for i in range(indptr[row], indptr[row + 1]):
             feature, amount = features[i], float(amounts[i])
-            for j in range(weight_bounds[feature], weight_bounds[feature + 1]):
+            for j in range(weight_indptr[feature], weight_indptr[feature + 1]):
                 sums[nodes[j]] += amount * weights[j]
         for node in range(1, len(sums)):  # from here on, the loss on the way to the node
             sums[node] = sums[parents[node]] + max(1 - sums[node], 0.0) ** 2
         for label in range(labels):
             total = 0.0
             for tree in range(trees):
-                total += math.exp(-sums[tips[label * trees + tree]])
+                total += math.exp(-sums[leaves[label * trees + tree]])
             scores[row * labels + label] = total / trees

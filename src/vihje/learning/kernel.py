@@ -19,8 +19,8 @@ class Kernel:
     def __init__(self, function: Callable[..., None]) -> None:
         self.function = function
 
-    def __call__(self, *arguments: Any, turns: int) -> None:
-        Kernel.allowance -= turns
+    def __call__(self, *arguments: Any, iterations: int) -> None:
+        Kernel.allowance -= iterations
         if Kernel.allowance > 0:
             self.function(*(a.data if isinstance(a, np.ndarray) else a for a in arguments))
         else:

@@ -21,14 +21,14 @@ class Ranker:
     sizes: list[int]  # of each layer, from the features to the one output
     weights: Floats  # all layers' matrices and biases, one after another
     mean: Floats
-    spread: Floats
+    std: Floats
     residual: bool = False  # whether it adds to the log odds of a probability, the first feature
 
     @classmethod
     def fit(
         cls,
         features: Floats,
-        right: Floats,
+        y: Floats,
         hidden: int = 64,
         epochs: int = 8,
         residual: bool = False,
@@ -37,25 +37,25 @@ class Ranker:
         random = np.random.default_rng(0)
         sizes = [features.shape[1], *([hidden, hidden // 2] if hidden else []), 1]
         count = sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
-        spread = np.maximum(features.std(axis=0), np.float32(0.05))
-        ranker = cls(sizes, np.zeros(count, np.float32), features.mean(axis=0), spread, residual)
+        std = np.maximum(features.std(axis=0), np.float32(0.05))
+        ranker = cls(sizes, np.zeros(count, np.float32), features.mean(axis=0), std, residual)
         layers = ranker._layers(ranker.weights)
         for matrix, _ in layers[:-1]:
             matrix[:] = random.normal(0, len(matrix) ** -0.5, matrix.shape)
         if not residual:
-            layers[-1][1][:] = np.log((right.sum() + 1) / (len(right) - right.sum() + 1))
-        steps = int(np.clip(epochs * len(right) // BATCH, *STEPS))
-        ranker._descend(features, right, steps)
+            layers[-1][1][:] = np.log((y.sum() + 1) / (len(y) - y.sum() + 1))
+        steps = int(np.clip(epochs * len(y) // BATCH, *STEPS))
+        ranker._descend(features, y, steps)
         return ranker
 
-    def _descend(self, features: Floats, right: Floats, steps: int) -> None:
+    def _descend(self, features: Floats, y: Floats, steps: int) -> None:
         """AdamW at a falling rate, in place."""
         random = np.random.default_rng(1)
         weights, momentum, variance = self.weights, 0 * self.weights, 0 * self.weights
         with one_blas_thread:
             for step in range(1, steps + 1):
-                rows = random.integers(len(right), size=BATCH)
-                gradient = self._gradient(features[rows], right[rows])
+                rows = random.integers(len(y), size=BATCH)
+                gradient = self._gradient(features[rows], y[rows])
                 momentum += 0.1 * (gradient - momentum)
                 variance += 0.01 * (gradient**2 - variance)
                 direction = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-7)
@@ -73,7 +73,7 @@ class Ranker:
         return layers
 
     def _forward(self, features: Floats) -> list[Floats]:
-        outputs = [((features - self.mean) / self.spread).astype(np.float32, copy=False)]
+        outputs = [((features - self.mean) / self.std).astype(np.float32, copy=False)]
         for matrix, bias in self._layers(self.weights):
             if len(outputs) > 1:
                 np.maximum(outputs[-1], 0, out=outputs[-1])
@@ -83,9 +83,9 @@ class Ranker:
             outputs[-1] += np.log(start / (1 - start))
         return outputs
 
-    def _gradient(self, features: Floats, right: Floats) -> Floats:
+    def _gradient(self, features: Floats, y: Floats) -> Floats:
         *inputs, logits = self._forward(features)
-        error = (sigmoid(logits) - right[:, None].astype(np.float32)) / len(right)
+        error = (sigmoid(logits) - y[:, None].astype(np.float32)) / len(y)
         gradient = np.empty_like(self.weights)
         layers = zip(inputs, self._layers(self.weights), self._layers(gradient), strict=True)
         for below, (matrix, _), (matrix_slope, bias_slope) in reversed(list(layers)):
@@ -96,5 +96,5 @@ class Ranker:
 
 
 def sigmoid(logits: Floats) -> Floats:
-    chances: Floats = 1 / (1 + np.exp(-np.maximum(logits, -60)))
-    return chances
+    probabilities: Floats = 1 / (1 + np.exp(-np.maximum(logits, -60)))
+    return probabilities

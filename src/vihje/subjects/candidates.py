@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.arrays import Floats, Integers, find, picked
-from vihje.learning.sparse import Sparse
+from vihje.learning.arrays import Floats, Integers, lookup, take_or_zero
+from vihje.learning.sparse import Csr
 
 
 @dataclass(frozen=True)
-class Table:
+class Candidates:
     cells: Integers  # sorted
     features: Floats  # a row for each
 
@@ -22,19 +22,19 @@ class Table:
 
     def at(self, cells: Integers) -> Floats:
         """The rows of the given cells, or zeros."""
-        return picked(self.features, find(self.cells, cells))
+        return take_or_zero(self.features, lookup(self.cells, cells))
 
 
-def ranked(cells: Integers, scores: Floats, shape: tuple[int, int]) -> Sparse:
+def ranked(cells: Integers, scores: Floats, shape: tuple[int, int]) -> Csr:
     """Each text's concepts, the best first. Scores are from 0 to 1, and cells in order."""
     texts, concepts = np.divmod(cells, shape[1])
     order = np.argsort(2.0 * texts - scores, kind="stable")
-    return Sparse.of(texts, concepts[order], scores[order], shape)
+    return Csr.from_coo(texts, concepts[order], scores[order], shape)
 
 
-def standing(source: Sparse, cells: Integers) -> Floats:
+def rank_features(source: Csr, cells: Integers) -> Floats:
     """Each cell's score in a ranking, its share of the text's best score, and its rank."""
-    best = source.values[source.bounds[source.rows]]
-    columns = [np.sqrt(source.values), source.values / (best + 1e-9), (1 + source.ranks) ** -0.5]
+    best = source.data[source.indptr[source.rows]]
+    columns = [np.sqrt(source.data), source.data / (best + 1e-9), (1 + source.ranks) ** -0.5]
     order = source.cells.argsort()
-    return picked(np.array(columns, np.float32).T[order], find(source.cells[order], cells))
+    return take_or_zero(np.array(columns, np.float32).T[order], lookup(source.cells[order], cells))

@@ -16,11 +16,12 @@ from vihje import store
 from vihje.document import Document, Subject, batches
 from vihje.errors import VihjeError, problem
 from vihje.formats.corpus import Corpus
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 from vihje.progress import track
 from vihje.subjects import lessons, likeness
 from vihje.subjects.lessons import ACCEPTED, REJECTED, Folder, Lesson, text_key
-from vihje.subjects.model import Model, open_model
+from vihje.subjects.methods import open_models
+from vihje.subjects.model import Model
 from vihje.text.languages import language_code
 from vihje.vocabulary import Vocabulary
 
@@ -129,7 +130,7 @@ def _open(model: Folder) -> Model:
 @lru_cache(4)
 def _opened(folder: Path, _training: str) -> Model:
     """Feedback often comes a document at a time, and opening would be most of the work."""
-    return open_model(folder)
+    return next(iter(open_models(folder).values()))
 
 
 def _is_unreviewed(document: Document) -> bool:
@@ -191,6 +192,6 @@ def _lessons(model: Model, documents: Sequence[Document]) -> Iterator[tuple[byte
         yield lesson.key, lesson if verdicts else None
 
 
-def _split(table: Sparse) -> Iterator[list[tuple[int, float]]]:
-    entries = list(zip(table.columns.tolist(), table.values.tolist(), strict=True))
-    return (entries[start:end] for start, end in pairwise(table.bounds.tolist()))
+def _split(table: Csr) -> Iterator[list[tuple[int, float]]]:
+    entries = list(zip(table.indices.tolist(), table.data.tolist(), strict=True))
+    return (entries[start:end] for start, end in pairwise(table.indptr.tolist()))

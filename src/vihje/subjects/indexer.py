@@ -1,21 +1,21 @@
-"""The step: sends each document to the model for its language."""
+"""The step: sends each document to the models for its language, one for each vocabulary."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, repeat
 
 from vihje.document import Document, Subject
 from vihje.errors import VihjeError
-from vihje.store import is_model
-from vihje.subjects.choice import Choice
-from vihje.subjects.model import frequencies
+from vihje.subjects.language_indexer import LanguageIndexer
+from vihje.subjects.model import frequencies, locate
+from vihje.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
 class Indexer:
-    choices: Mapping[str, Choice]
-    limit: int
+    parts: Sequence[LanguageIndexer]  # in the order of the settings
+    limit: int  # for each vocabulary that has no limit of its own
     threshold: float
     label_language: str | None
     explain: bool
@@ -29,56 +29,69 @@ class Indexer:
 
     @property
     def languages(self) -> Collection[str]:
-        return self.choices.keys()
+        return dict.fromkeys(part.language for part in self.parts).keys()
+
+    @property
+    def by_language(self) -> dict[str, LanguageIndexer]:
+        """For each language, the part of the vocabulary that was named first."""
+        return {c: next(p for p in self.parts if p.language == c) for c in self.languages}
+
+    choices = by_language  # a temporary alias
+
+    @property
+    def vocabularies(self) -> list[Vocabulary]:
+        """One for each model or vocabulary file."""
+        return [*{part.path: part.vocabulary for part in self.parts}.values()]
 
     @property
     def label_languages(self) -> list[str]:
-        tags = (code for choice in self.choices.values() for code in choice.vocabulary.languages)
-        return sorted({*self.choices, *tags} - {""})
+        tags = (code for vocabulary in self.vocabularies for code in vocabulary.languages)
+        return sorted({*self.languages, *tags} - {""})
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Subject]]:
-        found: dict[int, list[Subject]] = {}
-        for language in self.choices:
-            if own := [at for at, d in enumerate(documents) if d.language == language]:
-                subjects = self._suggest(language, [documents[at] for at in own])
-                found.update(zip(own, subjects, strict=True))
-        return [found[at] for at in range(len(documents))]
+        found: list[list[Subject]] = [[] for _ in documents]
+        for part in self.parts:
+            if own := [at for at, d in enumerate(documents) if d.language == part.language]:
+                suggested = self._suggest(part, [documents[at] for at in own])
+                for at, subjects in zip(own, suggested, strict=True):
+                    found[at] = _merged(found[at], subjects) if found[at] else subjects
+        return found
 
     def resolve(self, subject: Subject) -> list[str]:
         """The URIs in force for a gold subject, which may be a label or a replaced concept."""
-        for choice in self.choices.values():
-            if rows := choice.vocabulary.resolve(subject):
-                return [choice.vocabulary.uris[row] for row in rows]
+        for vocabulary in self.vocabularies:
+            if rows := vocabulary.resolve(subject):
+                return [vocabulary.uris[row] for row in rows]
         return [subject.uri] if subject.uri else []
 
     def frequencies(self) -> Counter[str]:
         """How many training documents had each concept, by URI. Empty if no model keeps count."""
         counts: Counter[str] = Counter()
-        for choice in self.choices.values():
-            if is_model(choice.path):  # a vocabulary has none, and need not be compiled for that
-                for uri, count in frequencies(choice.model()).items():
+        for part in self.parts:
+            if locate(part.path).is_dir():  # a vocabulary has none, and need not be compiled
+                for uri, count in frequencies(part.model()).items():
                     counts.update(dict.fromkeys(self.resolve(Subject(uri)), count))
         return counts
 
-    def _suggest(self, language: str, documents: list[Document]) -> list[list[Subject]]:
+    def _suggest(self, part: LanguageIndexer, documents: list[Document]) -> Iterator[list[Subject]]:
         texts = [document.titled_text for document in documents]
-        best = self.choices[language].suggest(texts, self.limit)
-        scores = best.values.astype(float).round(4)
-        kept = scores >= self.threshold
-        rows, scores = best.columns[kept].tolist(), scores[kept].tolist()
-        spans = pairwise(best.where(kept).bounds.tolist())
-        return [
-            self._subjects(language, document, rows[start:end], scores[start:end])
-            for document, (start, end) in zip(documents, spans, strict=True)
-        ]
+        best = part.suggest(texts, part.limit or self.limit)
+        rounded = best.data.astype(float).round(4)
+        kept = rounded >= self.threshold
+        rows, scores = best.indices[kept].tolist(), rounded[kept].tolist()
+        spans = (slice(*span) for span in pairwise(best.where(kept).indptr.tolist()))
+        shown = self.label_language or part.language
+        for document, own in zip(documents, spans, strict=True):
+            concepts = map(part.vocabulary.__getitem__, rows[own])
+            reasons = part.explain(document, rows[own]) if self.explain else repeat(None)
+            yield [
+                Subject(concept.uri, concept.label(shown), score, concept.notation, reason)
+                for concept, score, reason in zip(concepts, scores[own], reasons, strict=False)
+            ]
 
-    def _subjects(
-        self, language: str, document: Document, rows: list[int], scores: list[float]
-    ) -> list[Subject]:
-        choice, shown = self.choices[language], self.label_language or language
-        concepts = map(choice.vocabulary.__getitem__, rows)
-        reasons = choice.explain(document, rows) if self.explain else repeat(None)
-        return [
-            Subject(concept.uri, concept.label(shown), score, concept.notation, reason)
-            for concept, score, reason in zip(concepts, scores, reasons, strict=False)
-        ]
+
+def _merged(ours: list[Subject], theirs: list[Subject]) -> list[Subject]:
+    """Best first. A concept that is in two vocabularies is given once."""
+    taken = {subject.uri for subject in ours}
+    both = ours + [subject for subject in theirs if subject.uri not in taken]
+    return sorted(both, key=lambda subject: -(subject.score or 0))

@@ -13,14 +13,14 @@ from vihje.document import Document, Subject, batches
 from vihje.errors import VihjeError, choose
 from vihje.formats.corpus import Corpus
 from vihje.learning.arrays import Integers
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 from vihje.progress import track
 from vihje.subjects.examples import Examples
-from vihje.subjects.labels import Labels
+from vihje.subjects.lexical import LexicalModel
 from vihje.subjects.passages import own_words
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES, language_code
-from vihje.text.words import Words, hashed
+from vihje.text.words import WordBatch, hashed
 from vihje.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,9 @@ class Intake:
         self.small = not following
         self.texts: dict[int, str] = {}  # of the sample by row, once it has been read
 
-    def read(self, labels: Labels | None) -> tuple[Examples, list[tuple[Integers, Words]]]:
+    def read(
+        self, labels: LexicalModel | None
+    ) -> tuple[Examples, list[tuple[Integers, WordBatch]]]:
         """All the examples, and the rows and words of each fold to hold out in turn."""
         parts: list[Examples] = []
         sample: list[Probe] = []
@@ -64,8 +66,8 @@ class Intake:
                 continue
             documents, texts, concepts = zip(*usable, strict=True)
             names = [str(document.id) for document in documents]
-            subjects = Sparse.from_lists(concepts, len(self._vocabulary))
-            parts.append(Examples.of(Words.of(texts, self.language), subjects, names, labels))
+            subjects = Csr.from_lists(concepts, len(self._vocabulary))
+            parts.append(Examples.of(WordBatch.of(texts, self.language), subjects, names, labels))
             for row, (document, words, _) in enumerate(usable, count):
                 if (key := hashed(" ".join(words).lower())) > floor:
                     heapq.heappush(sample, Probe(key, row, words, document.titled_text))
@@ -92,12 +94,12 @@ class Intake:
             self._unknown[subject.uri or subject.label or ""] += 1
         return rows
 
-    def _folds(self, sample: list[Probe], count: int) -> Iterator[tuple[Integers, Words]]:
+    def _folds(self, sample: list[Probe], count: int) -> Iterator[tuple[Integers, WordBatch]]:
         folds = -(-FOLDS * len(sample) // count)
         for fold in range(folds):
             probes = [probe for probe in sample if probe.hash % folds == fold]
             if 0 < len(probes) < count:
-                words = Words.of((probe.words for probe in probes), self.language)
+                words = WordBatch.of((probe.words for probe in probes), self.language)
                 yield np.array([probe.row for probe in probes]), words
 
     def _report(self, count: int) -> None:

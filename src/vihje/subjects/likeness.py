@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.arrays import Floats, Integers, bounds_of, find, firsts
-from vihje.learning.sparse import Sparse
+from vihje.learning.arrays import Floats, Integers, indptr_of, lookup, run_starts
+from vihje.learning.sparse import Csr
 from vihje.subjects import passages
 from vihje.text.frequency import rarity
 from vihje.text.languages import LANGUAGES
@@ -21,46 +21,48 @@ NEIGHBOURS = 100
 PIVOT = 25  # added to a vector's squared length, since a few words can agree by chance
 
 
-def describe(texts: Sequence[str], language: str) -> Sparse:
+def describe(texts: Sequence[str], language: str) -> Csr:
     """Each text's most telling lemmas, stems and compound parts: the rare, early and repeated."""
     words = passages.read(texts, language)
     keys, counts = words.lower.keys(_features)
-    early = 1 + 3 / (1 + (np.arange(len(counts)) - words.bounds[words.texts]) / 20)
+    early = 1 + 3 / (1 + (np.arange(len(counts)) - words.indptr[words.texts]) / 20)
     weights = np.repeat(early, counts) * (keys & np.uint64(255)) / 255
     cells = np.repeat(words.texts, counts) << 31 | (keys >> np.uint64(33)).astype(np.int64)
     cells, own, times = np.unique(cells, return_inverse=True, return_counts=True)
     weights = np.bincount(own, weights, len(cells)) / times * (1 + np.log(times))
     order = np.lexsort((-weights, cells >> 31))
     shape = len(texts), 1 << 31
-    return Sparse.of(cells >> 31, cells[order] & 0x7FFFFFFF, weights[order], shape).first(FEATURES)
+    return Csr.from_coo(cells >> 31, cells[order] & 0x7FFFFFFF, weights[order], shape).head(
+        FEATURES
+    )
 
 
 @dataclass(frozen=True)
 class Index:
     keys: Integers
     weights: Floats  # of each key, and last that of a key which no text has
-    postings: Sparse  # keys by texts
+    postings: Csr  # keys by texts
 
     @classmethod
-    def of(cls, described: Sparse) -> Self:
+    def of(cls, described: Csr) -> Self:
         """From the descriptions of texts, the latest first."""
-        entries = np.sort(described.columns.astype(np.int64) << 32 | np.arange(len(described.rows)))
-        starts = np.flatnonzero(firsts(entries >> 32))
+        entries = np.sort(described.indices.astype(np.int64) << 32 | np.arange(len(described.rows)))
+        starts = np.flatnonzero(run_starts(entries >> 32))
         counts, order = np.diff(starts, append=len(entries)), entries & 0xFFFFFFFF
         weights = 1 / (1 + np.append(counts, 0).astype(np.float32) / (2 + len(described) / 100))
         rows = described.rows[order]
-        values = described.values[order] * np.repeat(weights[:-1], counts)
+        values = described.data[order] * np.repeat(weights[:-1], counts)
         values /= np.sqrt(np.bincount(rows, values**2) + PIVOT).astype(np.float32)[rows]
-        postings = Sparse(bounds_of(counts), rows, values, len(described))
-        return cls(entries[starts] >> 32, weights, postings.first(COMMON))
+        postings = Csr(indptr_of(counts), rows, values, len(described))
+        return cls(entries[starts] >> 32, weights, postings.head(COMMON))
 
-    def nearest(self, described: Sparse) -> Sparse:
+    def nearest(self, described: Csr) -> Csr:
         """The texts that are most like each one, with their likeness from 0 to 1."""
-        columns = find(self.keys, described.columns)
-        values = described.values * self.weights[columns]
-        values /= np.sqrt(described.sums(values**2) + PIVOT)[described.rows]
-        vectors = Sparse(described.bounds, columns, values, len(self.keys)).where(columns >= 0)
-        return vectors.best(self.postings, NEIGHBOURS)
+        columns = lookup(self.keys, described.indices)
+        values = described.data * self.weights[columns]
+        values /= np.sqrt(described.row_sums(values**2) + PIVOT)[described.rows]
+        vectors = Csr(described.indptr, columns, values, len(self.keys)).where(columns >= 0)
+        return vectors.matmul_topk(self.postings, NEIGHBOURS)
 
 
 def _features(word: str, language: str) -> list[int]:

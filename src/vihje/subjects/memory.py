@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 
 from vihje.errors import VihjeError
-from vihje.learning.arrays import Floats, Integers, bounds_of, distinct, find
-from vihje.learning.sparse import Sparse
+from vihje.learning.arrays import Floats, Integers, indptr_of, lookup, unique
+from vihje.learning.sparse import Csr
 from vihje.subjects import lessons, likeness
 from vihje.subjects.candidates import ranked
 from vihje.subjects.lessons import ACCEPTED, REJECTED
@@ -39,46 +39,46 @@ class Memory:
     rows: dict[bytes, int]  # of the lessons, by their texts' keys
     names: Sequence[str]
     index: likeness.Index
-    verdicts: Sparse  # lessons by concepts, as are the next three
-    accepted: Sparse
-    rejected: Sparse
-    expected: Sparse
+    verdicts: Csr  # lessons by concepts, as are the next three
+    accepted: Csr
+    rejected: Csr
+    expected: Csr
     overall: Floats  # for each concept, the factor on its odds in any text
 
-    def correct(self, texts: Sequence[str], scores: Sparse) -> Sparse:
+    def correct(self, texts: Sequence[str], scores: Csr) -> Csr:
         near, given = self._near(texts), self._given(texts)
-        offered = near.best(self.accepted, 40)
-        cells = distinct(np.concatenate([scores.cells, offered.cells, given.cells]))
+        offered = near.matmul_topk(self.accepted, 40)
+        cells = unique(np.concatenate([scores.cells, offered.cells, given.cells]))
 
         accepted, expected = (_sums(near, side, cells) for side in (self.accepted, self.expected))
         before = np.where((own := scores.at(cells)) > 0, np.minimum(own, SURE), FLOOR)
         odds = before / (1 - before) * _ratio(accepted, expected, *NEARBY)
         odds *= self.overall[cells % scores.width]
-        chances = odds / (1 + odds)
+        probabilities = odds / (1 + odds)
 
-        copies = near.weighted(near.values**4)
-        copies = copies.weighted(copies.values / (DOUBT + copies.sums(copies.values))[copies.rows])
+        copies = near.with_data(near.data**4)
+        copies = copies.with_data(copies.data / (DOUBT + copies.row_sums(copies.data))[copies.rows])
         rise, fall = (_sums(copies, side, cells) for side in (self.accepted, self.rejected))
-        chances += (1 - chances) * rise - chances * fall
+        probabilities += (1 - probabilities) * rise - probabilities * fall
 
         verdicts = given.at(cells)
-        chances = np.where(verdicts == ACCEPTED, 1, np.minimum(chances, SURE))
+        probabilities = np.where(verdicts == ACCEPTED, 1, np.minimum(probabilities, SURE))
         kept = verdicts != REJECTED
-        return ranked(cells[kept], chances[kept], (len(texts), scores.width))
+        return ranked(cells[kept], probabilities[kept], (len(texts), scores.width))
 
     def teachers(self, text: str, concepts: Sequence[int]) -> list[list[str]]:
         """For each concept, the nearest documents that it was accepted for."""
-        near = self._near([text]).first(10).columns
+        near = self._near([text]).head(10).indices
         accepted = self.accepted.take(near)
         return [
-            [self.names[row] for row in near[accepted.rows[accepted.columns == concept]]]
+            [self.names[row] for row in near[accepted.rows[accepted.indices == concept]]]
             for concept in concepts
         ]
 
-    def _near(self, texts: Sequence[str]) -> Sparse:
+    def _near(self, texts: Sequence[str]) -> Csr:
         return self.index.nearest(likeness.describe(texts, self.language))
 
-    def _given(self, texts: Sequence[str]) -> Sparse:
+    def _given(self, texts: Sequence[str]) -> Csr:
         """The verdicts on these very texts."""
         rows = np.array([self.rows.get(lessons.text_key(text), -1) for text in texts], np.int64)
         given = self.verdicts.take(np.maximum(rows, 0))
@@ -124,52 +124,50 @@ class Follower:
         serials, keys, names, features, verdicts = columns
         scores, decided = self._judged(verdicts)
         # Training takes in all but the rejections, and nothing may count twice.
-        counts = (np.array(serials) > self._trained)[decided.rows] | (decided.values == REJECTED)
-        accepted = decided.where(counts & (decided.values == ACCEPTED))
-        expected, rejected = scores.where(counts), decided.where(decided.values == REJECTED)
+        counts = (np.array(serials) > self._trained)[decided.rows] | (decided.data == REJECTED)
+        accepted = decided.where(counts & (decided.data == ACCEPTED))
+        expected, rejected = scores.where(counts), decided.where(decided.data == REJECTED)
         matter = zip(features, expected.lengths.tolist(), strict=True)
-        bounds, words = _unpacked([own if any_ else b"" for own, any_ in matter], likeness.FEATURE)
-        described = Sparse(bounds, words["key"], words["weight"].astype(np.float32), 1 << 31)
-        uses, due = (np.bincount(t.columns, t.values, t.width) for t in (accepted, expected))
+        indptr, words = _unpacked([own if any_ else b"" for own, any_ in matter], likeness.FEATURE)
+        described = Csr(indptr, words["key"], words["weight"].astype(np.float32), 1 << 31)
+        uses, due = (np.bincount(t.indices, t.data, t.width) for t in (accepted, expected))
         return Memory(
             self._language,
             {key: row for row, key in enumerate(keys)},
             names,
             likeness.Index.of(described),
-            decided.where(decided.values != 0),
+            decided.where(decided.data != 0),
             accepted,
-            rejected.weighted(-rejected.values),
+            rejected.with_data(-rejected.data),
             expected,
             _ratio(uses, due, *OVERALL),
         )
 
-    def _judged(self, verdicts: Sequence[bytes]) -> tuple[Sparse, Sparse]:
+    def _judged(self, verdicts: Sequence[bytes]) -> tuple[Csr, Csr]:
         """Each lesson's scores and verdicts, by the concepts now in force."""
-        bounds, entries = _unpacked(verdicts, lessons.VERDICT)
+        indptr, entries = _unpacked(verdicts, lessons.VERDICT)
         known, successors = self._concepts
-        places = find(known, entries["concept"])
+        places = lookup(known, entries["concept"])
         heirs = successors.take(np.maximum(places, 0))
         heirs = heirs.where(places[heirs.rows] >= 0)
-        table = replace(heirs, bounds=heirs.bounds[bounds])
+        table = replace(heirs, indptr=heirs.indptr[indptr])
         score, verdict = (entries[name][heirs.rows] for name in ("score", "verdict"))
-        return table.weighted(score), table.weighted(verdict)
+        return table.with_data(score), table.with_data(verdict)
 
     @cached_property
-    def _concepts(self) -> tuple[Integers, Sparse]:
+    def _concepts(self) -> tuple[Integers, Csr]:
         """The keys of the vocabulary's URIs in order, and the rows in force for each."""
         current = self._vocabulary.current
         keys = np.fromiter(map(lessons.concept_key, current), np.uint64, len(current))
         order = np.argsort(keys)
-        return keys[order], Sparse.from_lists([*current.values()], len(self._vocabulary)).take(
-            order
-        )
+        return keys[order], Csr.from_lists([*current.values()], len(self._vocabulary)).take(order)
 
 
-def _sums(near: Sparse, table: Sparse, cells: Integers) -> Floats:
+def _sums(near: Csr, table: Csr, cells: Integers) -> Floats:
     """The product of the two in the given cells."""
-    taken = table.take(near.columns)
-    places = find(cells, near.rows[taken.rows] * np.int64(table.width) + taken.columns)
-    return np.bincount(places + 1, near.values[taken.rows] * taken.values, len(cells) + 1)[1:]
+    taken = table.take(near.indices)
+    places = lookup(cells, near.rows[taken.rows] * np.int64(table.width) + taken.indices)
+    return np.bincount(places + 1, near.data[taken.rows] * taken.data, len(cells) + 1)[1:]
 
 
 def _ratio(accepted: Floats, expected: Floats, prior: float, power: float) -> Floats:
@@ -179,4 +177,4 @@ def _ratio(accepted: Floats, expected: Floats, prior: float, power: float) -> Fl
 
 def _unpacked(blobs: Sequence[bytes], kind: np.dtype[Any]) -> tuple[Integers, Integers]:
     lengths = np.fromiter(map(len, blobs), np.int64, len(blobs)) // kind.itemsize
-    return bounds_of(lengths), np.frombuffer(b"".join(blobs), kind)
+    return indptr_of(lengths), np.frombuffer(b"".join(blobs), kind)

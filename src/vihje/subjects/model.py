@@ -1,18 +1,18 @@
-"""What every method's model can do, and how a saved one is opened."""
+"""What the model of every method can do, and where a stored one is found."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
-from os import PathLike
+from collections.abc import Mapping, Sequence
+from os import PathLike, fspath
+from pathlib import Path
 from typing import Any, Protocol
 
 from vihje import store
 from vihje.document import Document, Evidence
-from vihje.learning.sparse import Sparse
-from vihje.subjects.fusion import Fusion
+from vihje.learning.sparse import Csr
 from vihje.vocabulary import Vocabulary
 
-DEPTH = 100  # suggestions to ask for when they are to be reordered or thinned out
+DEPTH = 100  # suggestions to ask for when they are to be reordered or filtered
+PACKAGED = {"yso": Path(__file__).with_name("yso")}
 
 
 class Model(Protocol):
@@ -24,38 +24,25 @@ class Model(Protocol):
     @property
     def language(self) -> str: ...
 
-    def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
+    def suggest(self, texts: Sequence[str], limit: int) -> Csr:
         """For each text, at most `limit` rows of the vocabulary, best first, scored from 0 to 1."""
 
 
-class _Methods(Mapping[str, Any]):
-    """The default method, and then the study's, which are imported only when asked for."""
-
-    def __getitem__(self, name: str) -> Any:
-        return Fusion if name == "fusion" else self._classic()[name]
-
-    def __iter__(self) -> Iterator[str]:
-        yield "fusion"
-        yield from self._classic()
-
-    def __len__(self) -> int:
-        return 1 + len(self._classic())
-
-    @staticmethod
-    def _classic() -> Mapping[str, Any]:
-        methods: Mapping[str, Any] = import_module("vihje.subjects.classic").METHODS
-        return methods
+def locate(name: str | PathLike[str]) -> Path:
+    """The path of a model or a vocabulary. A model of the user's wins over a packaged one."""
+    is_packaged = fspath(name) in PACKAGED and not store.is_model(name)
+    return PACKAGED[fspath(name)] if is_packaged else Path(name)
 
 
-METHODS = _Methods()
+def load_models(name: str | PathLike[str], methods: Mapping[str, Any]) -> dict[str, Model]:
+    """The models in a folder, by language. Only a multilingual folder has several."""
+    model = store.load(locate(name), "subjects", methods)
+    return getattr(model, "by_language", None) or {model.language: model}
 
 
-def open_model(path: str | PathLike[str]) -> Model:
-    model: Model = store.load(path, "subjects", METHODS)
-    return model
-
-
-def reasons(model: Model, document: Document, concepts: Sequence[int]) -> Sequence[Evidence | None]:
+def evidence(
+    model: Model, document: Document, concepts: Sequence[int]
+) -> Sequence[Evidence | None]:
     """Why the model suggests each concept, if it can tell."""
     explain = getattr(model, "explain", None)
     return explain(document, concepts) if explain else [None] * len(concepts)
@@ -64,3 +51,9 @@ def reasons(model: Model, document: Document, concepts: Sequence[int]) -> Sequen
 def frequencies(model: Model) -> Counter[str]:
     """How many training documents had each URI, if the model keeps count."""
     return Counter(getattr(model, "frequencies", dict)())
+
+
+def open_model(path: Any) -> Any:  # a temporary alias
+    from vihje.subjects.methods import open_models
+
+    return next(iter(open_models(path).values()))

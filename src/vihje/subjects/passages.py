@@ -9,12 +9,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vihje.learning.arrays import ranges
-from vihje.learning.sparse import Sparse
+from vihje.learning.arrays import concat_ranges
+from vihje.learning.sparse import Csr
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
 from vihje.text.tokens import words_of
-from vihje.text.words import Words
+from vihje.text.words import WordBatch
 
 LONG = 5000  # characters from which a text may have references and parts in other languages
 _HEADINGS = "|".join(sorted(word for known in LANGUAGES.values() for word in known.references))
@@ -33,21 +33,21 @@ def own_words(text: str, language: str) -> list[str]:
     return words_of(text)
 
 
-def read(texts: Iterable[str], language: str) -> Words:
-    return Words.of((own_words(text, language) for text in texts), language)
+def read(texts: Iterable[str], language: str) -> WordBatch:
+    return WordBatch.of((own_words(text, language) for text in texts), language)
 
 
-def split(words: Words, usual: int) -> tuple[Words, Sparse]:
+def split(words: WordBatch, usual: int) -> tuple[WordBatch, Csr]:
     """The passages, and for each text the share of each passage in its score.
 
     Half goes to the opening, where the title and abstract are, and half evenly to all.
     """
-    lengths = np.diff(words.bounds)
+    lengths = np.diff(words.indptr)
     counts = np.where(lengths > 4 * usual, -(-lengths // usual), 1)
     texts = np.repeat(np.arange(len(words)), counts)
-    places = ranges(np.zeros_like(counts), counts) * lengths[texts] // counts[texts]
-    bounds = np.append(words.bounds[texts] + places, len(words.words))
+    places = concat_ranges(np.zeros_like(counts), counts) * lengths[texts] // counts[texts]
+    indptr = np.append(words.indptr[texts] + places, len(words.words))
     fading = (1 + places / OPENING) ** -2.0
     shares = (fading / np.bincount(texts, fading)[texts] + 1 / counts[texts]) / 2
-    table = Sparse.of(texts, np.arange(len(texts)), shares, (len(words), len(texts)))
-    return Words(words.words, bounds, words.language), table
+    table = Csr.from_coo(texts, np.arange(len(texts)), shares, (len(words), len(texts)))
+    return WordBatch(words.words, indptr, words.language), table

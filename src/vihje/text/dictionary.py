@@ -36,10 +36,12 @@ class Dictionary:
         number = self._forms.get(form)
         return number is not None and self._lemmas[number] == number
 
-    def beginnings(self, word: str) -> list[str]:
+    def prefixes(self, word: str) -> list[str]:
         """The forms that the word begins with, the shortest first."""
         forms: list[str] = self._forms.prefixes(word)
         return forms
+
+    beginnings = prefixes  # a temporary alias
 
 
 @cache

@@ -57,7 +57,7 @@ def split_compound(base: str, language: str) -> list[tuple[str, str]]:
     if not LANGUAGES[language].compounds:
         return []
     splits = []
-    for first in known.beginnings(base[:-SHORTEST_PART]):
+    for first in known.prefixes(base[:-SHORTEST_PART]):
         if len(first) >= SHORTEST_PART and known.is_lemma(head := base[len(first) :]):
             modifier = known.get(first) or first
             if len(modifier) >= SHORTEST_PART:

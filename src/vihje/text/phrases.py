@@ -10,10 +10,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from vihje.learning.arrays import Integers, bounds_of, find, firsts, ranges
-from vihje.learning.sparse import Sparse
+from vihje.learning.arrays import Integers, concat_ranges, indptr_of, lookup, run_starts
+from vihje.learning.sparse import Csr
 from vihje.text.tokens import WORD
-from vihje.text.words import Fit, Reader, Words
+from vihje.text.words import KeyFunction, MatchType, WordBatch
 
 MIX = np.uint64(0x9E3779B97F4A7C15)
 LONGEST_PHRASE = 20
@@ -29,60 +29,65 @@ class Matches(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Phrases:
-    beginnings: Integers  # the sorted hashes of every phrase's first word, first two words...
-    phrases: Sparse  # for each of those, the phrases that end there
+class PhraseMatcher:
+    prefixes: Integers  # the sorted hashes of every phrase's first word, first two words...
+    phrases: Csr  # for each of those, the phrases that end there
 
     @classmethod
-    def of(cls, phrases: Iterable[str], language: str, read: Reader | None = None) -> Self:
+    def of(cls, phrases: Iterable[str], language: str, read: KeyFunction | None = None) -> Self:
         """Phrases are numbered in the order given. Letter case and punctuation do not count.
 
         With readings of the caller's own, a phrase is filed under its words' first keys alone.
         """
-        words = Words.of((WORD.findall(phrase)[:LONGEST_PHRASE] for phrase in phrases), language)
+        words = WordBatch.of(
+            (WORD.findall(phrase)[:LONGEST_PHRASE] for phrase in phrases), language
+        )
         keys, counts = words.keys(read) if read else words.readings
-        first, lengths = bounds_of(counts)[:-1], np.diff(words.bounds)
+        first, lengths = indptr_of(counts)[:-1], np.diff(words.indptr)
         hashes, ends = [np.zeros(0, np.uint64)], [np.zeros(0, np.int64)]
-        for fit in [Fit.LEMMA] if read else [Fit.LEMMA, Fit.STEM]:
+        for fit in [MatchType.LEMMA] if read else [MatchType.LEMMA, MatchType.STEM]:
             phrase, hashed = np.arange(len(words)), np.zeros(len(words), np.uint64)
             for place in range(lengths.max(initial=0)):
                 longer = lengths[phrase] > place
                 phrase = phrase[longer]
-                hashed = _roll(hashed[longer], keys[first[words.bounds[phrase] + place] + fit])
+                hashed = _roll(hashed[longer], keys[first[words.indptr[phrase] + place] + fit])
                 hashes.append(hashed)
                 ends.append(np.where(lengths[phrase] == place + 1, phrase, -1))
-        beginnings, rows = np.unique(np.concatenate(hashes), return_inverse=True)
+        prefixes, rows = np.unique(np.concatenate(hashes), return_inverse=True)
         ending = np.concatenate(ends)
         order = np.flatnonzero(ending >= 0)
         order = order[np.argsort(rows[order], kind="stable")]
-        table = Sparse.of(rows[order], ending[order], 1, (len(beginnings), len(words)))
-        return cls(beginnings, table.compact())
+        table = Csr.from_coo(rows[order], ending[order], 1, (len(prefixes), len(words)))
+        return cls(prefixes, table.quantised())
 
-    def find(self, words: Words, read: Reader | None = None) -> Matches:
+    def find(self, words: WordBatch, read: KeyFunction | None = None) -> Matches:
         """All matches, overlapping ones too, in the order of the text."""
         keys, counts = words.keys(read) if read else words.readings
-        first, limit = bounds_of(counts), words.bounds[1:][words.texts]
+        first, limit = indptr_of(counts), words.indptr[1:][words.texts]
         start = end = np.arange(len(counts))
         hashed, fit = np.zeros(len(start), np.uint64), np.zeros(len(start), np.int64)
         found = [np.zeros((4, 0), np.int64)]
         while len(start):
-            key = keys[ranges(first[end], counts[end])]
+            key = keys[concat_ranges(first[end], counts[end])]
             at = np.arange(len(end)).repeat(counts[end])
             hashed = _roll(hashed[at], key)
-            row = find(self.beginnings, hashed)
+            row = lookup(self.prefixes, hashed)
             known = row >= 0
             at, hashed = at[known], hashed[known]
             start, end = start[at], end[at] + 1
             fit = np.maximum(fit[at], (key[known] & np.uint64(3)).astype(np.int64))
             ending = self.phrases.take(row[known])
-            found.append(np.array([ending.columns, *(a[ending.rows] for a in (start, end, fit))]))
+            found.append(np.array([ending.indices, *(a[ending.rows] for a in (start, end, fit))]))
             room = end < limit[start]
             start, end, fit, hashed = start[room], end[room], fit[room], hashed[room]
         matches = np.concatenate(found, axis=1)
         identity = matches[1] * self.phrases.width + matches[0]
         order = np.argsort(identity * 4 + matches[3])
-        return Matches(*matches[:, order[firsts(identity[order])]])
+        return Matches(*matches[:, order[run_starts(identity[order])]])
 
 
 def _roll(before: Integers, key: Integers) -> Integers:
     return before * MIX + (key >> np.uint64(2))
+
+
+Phrases = PhraseMatcher  # a temporary alias

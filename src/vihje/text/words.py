@@ -11,15 +11,15 @@ from typing import Self
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from vihje.learning.arrays import Integers, bounds_of
+from vihje.learning.arrays import Integers, indptr_of
 from vihje.text.morphology import analyse
 
 REMEMBERED = 600_000  # distinct words, at about 200 bytes each
 RECENT = 50_000  # those that an analysis keeps between batches, so that its memory stays flat
-Reader = Callable[[str, str], Iterable[int]]  # from a word and its language to its keys
+KeyFunction = Callable[[str, str], Iterable[int]]  # from a word and its language to its keys
 
 
-class Fit(IntEnum):
+class MatchType(IntEnum):
     """How closely a word of the text matches, the closest first. A key's last two bits hold it."""
 
     LEMMA = 0
@@ -28,44 +28,44 @@ class Fit(IntEnum):
     MODIFIER = 3  # an earlier part
 
 
-LEMMA, STEM, HEAD, MODIFIER = map(int, Fit)  # plain numbers are quicker
+LEMMA, STEM, HEAD, MODIFIER = map(int, MatchType)  # plain numbers are quicker
 
 
 @dataclass(frozen=True)
-class Words:
+class WordBatch:
     """The words of a batch of texts, one after another."""
 
     words: list[str]
-    bounds: Integers  # where each text's words begin
+    indptr: Integers  # where each text's words begin
     language: str
 
     @classmethod
     def of(cls, texts: Iterable[Sequence[str]], language: str) -> Self:
         """From each text's words, as `WORD.findall` gives them."""
         texts = list(texts)
-        bounds = bounds_of(np.array([*map(len, texts)], np.int64))
-        return cls(list(chain.from_iterable(texts)), bounds, language)
+        indptr = indptr_of(np.array([*map(len, texts)], np.int64))
+        return cls(list(chain.from_iterable(texts)), indptr, language)
 
     def __len__(self) -> int:
-        return len(self.bounds) - 1
+        return len(self.indptr) - 1
 
     def __getitem__(self, texts: slice) -> Self:
-        bounds = self.bounds[texts.start : texts.stop + 1]
-        return type(self)(self.words[bounds[0] : bounds[-1]], bounds - bounds[0], self.language)
+        indptr = self.indptr[texts.start : texts.stop + 1]
+        return type(self)(self.words[indptr[0] : indptr[-1]], indptr - indptr[0], self.language)
 
     def first(self, counts: Integers) -> Self:
         """So many of each text's first words."""
-        spans = zip(self.bounds.tolist(), counts.tolist(), strict=False)
+        spans = zip(self.indptr.tolist(), counts.tolist(), strict=False)
         return self.of((self.words[start : start + n] for start, n in spans), self.language)
 
     @cached_property
     def texts(self) -> Integers:
         """The text of each word."""
-        return np.repeat(np.arange(len(self)), np.diff(self.bounds))
+        return np.repeat(np.arange(len(self)), np.diff(self.indptr))
 
     @cached_property
     def lower(self) -> Self:
-        return type(self)([*map(str.lower, self.words)], self.bounds, self.language)
+        return type(self)([*map(str.lower, self.words)], self.indptr, self.language)
 
     @property
     def readings(self) -> tuple[Integers, Integers]:
@@ -76,7 +76,7 @@ class Words:
         readings: tuple[Integers, Integers] = vars(self)["_readings"]
         return readings
 
-    def keys(self, of: Reader) -> tuple[Integers, Integers]:
+    def keys(self, of: KeyFunction) -> tuple[Integers, Integers]:
         """The 64-bit keys that `of` gives for the words, and how many each word has."""
         memory = _memories.setdefault((of, self.language), _Memory(of, self.language))
         packed = list(map(memory.__getitem__, self.words))
@@ -105,7 +105,7 @@ def _readings(word: str, language: str) -> list[int]:
 class _Memory(dict[str, bytes]):
     """Packed keys by word: three times as quick as `lru_cache`, in half the room."""
 
-    def __init__(self, of: Reader, language: str) -> None:
+    def __init__(self, of: KeyFunction, language: str) -> None:
         self.of, self.language = of, language
         self.older: dict[str, bytes] = {}
 
@@ -117,7 +117,7 @@ class _Memory(dict[str, bytes]):
         return packed
 
 
-_memories: dict[tuple[Reader, str], _Memory] = {}
+_memories: dict[tuple[KeyFunction, str], _Memory] = {}
 
 
 def forget_rare_words() -> None:
@@ -126,3 +126,7 @@ def forget_rare_words() -> None:
         if len(memory) > RECENT:
             memory.older = memory.copy()
             memory.clear()
+
+
+Words, Fit, Reader = WordBatch, MatchType, KeyFunction  # temporary aliases
+WordBatch.bounds = property(lambda self: self.indptr)  # type: ignore[attr-defined]

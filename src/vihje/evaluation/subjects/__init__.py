@@ -78,15 +78,15 @@ class Scorer(BaseScorer):
         return cast("Indexer", pipeline.step("subjects")) if pipeline else None
 
     def _warn_of_unknown(self, gold: Sequence[Subject]) -> None:
-        choices = self._indexer.choices.values() if self._indexer else ()
-        unknown = [s for s in gold if not any(each.vocabulary.resolve(s) for each in choices)]
-        if choices and unknown:
+        vocabularies = self._indexer.vocabularies if self._indexer else []
+        unknown = [s for s in gold if not any(each.resolve(s) for each in vocabularies)]
+        if vocabularies and unknown:
             message = "The vocabulary lacks %d of the %d gold subjects, such as %r."
             log.warning(message, len(unknown), len(gold), unknown[0].uri or unknown[0].label)
 
     def _thesaurus(self, documents: Sequence[Document]) -> Thesaurus:
-        choices = self._indexer.choices if self._indexer else {}
-        vocabularies = {code: choice.vocabulary for code, choice in choices.items()}
+        parts = self._indexer.by_language if self._indexer else {}
+        vocabularies = {code: part.vocabulary for code, part in parts.items()}
         return Thesaurus(documents, vocabularies, self.settings.label_language)
 
     def _ranking(self, gold: Document, predicted: Document) -> Ranking:

@@ -6,7 +6,7 @@ import pytest
 
 from vihje.errors import VihjeError
 from vihje.subjects import passages
-from vihje.subjects.classic.maui import candidates
+from vihje.subjects.baselines.maui import candidates
 from vihje.subjects.model import frequencies, open_model
 
 PETS = "<http://x/a>\tkissa\n<http://x/b>\tkoira\n<http://x/c>\thevonen\n"
@@ -36,7 +36,7 @@ def test_maui_learns_which_matches_are_subjects(train, scores, write):
 def test_node_degree_counts_related_candidates_of_the_same_text(train):
     model = open_model(train("maui"))
     words = passages.read(["talous, yritykset ja linnut", "talous"], "fi")
-    table = candidates(words, model.labels, model.records)
+    table = candidates(words, model.labels, model.concept_stats)
     names = [model.vocabulary.uris[row] for row in table.cells % len(model.vocabulary)]
     assert [name.rpartition("/")[2] for name in names] == [
         "birds",
@@ -91,7 +91,7 @@ def test_bad_settings(method, options, message, train):
 def test_trees_need_the_extra_for_training_only(train, scores, monkeypatch):
     model = train("parabel")
     assert {path.suffix for path in model.rglob("*.*")} == {".json", ".npy"}
-    monkeypatch.delitem(sys.modules, "vihje.learning.planting")
+    monkeypatch.delitem(sys.modules, "vihje.learning.label_trees")
     monkeypatch.setitem(sys.modules, "omikuji", None)
     assert scores(model, "Turbiinien lavat")
     with pytest.raises(VihjeError, match=r"This needs omikuji.*\[classic\]"):

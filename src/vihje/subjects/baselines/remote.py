@@ -13,7 +13,7 @@ import numpy as np
 
 from vihje.document import batches
 from vihje.errors import VihjeError, problem
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 from vihje.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Remote:
         with self._session() as client:
             return str(self._call(client, "GET")["language"])
 
-    def suggest(self, texts: Sequence[str], limit: int, vocabulary: Vocabulary) -> Sparse:
+    def suggest(self, texts: Sequence[str], limit: int, vocabulary: Vocabulary) -> Csr:
         """Concepts that the vocabulary lacks are left out, and blank texts are not sent."""
         filled = [at for at, text in enumerate(texts) if text.strip()]
         found: list[dict[int, float]] = [{} for _ in texts]
@@ -52,8 +52,8 @@ class Remote:
                 answers = self._call(client, "POST", f"/suggest-batch?limit={limit}", body)
                 for at, answer in zip(batch, answers, strict=True):
                     found[at] = _scores(answer["results"], vocabulary)
-        ranking = Sparse.from_lists([[*scores] for scores in found], len(vocabulary))
-        return ranking.weighted(np.array([score for own in found for score in own.values()]))
+        ranking = Csr.from_lists([[*scores] for scores in found], len(vocabulary))
+        return ranking.with_data(np.array([score for own in found for score in own.values()]))
 
     @contextmanager
     def _session(self) -> Iterator["Client"]:

@@ -6,38 +6,38 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from vihje.learning.arrays import Floats, Integers, distinct
+from vihje.learning.arrays import Floats, Integers, unique
 from vihje.learning.ranker import Ranker
-from vihje.learning.sparse import Sparse
-from vihje.subjects.candidates import ranked, standing
-from vihje.subjects.rehearsal import Judge
+from vihje.learning.sparse import Csr
+from vihje.subjects.candidates import rank_features, ranked
+from vihje.subjects.reranker import Reranker
 
 JUDGED = 20  # suggestions for each text, by which weights are judged
 
 
 @dataclass(frozen=True)
 class Votes:
-    rankings: Sequence[Sparse]  # one from each source
+    rankings: Sequence[Csr]  # one from each source
     cells: Integers  # what any of them suggests
     scores: Floats  # cells by sources
 
     @classmethod
-    def of(cls, rankings: Sequence[Sparse]) -> Self:
-        cells = distinct(np.concatenate([ranking.cells for ranking in rankings]))
+    def of(cls, rankings: Sequence[Csr]) -> Self:
+        cells = unique(np.concatenate([ranking.cells for ranking in rankings]))
         return cls(rankings, cells, np.column_stack([ranking.at(cells) for ranking in rankings]))
 
     def mean(self, weights: Sequence[float]) -> Floats:
         mean: Floats = np.minimum(self.scores @ np.array(weights), 1)
         return mean
 
-    def best(self, scores: Floats, limit: int) -> Sparse:
+    def best(self, scores: Floats, limit: int) -> Csr:
         shape = len(self.rankings[0]), self.rankings[0].width
-        return ranked(self.cells, scores, shape).first(limit)
+        return ranked(self.cells, scores, shape).head(limit)
 
-    def features(self, weights: Sequence[float], records: Floats) -> Floats:
+    def features(self, weights: Sequence[float], concept_stats: Floats) -> Floats:
         """For the network: the mean, each source's view, and what is known of the concept."""
-        views = [standing(ranking, self.cells) for ranking in self.rankings]
-        columns = self.mean(weights), *views, records[self.cells % len(records)]
+        views = [rank_features(ranking, self.cells) for ranking in self.rankings]
+        columns = self.mean(weights), *views, concept_stats[self.cells % len(concept_stats)]
         return np.column_stack(columns).astype(np.float32)
 
 
@@ -45,8 +45,8 @@ class Round(NamedTuple):
     """Votes on documents that were held out."""
 
     votes: Votes
-    gold: Sparse
-    records: Floats  # of the concepts, without these documents
+    gold: Csr
+    concept_stats: Floats  # of the concepts, without these documents
 
     def gain(self, weights: Sequence[float]) -> float:
         best = self.votes.best(self.votes.mean(weights), JUDGED)
@@ -65,11 +65,13 @@ def search(rounds: Sequence[Round], count: int, trials: int) -> list[float]:
     return weights
 
 
-def correction(rounds: Sequence[Round], weights: Sequence[float], nodes: int, epochs: int) -> Judge:
+def correction(
+    rounds: Sequence[Round], weights: Sequence[float], nodes: int, epochs: int
+) -> Reranker:
     """A network that adds to the mean. It starts at zero, and few examples leave it near there."""
     right = [one.gold.at(one.votes.cells) for one in rounds]
     if not (hits := float(sum(map(np.sum, right)))):
-        return Judge()
-    features = np.concatenate([one.votes.features(weights, one.records) for one in rounds])
+        return Reranker()
+    features = np.concatenate([one.votes.features(weights, one.concept_stats) for one in rounds])
     network = Ranker.fit(features, np.concatenate(right), nodes, epochs, residual=True)
-    return Judge(network, hits / (hits + 50))
+    return Reranker(network, hits / (hits + 50))

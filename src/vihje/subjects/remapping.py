@@ -2,29 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
+from vihje import store
 from vihje.document import Document, Evidence
-from vihje.learning.arrays import Integers, distinct
-from vihje.learning.sparse import Sparse
+from vihje.learning.arrays import Integers, unique
+from vihje.learning.sparse import Csr
 from vihje.subjects.candidates import ranked
 from vihje.subjects.fusion import Fusion
-from vihje.subjects.labels import labels_of
-from vihje.subjects.model import DEPTH, Model, frequencies, reasons
+from vihje.subjects.lexical import labels_of
+from vihje.subjects.model import DEPTH, Model, evidence, frequencies
 from vihje.vocabulary import Concept, Vocabulary
 
 
 @dataclass(frozen=True)
-class Changes:
-    successors: Sparse  # the old release's concepts by the new one's
+class ReleaseDiff:
+    successors: Csr  # the old release's concepts by the new one's
     fresh: Integers  # for each new one, whether it has a label that the model has not seen
     labels: Fusion | None  # finds those labels
 
     @classmethod
     def between(cls, old: Vocabulary, new: Vocabulary, language: str) -> Self:
-        successors = Sparse.from_lists(new.heirs(old), len(new))
+        successors = Csr.from_lists(new.heirs(old), len(new))
         seen = {c.uri: {*dict(labels_of(c, language))} for c in old if not c.deprecated}
         # The other concepts stay, since a label is judged beside the rest that the text holds.
         unseen = [_unseen(concept, seen.get(concept.uri), language) for concept in new]
@@ -36,33 +38,44 @@ class Changes:
 
 
 @dataclass(frozen=True)
-class Reissued:
-    vocabulary: Vocabulary
-    language: str
+class RemappedModel:
+    vocabulary: Vocabulary  # the new release
     model: Model
-    changes: Changes
+    cache_key: str  # of the two releases
 
-    def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
+    @property
+    def language(self) -> str:
+        return self.model.language
+
+    @cached_property
+    def changes(self) -> ReleaseDiff:
+        """Compiled on first use, since most runs meet only one of a model's languages."""
+        make = partial(ReleaseDiff.between, self.model.vocabulary, self.vocabulary, self.language)
+        return store.kept(f"{self.cache_key}-{self.language}", ReleaseDiff, make)
+
+    def suggest(self, texts: Sequence[str], limit: int) -> Csr:
         depth, changes = max(limit, DEPTH), self.changes
         lost = int(np.count_nonzero(changes.successors.lengths == 0))
-        known = self.model.suggest(texts, depth + min(lost, DEPTH)).best(changes.successors, depth)
-        known = known.weighted(np.minimum(known.values, 1))  # merged concepts add up
+        known = self.model.suggest(texts, depth + min(lost, DEPTH)).matmul_topk(
+            changes.successors, depth
+        )
+        known = known.with_data(np.minimum(known.data, 1))  # merged concepts add up
         if not changes.labels:
-            return known.first(limit)
+            return known.head(limit)
         found = changes.labels.suggest(texts, depth)
-        found = found.where(changes.fresh[found.columns])
-        cells = distinct(np.concatenate([known.cells, found.cells]))
-        chances = np.maximum(known.at(cells), found.at(cells))
-        return ranked(cells, chances, (len(texts), len(self.vocabulary))).first(limit)
+        found = found.where(changes.fresh[found.indices])
+        cells = unique(np.concatenate([known.cells, found.cells]))
+        probabilities = np.maximum(known.at(cells), found.at(cells))
+        return ranked(cells, probabilities, (len(texts), len(self.vocabulary))).head(limit)
 
     def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:
         successors, labels = self.changes.successors, self.changes.labels
         found = [Evidence([], [], []) for _ in concepts]
         if labels:
             found = labels.explain(document, concepts)
-        own = np.flatnonzero(np.isin(successors.columns, concepts))
-        earlier = reasons(self.model, document, successors.rows[own].tolist())
-        for concept, reason in zip(successors.columns[own].tolist(), earlier, strict=True):
+        own = np.flatnonzero(np.isin(successors.indices, concepts))
+        earlier = evidence(self.model, document, successors.rows[own].tolist())
+        for concept, reason in zip(successors.indices[own].tolist(), earlier, strict=True):
             at = concepts.index(concept)
             found[at] = _joined(found[at], reason or found[at])
         return found

@@ -10,13 +10,13 @@ import numpy as np
 from vihje.errors import VihjeError
 from vihje.formats.corpus import Corpus
 from vihje.learning.arrays import Floats, Integers
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 from vihje.subjects import features, passages
+from vihje.subjects.associative import concept_stats_of
 from vihje.subjects.examples import Examples
-from vihje.subjects.experience import records_of
-from vihje.subjects.features import Space
+from vihje.subjects.features import Tfidf
 from vihje.subjects.intake import Intake
-from vihje.subjects.labels import Labels
+from vihje.subjects.lexical import LexicalModel
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 
@@ -31,14 +31,16 @@ class Fold(NamedTuple):
 class Material:
     vocabulary: Vocabulary
     language: str
-    labels: Labels | None
+    labels: LexicalModel | None
     examples: Examples
     rows: Integers  # the examples that may be learned from
     folds: list[Fold]
 
     @classmethod
     def read(cls, intake: Intake, vocabulary: Vocabulary, lexical: bool) -> Self:
-        labels = Labels.of(vocabulary, intake.language, grams=False) if lexical else None
+        labels = (
+            LexicalModel.of(vocabulary, intake.language, char_ngrams=False) if lexical else None
+        )
         examples, held_out = intake.read(labels)
         parts = [rows for rows, _ in held_out]
         if len(parts) == 1 and len(parts[0]) > 1:  # one for an ensemble, and one for its members
@@ -52,25 +54,27 @@ class Material:
         return replace(self, rows=rows, folds=folds)
 
     @property
-    def subjects(self) -> Sparse:
+    def subjects(self) -> Csr:
         return self.examples.subjects.take(self.rows)
 
     @property
     def basics(self) -> tuple[Vocabulary, str, Integers]:
         """The fields that every `Method` has."""
-        return self.vocabulary, self.language, np.bincount(self.subjects.columns).astype(np.int32)
+        return self.vocabulary, self.language, np.bincount(self.subjects.indices).astype(np.int32)
 
-    def gold(self, fold: Fold) -> Sparse:
+    def gold(self, fold: Fold) -> Csr:
         return self.examples.subjects.take(fold.rows)
 
-    def records(self) -> Floats:
+    def concept_stats(self) -> Floats:
         """For each concept: its frequency, and how its label matches have fared."""
-        return records_of(self.subjects, self.examples.matched.take(self.rows)).astype(np.float16)
+        return concept_stats_of(self.subjects, self.examples.matched.take(self.rows)).astype(
+            np.float16
+        )
 
-    def vectors(self) -> tuple[Space, Sparse]:
+    def vectors(self) -> tuple[Tfidf, Csr]:
         counts = self.examples.counts.take(self.rows)
-        space = Space.fit(counts, fewest=1 if len(counts) < 500 else 2)
-        return space, space.vectors(counts)
+        tfidf = Tfidf.fit(counts, fewest=1 if len(counts) < 500 else 2)
+        return tfidf, tfidf.vectors(counts)
 
 
 @dataclass(frozen=True)
@@ -116,5 +120,5 @@ def check_ranges(options: object, **lowest: float) -> None:
             raise VihjeError(f"'{name}' is {value}, but must be from {low} to 1000.")
 
 
-def vectors_of(texts: Sequence[str], language: str, space: Space) -> Sparse:
-    return space.vectors(features.count(passages.read(texts, language), grams=False))
+def vectors_of(texts: Sequence[str], language: str, tfidf: Tfidf) -> Csr:
+    return tfidf.vectors(features.count(passages.read(texts, language), char_ngrams=False))

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vihje.errors import VihjeError
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 from vihje.subjects import METHODS
-from vihje.subjects.classic.ensemble import Carried
-from vihje.subjects.classic.mean import Round, Votes, correction, search
+from vihje.subjects.baselines.ensemble import Local
+from vihje.subjects.baselines.mean import Round, Votes, correction, search
 from vihje.subjects.model import open_model
 
 TEXT = "Yhtiö rakentaa tuulivoimaloita rannikolle, ja linnut väistävät lapoja"
@@ -51,21 +51,21 @@ def test_a_folder_that_is_named_like_a_method_is_meant(train, documents, tmp_pat
 
 def test_a_large_corpus_has_a_sample_for_the_weights_and_one_for_maui(train, monkeypatch):
     monkeypatch.setattr("vihje.subjects.intake.SAMPLE", (16, 10_000))
-    monkeypatch.setattr("vihje.subjects.classic.ensemble.search", spy := Mock(wraps=search))
+    monkeypatch.setattr("vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search))
     maui = open_model(train("ensemble", source=["maui", "vsm"])).sources[0].model
     assert [len(one.gold) for one in spy.call_args.args[0]] == [8, 8]
-    assert maui.judge.ranker
+    assert maui.reranker.ranker
 
 
 def test_every_method_can_be_a_source():
-    assert set(get_args(get_type_hints(Carried)["model"])) == set(METHODS.values())
+    assert set(get_args(get_type_hints(Local)["model"])) == set(METHODS.values())
 
 
 def test_members_have_not_seen_the_documents_that_weights_are_fitted_on(train, write, monkeypatch):
     """No two documents share a word or a concept, so only memory could get one right."""
     vocabulary = write("many.tsv", "".join(f"<http://x/{n}>\tkäsite{n}\n" for n in range(30)))
     corpus = write("corpus.tsv", "".join(f"laji{n}\t<http://x/{n}>\n" for n in range(30)))
-    monkeypatch.setattr("vihje.subjects.classic.ensemble.search", spy := Mock(wraps=search))
+    monkeypatch.setattr("vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search))
     model = open_model(train("ensemble", corpus, vocabulary, source=["vsm"]))
     rounds = spy.call_args.args[0]
     assert sum(len(one.gold) for one in rounds) == 30
@@ -105,7 +105,7 @@ def test_unfit_sources(train, model, write):
 
 def ranking(scores):
     texts, concepts = np.indices(scores.shape)[0].ravel(), np.argsort(-scores)
-    return Sparse.of(texts, concepts.ravel(), -np.sort(-scores).ravel(), scores.shape)
+    return Csr.from_coo(texts, concepts.ravel(), -np.sort(-scores).ravel(), scores.shape)
 
 
 def held_out(seed, *sources):
@@ -113,7 +113,7 @@ def held_out(seed, *sources):
     random = np.random.default_rng(seed)
     right = random.random((200, 30)) < 0.1
     votes = Votes.of([ranking(source(right, random.random(right.shape))) for source in sources])
-    gold = Sparse.from_lists([np.flatnonzero(row) for row in right], 30)
+    gold = Csr.from_lists([np.flatnonzero(row) for row in right], 30)
     return Round(votes, gold, np.zeros((30, 1)))
 
 
@@ -128,7 +128,10 @@ def test_the_search_finds_the_source_that_knows_however_faint(seed, scale):
 def test_the_network_learns_what_no_weights_can():
     sources = (lambda _, noise: noise), (lambda right, noise: (~right + noise) / 2)
     taught, new = held_out(0, *sources), held_out(1, *sources)
-    features, right = new.votes.features([0.5, 0.5], new.records), new.gold.at(new.votes.cells)
+    features, right = (
+        new.votes.features([0.5, 0.5], new.concept_stats),
+        new.gold.at(new.votes.cells),
+    )
     assert np.allclose(correction([], [0.5, 0.5], 8, 8)(features), new.votes.mean([0.5, 0.5]))
-    chances = correction([taught], [0.5, 0.5], 32, 8)(features)
-    assert np.mean((chances > 0.5) == right) > 0.98
+    probabilities = correction([taught], [0.5, 0.5], 32, 8)(features)
+    assert np.mean((probabilities > 0.5) == right) > 0.98

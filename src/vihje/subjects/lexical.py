@@ -7,38 +7,38 @@ from typing import Self
 
 import numpy as np
 
-from vihje.learning.arrays import Floats, Integers, distinct, firsts, steps
-from vihje.learning.sparse import Sparse
+from vihje.learning.arrays import Floats, Integers, diff, run_starts, unique
+from vihje.learning.sparse import Csr
 from vihje.subjects import features
-from vihje.subjects.candidates import Table, standing
-from vihje.subjects.features import Space
+from vihje.subjects.candidates import Candidates, rank_features
+from vihje.subjects.features import Tfidf
 from vihje.subjects.matches import LONG, summarise
 from vihje.text.frequency import rarity
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import analyse
-from vihje.text.phrases import Matches, Phrases
+from vihje.text.phrases import Matches, PhraseMatcher
 from vihje.text.tokens import WORD
-from vihje.text.words import Words
+from vihje.text.words import WordBatch
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
 
 QUALIFIER = re.compile(r"\s*\([^()]*\)|, .*")  # as in "kuusi (puu)" and "Langat, teollisuus"
-TRAITS = 9
+LABEL_FEATURES = 9
 RESEMBLING = 10  # candidates whose labels only resemble the text
 COMMON = 300  # a feature of more concepts than this is slow to look up, and tells little
 
 
 @dataclass(frozen=True)
-class Labels:
-    grams: bool  # whether texts are counted with letter sequences
-    phrases: Phrases
+class LexicalModel:
+    char_ngrams: bool  # whether texts are counted with letter sequences
+    phrases: PhraseMatcher
     concepts: Integers  # of each phrase
-    traits: Floats  # of each phrase, as `_traits` gives them
-    space: Space
-    vectors: Sparse  # for each feature, the concepts whose labels have it
-    neighbours: Sparse  # for each concept: the broader, the narrower and the related
+    label_features: Floats  # of each phrase, as `_label_features` gives them
+    tfidf: Tfidf
+    vectors: Csr  # for each feature, the concepts whose labels have it
+    relations: Csr  # for each concept: the broader, the narrower and the related
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, language: str, grams: bool) -> Self:
+    def of(cls, vocabulary: Vocabulary, language: str, char_ngrams: bool) -> Self:
         """A replaced concept's labels lead to what replaces it."""
         labelled = [
             (row, label, preferred and not concept.deprecated)
@@ -47,15 +47,16 @@ class Labels:
             for label, preferred in labels_of(concept, language)
         ]
         bare = [QUALIFIER.sub("", label) or label for _, label, _ in labelled]
-        traits = [
-            _traits(*entry[1:], own, language) for entry, own in zip(labelled, bare, strict=True)
+        label_features = [
+            _label_features(*entry[1:], own, language)
+            for entry, own in zip(labelled, bare, strict=True)
         ]
         texts: list[list[str]] = [[] for _ in range(len(vocabulary))]
         for row, label, _ in labelled:
             texts[row] += WORD.findall(label)
-        counts = features.count(Words.of(texts, language), grams)
-        space = Space.fit(counts)
-        vectors = space.vectors(counts).transposed()
+        counts = features.count(WordBatch.of(texts, language), char_ngrams)
+        tfidf = Tfidf.fit(counts)
+        vectors = tfidf.vectors(counts).transposed()
         vectors = vectors.where(vectors.lengths[vectors.rows] <= COMMON)
         related = [
             sorted({
@@ -66,47 +67,47 @@ class Labels:
             for concept in vocabulary
         ]  # fmt: skip
         return cls(
-            grams,
-            Phrases.of(bare, language),
+            char_ngrams,
+            PhraseMatcher.of(bare, language),
             np.array([row for row, _, _ in labelled], np.int32),
-            np.array(traits, np.float16).reshape(-1, TRAITS),
-            space,
-            vectors.compact(),
-            Sparse.from_lists(related, len(vocabulary)).compact(),
+            np.array(label_features, np.float16).reshape(-1, LABEL_FEATURES),
+            tfidf,
+            vectors.quantised(),
+            Csr.from_lists(related, len(vocabulary)).quantised(),
         )
 
     def __len__(self) -> int:
         """The number of concepts."""
-        return len(self.neighbours)
+        return len(self.relations)
 
-    def cells(self, words: Words, matches: Matches) -> Integers:
+    def cells(self, words: WordBatch, matches: Matches) -> Integers:
         cells: Integers = words.texts[matches.start] * len(self) + self.concepts[matches.phrase]
         return cells
 
-    def find(self, words: Words) -> tuple[Integers, Matches]:
+    def find(self, words: WordBatch) -> tuple[Integers, Matches]:
         """Label matches and their cells of text and concept, by cell and then by place."""
         matches = self.phrases.find(words)
         cells = self.cells(words, matches)
         places = cells * len(words.words) + matches.start
         order = np.lexsort((matches.fit, places))
         # Of a concept's labels that match at one place, the closest is kept.
-        order = order[firsts(places[order])]
+        order = order[run_starts(places[order])]
         return cells[order], Matches(*(column[order] for column in matches))
 
-    def describe(self, words: Words, counts: Sparse) -> Table:
+    def describe(self, words: WordBatch, counts: Csr) -> Candidates:
         """What the labels alone can say of each concept that is matched or resembled."""
-        matched = summarise(words, *self.find(words), self.traits)
-        resembling = self.space.vectors(counts).best(self.vectors, 4 * RESEMBLING)
-        cells = distinct(np.concatenate([matched.cells, resembling.first(RESEMBLING).cells]))
+        matched = summarise(words, *self.find(words), self.label_features)
+        resembling = self.tfidf.vectors(counts).matmul_topk(self.vectors, 4 * RESEMBLING)
+        cells = unique(np.concatenate([matched.cells, resembling.head(RESEMBLING).cells]))
         texts, concepts = np.divmod(cells, len(self))
-        near = resembling.first(2 * RESEMBLING).best(self.neighbours, 40)
+        near = resembling.head(2 * RESEMBLING).matmul_topk(self.relations, 40)
         columns = [
             matched.at(cells),
-            standing(resembling, cells),
-            near.at(cells) / np.sqrt(1 + self.neighbours.lengths[concepts]),
-            np.log1p(np.minimum(steps(words.bounds), LONG))[texts],
+            rank_features(resembling, cells),
+            near.at(cells) / np.sqrt(1 + self.relations.lengths[concepts]),
+            np.log1p(np.minimum(diff(words.indptr), LONG))[texts],
         ]
-        return Table.of(cells, columns)
+        return Candidates.of(cells, columns)
 
 
 def labels_of(concept: Concept, language: str) -> Iterator[tuple[str, bool]]:
@@ -118,7 +119,7 @@ def labels_of(concept: Concept, language: str) -> Iterator[tuple[str, bool]]:
             yield label, False
 
 
-def _traits(label: str, preferred: bool, bare: str, language: str) -> list[float]:
+def _label_features(label: str, preferred: bool, bare: str, language: str) -> list[float]:
     words = WORD.findall(bare) or [""]
     analyses = [analyse(word, language) for word in words]
     rarities, head = [rarity(found.lemma, language) for found in analyses], analyses[-1]

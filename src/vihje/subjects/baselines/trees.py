@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field
 from typing import ClassVar, Self
 
 from vihje.learning.forest import Forest
-from vihje.learning.sparse import Sparse
-from vihje.subjects.classic.material import Material, Method, check_ranges, vectors_of
-from vihje.subjects.features import Space
+from vihje.learning.sparse import Csr
+from vihje.subjects.baselines.material import Material, Method, check_ranges, vectors_of
+from vihje.subjects.features import Tfidf
 
 
 @dataclass(frozen=True)
@@ -41,23 +41,23 @@ class CollapsedShape(Shape):
 class Parabel(Method):
     """Deep trees, each node split in two equal halves (Prabhu et al. 2018)."""
 
-    space: Space
+    tfidf: Tfidf
     forest: Forest
 
     Options: ClassVar = Shape
 
     @classmethod
     def fit(cls, material: Material, options: Shape) -> Self:
-        from vihje.learning.planting import plant
+        from vihje.learning.label_trees import train_forest
 
-        space, vectors = material.vectors()
+        tfidf, vectors = material.vectors()
         # Omikuji aborts if it is to cut a node into more clusters than the node has concepts.
         settings = asdict(options) | {"min_branch_size": max(options.cluster_k, 100)}
-        forest = plant(vectors, material.subjects, settings)
-        return cls(*material.basics, space, forest)
+        forest = train_forest(vectors, material.subjects, settings)
+        return cls(*material.basics, tfidf, forest)
 
-    def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
-        return self.forest.best(vectors_of(texts, self.language, self.space), limit)
+    def suggest(self, texts: Sequence[str], limit: int) -> Csr:
+        return self.forest.predict(vectors_of(texts, self.language, self.tfidf), limit)
 
 
 class Bonsai(Parabel):

@@ -14,18 +14,18 @@ from vihje import store
 from vihje.errors import VihjeError, problem
 from vihje.formats.corpus import Corpus
 from vihje.learning.arrays import Floats
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 from vihje.progress import track
-from vihje.subjects.classic.material import Fold, Material, Method, check_ranges
-from vihje.subjects.classic.maui import Maui
-from vihje.subjects.classic.mean import Round, Votes, correction, search
-from vihje.subjects.classic.remote import Remote
-from vihje.subjects.classic.trees import AttentionXml, Bonsai, Parabel
-from vihje.subjects.classic.vsm import Vsm
-from vihje.subjects.fusion import Fusion
+from vihje.subjects.baselines.material import Fold, Material, Method, check_ranges
+from vihje.subjects.baselines.maui import Maui
+from vihje.subjects.baselines.mean import Round, Votes, correction, search
+from vihje.subjects.baselines.remote import Remote
+from vihje.subjects.baselines.trees import AttentionXml, Bonsai, Parabel
+from vihje.subjects.baselines.vsm import Vsm
+from vihje.subjects.fusion import STORED, Fusion
 from vihje.subjects.intake import Intake
-from vihje.subjects.model import frequencies, open_model
-from vihje.subjects.rehearsal import Judge
+from vihje.subjects.model import frequencies, load_models, locate
+from vihje.subjects.reranker import Reranker
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 log = logging.getLogger(__name__)
@@ -42,22 +42,22 @@ ENOUGH, MOST = 400, 2000  # held-out documents. Each further fold trains the mem
 
 
 @dataclass(frozen=True)
-class Carried:
+class Local:
     """A model that the ensemble holds a copy of. The names of these classes are stored."""
 
     model: "Fusion | Vsm | Maui | Parabel | Bonsai | AttentionXml | Ensemble | NnEnsemble"
-    concepts: Sparse  # its concepts by the ensemble's
+    concepts: Csr  # its concepts by the ensemble's
 
     @classmethod
     def of(cls, model: Any, ours: Vocabulary) -> Self:
         rows = ours.heirs(model.vocabulary)
-        return cls(model, Sparse.from_lists(rows, len(ours)).compact())
+        return cls(model, Csr.from_lists(rows, len(ours)).quantised())
 
-    def suggest(self, texts: Sequence[str], limit: int, vocabulary: Vocabulary) -> Sparse:
-        return self.model.suggest(texts, limit).best(self.concepts, limit)
+    def suggest(self, texts: Sequence[str], limit: int, vocabulary: Vocabulary) -> Csr:
+        return self.model.suggest(texts, limit).matmul_topk(self.concepts, limit)
 
 
-Plan = Mapping[str, type[Method] | Carried | Remote]  # each source, or the method to train it by
+Plan = Mapping[str, type[Method] | Local | Remote]  # each source, or the method to train it by
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class NetworkOptions(Options):
 class Ensemble:
     vocabulary: Vocabulary
     language: str
-    sources: tuple[Carried | Remote, ...]
+    sources: tuple[Local | Remote, ...]
     weights: list[float]
 
     Options: ClassVar[Any] = Options
@@ -107,13 +107,13 @@ class Ensemble:
         ensemble = cls(vocabulary, material.language, _sources(plan, material), weights)
         return ensemble._refined(rounds, material, options)
 
-    def suggest(self, texts: Sequence[str], limit: int) -> Sparse:
+    def suggest(self, texts: Sequence[str], limit: int) -> Csr:
         votes = Votes.of([one.suggest(texts, DEPTH, self.vocabulary) for one in self.sources])
         return votes.best(self._scores(votes), limit)
 
     def frequencies(self) -> Mapping[str, int]:
         """By the source that has seen most of each concept."""
-        counts = (frequencies(one.model) for one in self.sources if isinstance(one, Carried))
+        counts = (frequencies(one.model) for one in self.sources if isinstance(one, Local))
         return reduce(Counter.__or__, counts, Counter[str]())
 
     def _refined(self, rounds: list[Round], material: Material, options: Any) -> Self:
@@ -125,28 +125,32 @@ class Ensemble:
 
 @dataclass(frozen=True)
 class NnEnsemble(Ensemble):
-    judge: Judge = field(default_factory=Judge)
-    records: Floats = field(default_factory=lambda: np.zeros(0))  # for each concept
+    reranker: Reranker = field(default_factory=Reranker)
+    concept_stats: Floats = field(default_factory=lambda: np.zeros(0))  # for each concept
 
     Options: ClassVar[Any] = NetworkOptions
 
     def _refined(self, rounds: list[Round], material: Material, options: NetworkOptions) -> Self:
-        judge = correction(rounds, self.weights, options.nodes, options.epochs)
-        return replace(self, judge=judge, records=material.records())
+        reranker = correction(rounds, self.weights, options.nodes, options.epochs)
+        return replace(self, reranker=reranker, concept_stats=material.concept_stats())
 
     def _scores(self, votes: Votes) -> Floats:
-        return self.judge(votes.features(self.weights, self.records))
+        return self.reranker(votes.features(self.weights, self.concept_stats))
+
+
+BASELINES: dict[str, type] = {**MEMBERS, "ensemble": Ensemble, "nn-ensemble": NnEnsemble}
 
 
 def _open(
     name: str, vocabulary: Vocabulary, language: str, timeout: float
-) -> type[Method] | Carried | Remote:
-    source: Carried | Remote
+) -> type[Method] | Local | Remote:
+    source: Local | Remote
     if "://" in name:
         source = Remote(name.rstrip("/"), timeout)
         theirs = source.language()
-    elif store.is_model(name):
-        source = Carried.of(open_model(name), vocabulary)
+    elif store.is_model(locate(name)):
+        models = load_models(name, STORED | BASELINES)
+        source = Local.of(models.get(language) or next(iter(models.values())), vocabulary)
         theirs = source.model.language
         if not source.concepts.lengths.any():
             raise _foreign(name)
@@ -162,7 +166,7 @@ def _open(
 
 def _has_seen(plan: Plan, corpus: Corpus) -> bool:
     """On its own training data, the source with the best memory would get all the weight."""
-    for name in (name for name, source in plan.items() if isinstance(source, Carried)):
+    for name in (name for name, source in plan.items() if isinstance(source, Local)):
         if shared := corpus.seen_by(name):
             message = "%s was trained on %s, so the weights stay equal. Fit them on other data."
             log.warning(message, name, shared[0])
@@ -177,7 +181,7 @@ def _rounds(plan: Plan, material: Material) -> Iterator[Round]:
         fold, rest = Fold(whole.rows[:MOST], whole.texts[:MOST]), material.without(whole)
         rankings = [s.suggest(fold.texts, DEPTH, material.vocabulary) for s in _sources(plan, rest)]
         silent &= {name for name, own in zip(plan, rankings, strict=True) if not own.lengths.any()}
-        yield Round(Votes.of(rankings), material.gold(fold), rest.records())
+        yield Round(Votes.of(rankings), material.gold(fold), rest.concept_stats())
         if (count := count + len(fold.rows)) >= ENOUGH:
             break
     for name in silent if count else ():
@@ -189,8 +193,8 @@ def _foreign(name: str) -> VihjeError:
     return problem(name, "this source suggests no concept of the vocabulary", remedy)
 
 
-def _sources(plan: Plan, material: Material) -> tuple[Carried | Remote, ...]:
+def _sources(plan: Plan, material: Material) -> tuple[Local | Remote, ...]:
     return tuple(
-        Carried.of(s.fit(material, s.Options()), material.vocabulary) if isinstance(s, type) else s
+        Local.of(s.fit(material, s.Options()), material.vocabulary) if isinstance(s, type) else s
         for s in plan.values()
     )

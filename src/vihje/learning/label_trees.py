@@ -15,7 +15,7 @@ from scipy.sparse import csr_array, vstack
 from vihje.cores import cores
 from vihje.errors import VihjeError, needs_extra
 from vihje.learning.forest import Forest
-from vihje.learning.sparse import Sparse
+from vihje.learning.sparse import Csr
 
 with needs_extra("classic"):
     import cbor2
@@ -31,7 +31,7 @@ omikuji.Model.train_on_data("data.txt", settings, int(sys.argv[2])).save("trees"
 """
 
 
-def plant(vectors: Sparse, labels: Sparse, settings: Mapping[str, Any]) -> Forest:
+def train_forest(vectors: Csr, labels: Csr, settings: Mapping[str, Any]) -> Forest:
     filled = np.flatnonzero(vectors.lengths)
     if not len(filled):
         raise VihjeError("The texts have no words to learn from. Give more or longer ones.")
@@ -46,14 +46,14 @@ def plant(vectors: Sparse, labels: Sparse, settings: Mapping[str, Any]) -> Fores
     return _flatten(trees, vectors.width, labels.width)
 
 
-def _write(vectors: Sparse, labels: Sparse, path: Path) -> None:
+def _write(vectors: Csr, labels: Csr, path: Path) -> None:
     """In the format of the Extreme Classification Repository."""
     with path.open("w", encoding="ascii") as file:
         print(len(vectors), vectors.width, labels.width, file=file)
-        for own, gold in zip(pairwise(vectors.bounds), pairwise(labels.bounds), strict=True):
-            entries = vectors.columns[slice(*own)].tolist(), vectors.values[slice(*own)].tolist()
+        for own, gold in zip(pairwise(vectors.indptr), pairwise(labels.indptr), strict=True):
+            entries = vectors.indices[slice(*own)].tolist(), vectors.data[slice(*own)].tolist()
             features = " ".join(map("{}:{:.4g}".format, *entries))
-            print(",".join(map(str, labels.columns[slice(*gold)])), features, file=file)
+            print(",".join(map(str, labels.indices[slice(*gold)])), features, file=file)
 
 
 def _matrix(found: Mapping[str, Any], _immutable: bool) -> Any:
@@ -70,17 +70,17 @@ def _matrix(found: Mapping[str, Any], _immutable: bool) -> Any:
 
 def _flatten(trees: list[Any], features: int, width: int) -> Forest:
     matrices, parents = [csr_array((1, features + 1), dtype=np.float32)], [0]
-    tips: list[tuple[int, int]] = []
+    leaves: list[tuple[int, int]] = []
     waiting = [(0, tree) for tree in trees]
     for parent, tree in waiting:
         [node] = tree.values()
         waiting += enumerate(node.get("children", ()), len(parents))
-        tips += enumerate(node.get("labels", ()), len(parents))
+        leaves += enumerate(node.get("labels", ()), len(parents))
         matrices.append(node.pop("weights"))
         parents += [parent] * matrices[-1].shape[0]
     table = vstack(matrices).tocsc()
     biases, end = table[:, [features]].toarray().ravel(), table.indptr[features]  # the last column
-    weights = Sparse(table.indptr[:-1], table.indices[:end], table.data[:end], len(parents))
-    nodes, labels = np.array(sorted(tips, key=lambda tip: tip[1]), np.int32).T
+    weights = Csr(table.indptr[:-1], table.indices[:end], table.data[:end], len(parents))
+    nodes, labels = np.array(sorted(leaves, key=lambda leaf: leaf[1]), np.int32).T
     parts = np.array(parents, np.int32), nodes.copy(), np.unique(labels)
-    return Forest(weights.compact(), biases, *parts, width)
+    return Forest(weights.quantised(), biases, *parts, width)

@@ -1,0 +1,56 @@
+"""One vocabulary in one language: a model, corrected by its feedback, less excluded concepts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from vihje.document import Document, Evidence
+from vihje.learning.arrays import Mask
+from vihje.learning.sparse import Csr
+from vihje.subjects.evidence import SHOWN
+from vihje.subjects.memory import Memory
+from vihje.subjects.model import DEPTH, Model, evidence
+from vihje.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class LanguageIndexer:
+    vocabulary: Vocabulary  # the release in force
+    language: str
+    model: Callable[[], Model]  # which may take a while to make
+    path: str  # the model or the vocabulary file, as the settings name it
+    method: str
+    memory: Callable[[], Memory | None] = lambda: None
+    excluded: Mask | None = None  # of the concepts
+    limit: int | None = None  # if it has one of its own
+
+    def competes_with(self, other: "LanguageIndexer") -> bool:
+        """Whether both are for one language and one vocabulary, perhaps in different releases."""
+        if self.language != other.language:
+            return False
+        ours, theirs = self.vocabulary.uris, other.vocabulary.uris
+        return 2 * len({*ours} & {*theirs}) > min(len(ours), len(theirs))
+
+    def suggest(self, texts: Sequence[str], limit: int) -> Csr:
+        memory = self.memory()
+        if not memory and self.excluded is None:
+            return self.model().suggest(texts, limit)
+        spare = 0 if self.excluded is None else min(int(self.excluded.sum()), 10 * DEPTH)
+        scores = self.model().suggest(texts, max(limit, DEPTH) + spare)
+        if memory:
+            scores = memory.correct(texts, scores)
+        if self.excluded is not None:
+            scores = scores.where(~self.excluded[scores.indices])
+        return scores.head(limit)
+
+    def explain(self, document: Document, concepts: Sequence[int]) -> Sequence[Evidence | None]:
+        found = evidence(self.model(), document, concepts)
+        if not (memory := self.memory()):
+            return found
+        return [*map(_with_documents, found, memory.teachers(document.titled_text, concepts))]
+
+
+def _with_documents(found: Evidence | None, names: list[str]) -> Evidence | None:
+    if not names:
+        return found
+    found = found or Evidence([], [], [])
+    return replace(found, documents=[*dict.fromkeys(names + found.documents)][:SHOWN])

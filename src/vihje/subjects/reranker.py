@@ -1,0 +1,62 @@
+"""Learns to rank, from the candidates that the sources gave for documents held out from them."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from vihje.learning.arrays import Floats, Integers
+from vihje.learning.ranker import Ranker
+from vihje.learning.sparse import Csr
+from vihje.subjects.candidates import Candidates, ranked
+from vihje.text.words import WordBatch
+
+ENOUGH = 2000  # right candidates for a network, and for a score that its own fit does not flatter
+
+
+@dataclass(frozen=True)
+class Reranker:
+    """Gives candidates their probabilities. With no ranker, their first feature is just that."""
+
+    ranker: Ranker | None = None
+    weight: float = 0.0  # in the ranker, which a handful of documents would mislead
+    passage_length: int = 150  # words in the texts that it has seen
+    scores: dict[str, float] = field(default_factory=dict)  # on those texts
+
+    def __call__(self, features: Floats) -> Floats:
+        probabilities: Floats = features[:, 0]
+        if self.ranker:
+            probabilities = probabilities + self.weight * (self.ranker(features) - probabilities)
+        return probabilities
+
+
+class OutOfFold:
+    def __init__(self) -> None:
+        self._lengths: list[int] = []
+        self._cells: list[Integers] = []
+        self._features: list[Floats] = []
+        self._gold: list[Csr] = []
+
+    def add(self, words: WordBatch, candidates: Candidates, gold: Csr) -> None:
+        self._cells.append(candidates.cells + len(self._lengths) * gold.width)
+        self._features.append(candidates.features)
+        self._gold.append(gold)
+        self._lengths += np.diff(words.indptr).tolist()
+
+    def fit(self) -> Reranker:
+        if not self._gold:
+            return Reranker()
+        cells, gold = np.concatenate(self._cells), Csr.vstack(self._gold)
+        right = gold.at(cells)
+        if not (hits := float(right.sum())):
+            return Reranker()
+        features, self._features = np.concatenate(self._features), []
+        ranker = Ranker.fit(features, right, hidden=48 if hits > ENOUGH else 0)
+        reranker = Reranker(
+            ranker, hits / (hits + 50), max(int(np.quantile(self._lengths, 0.75)), 20)
+        )
+        if hits <= ENOUGH:
+            return reranker
+        probabilities = np.concatenate([*map(reranker, np.array_split(features, 20))])
+        best = ranked(cells, probabilities, (len(gold), gold.width)).head(5)
+        f1 = float(np.mean(2 * best.row_sums(gold.at(best.cells)) / (best.lengths + gold.lengths)))
+        return replace(reranker, scores={"f1_at_5": round(f1, 3)})
