@@ -52,7 +52,7 @@ def test_a_large_corpus_takes_the_path_of_word_pairs_and_one_fold(train, suggest
     monkeypatch.setattr(fusion, "PLENTY", 500)
     model = train(corpus(600))
     card = json.loads((model / "model.json").read_text(encoding="utf-8"))
-    assert not card["model"]["sources"]["labels"]["grams"]
+    assert not card["model"]["sources"]["lexical"]["char_ngrams"]
     assert suggest(model, "Se hirnuu ladossa")[0].label == "hevoset"
 
 

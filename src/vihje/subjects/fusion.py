@@ -8,7 +8,6 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from vihje import store
 from vihje.document import Document, Evidence
 from vihje.errors import problem
 from vihje.formats.corpus import Corpus
@@ -20,7 +19,7 @@ from vihje.subjects.associative import AssociativeModel
 from vihje.subjects.candidates import ranked
 from vihje.subjects.intake import Intake
 from vihje.subjects.lexical import LexicalModel
-from vihje.subjects.model import load_models, locate
+from vihje.subjects.model import load_models
 from vihje.subjects.reranker import OutOfFold, Reranker
 from vihje.subjects.sources import Background, Sources
 from vihje.text.words import WordBatch
@@ -117,9 +116,6 @@ class Fusion:
 
     @classmethod
     def _background(cls, path: str | PathLike[str], ours: Vocabulary, language: str) -> Background:
-        if (method := store.card(locate(path), "subjects")["method"]) not in STORED:
-            cause = f"this model's method is {method}, and only fusion can be a background"
-            raise problem(path, cause, "Give `yso`, or a model trained with the default method.")
         models = load_models(path, STORED)
         model = models.get(language)
         if not isinstance(model, Fusion) or not model.sources.associative:

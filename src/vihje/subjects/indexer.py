@@ -8,7 +8,7 @@ from itertools import pairwise, repeat
 from vihje.document import Document, Subject
 from vihje.errors import VihjeError
 from vihje.subjects.language_indexer import LanguageIndexer
-from vihje.subjects.model import frequencies, locate
+from vihje.subjects.model import frequencies, model_path
 from vihje.vocabulary import Vocabulary
 
 
@@ -68,14 +68,13 @@ class Indexer:
         """How many training documents had each concept, by URI. Empty if no model keeps count."""
         counts: Counter[str] = Counter()
         for part in self.parts:
-            if locate(part.path).is_dir():  # a vocabulary has none, and need not be compiled
+            if model_path(part.path).is_dir():  # a vocabulary has none, and need not be compiled
                 for uri, count in frequencies(part.model()).items():
                     counts.update(dict.fromkeys(self.resolve(Subject(uri)), count))
         return counts
 
     def _suggest(self, part: LanguageIndexer, documents: list[Document]) -> Iterator[list[Subject]]:
-        texts = [document.titled_text for document in documents]
-        best = part.suggest(texts, part.limit or self.limit)
+        best = part.suggest(documents, part.limit or self.limit)
         rounded = best.data.astype(float).round(4)
         kept = rounded >= self.threshold
         rows, scores = best.indices[kept].tolist(), rounded[kept].tolist()

@@ -30,14 +30,14 @@ class LanguageIndexer:
         ours, theirs = self.vocabulary.uris, other.vocabulary.uris
         return 2 * len({*ours} & {*theirs}) > min(len(ours), len(theirs))
 
-    def suggest(self, texts: Sequence[str], limit: int) -> Csr:
-        memory = self.memory()
+    def suggest(self, documents: Sequence[Document], limit: int) -> Csr:
+        texts, memory = [document.titled_text for document in documents], self.memory()
         if not memory and self.excluded is None:
             return self.model().suggest(texts, limit)
         spare = 0 if self.excluded is None else min(int(self.excluded.sum()), 10 * DEPTH)
         scores = self.model().suggest(texts, max(limit, DEPTH) + spare)
         if memory:
-            scores = memory.correct(texts, scores)
+            scores = memory.correct(documents, scores)
         if self.excluded is not None:
             scores = scores.where(~self.excluded[scores.indices])
         return scores.head(limit)
@@ -46,7 +46,7 @@ class LanguageIndexer:
         found = evidence(self.model(), document, concepts)
         if not (memory := self.memory()):
             return found
-        return [*map(_with_documents, found, memory.teachers(document.titled_text, concepts))]
+        return [*map(_with_documents, found, memory.teachers(document, concepts))]
 
 
 def _with_documents(found: Evidence | None, names: list[str]) -> Evidence | None:

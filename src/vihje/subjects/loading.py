@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
 from pathlib import Path
 
-from xxhash import xxh3_64_hexdigest
-
 from vihje import store
+from vihje.cache import digest
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import read_bytes
 from vihje.subjects.exclusion import excluded
@@ -17,7 +15,7 @@ from vihje.subjects.indexer import Indexer
 from vihje.subjects.language_indexer import LanguageIndexer
 from vihje.subjects.memory import Follower
 from vihje.subjects.methods import open_models
-from vihje.subjects.model import Model, locate
+from vihje.subjects.model import Model, model_path
 from vihje.subjects.remapping import RemappedModel
 from vihje.text.languages import LANGUAGES, language_code
 from vihje.vocabulary import Vocabulary, read_vocabulary, untagged_language
@@ -37,7 +35,7 @@ def load(
     if not subjects:
         remedy = "Give one with --subjects, such as the packaged model: --subjects yso."
         raise VihjeError(f"Subjects need a model or a vocabulary. {remedy}")
-    models = {name: _open(name) for name in subjects if not locate(name).is_file()}
+    models = {name: _open(name) for name in subjects if not model_path(name).is_file()}
     if vocab and models:
         models = _under_release(models, vocab)
     parts: list[LanguageIndexer] = []
@@ -58,14 +56,14 @@ def load(
 
 
 def _open(name: str) -> list[Model]:
-    if not locate(name).exists():
+    if not model_path(name).exists():
         raise problem(name, "there is no such model or vocabulary", "Check the path.")
     return [*open_models(name).values()]
 
 
 def _trained(name: str, model: Model) -> LanguageIndexer:
     card, vocabulary, language = (
-        store.card(locate(name), "subjects"),
+        store.card(model_path(name), "subjects"),
         model.vocabulary,
         model.language,
     )
@@ -87,8 +85,8 @@ def _under_release(models: Mapping[str, list[Model]], vocab: str) -> dict[str, l
         if not (served := [model for model in models[name] if model.language not in lost]):
             remedy = f"Give a release with labels in '{models[name][0].language}', as {name} has."
             raise problem(vocab, "its labels are in another language", remedy)
-        own = xxh3_64_hexdigest("".join(chain(old.uris, old.records)).encode())
-        result[name] = [RemappedModel(release, model, f"{key}-{own}") for model in served]
+        both = digest(key, model_path(name) / store.CARD)
+        result[name] = [RemappedModel(release, model, both) for model in served]
     return result
 
 
@@ -110,7 +108,7 @@ def _untrained(path: str) -> list[LanguageIndexer]:
     @cache
     def model(language: str) -> Fusion:
         make = partial(Fusion.untrained, vocabulary, language)
-        return store.kept(f"{key}-{language}", Fusion, make)
+        return store.cached_model(f"labels-{Path(path).stem}-{language}", Fusion, make, key)
 
     if not (languages := _languages(vocabulary)):
         remedy = f"Give one with labels in {', '.join(LANGUAGES)}."
@@ -119,9 +117,9 @@ def _untrained(path: str) -> list[LanguageIndexer]:
 
 
 def _compiled(path: str) -> tuple[str, Vocabulary]:
-    """A file's vocabulary and its name in the cache. It is read again if it or Vihje changes."""
-    key = f"vocabulary-{xxh3_64_hexdigest(read_bytes(path))}"
-    return key, store.kept(key, Vocabulary, lambda: read_vocabulary(path))
+    """A file's digest, and its vocabulary from the cache."""
+    key, read = digest(read_bytes(path)), partial(read_vocabulary, path)
+    return key, store.cached_model(f"vocabulary-{Path(path).stem}", Vocabulary, read, key)
 
 
 def _languages(vocabulary: Vocabulary) -> list[str]:

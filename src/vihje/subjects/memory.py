@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from vihje.document import Document
 from vihje.errors import VihjeError
 from vihje.learning.arrays import Floats, Integers, indptr_of, lookup, unique
 from vihje.learning.sparse import Csr
@@ -45,7 +46,8 @@ class Memory:
     expected: Csr
     overall: Floats  # for each concept, the factor on its odds in any text
 
-    def correct(self, texts: Sequence[str], scores: Csr) -> Csr:
+    def correct(self, documents: Sequence[Document], scores: Csr) -> Csr:
+        texts = [document.titled_text for document in documents]
         near, given = self._near(texts), self._given(texts)
         offered = near.matmul_topk(self.accepted, 40)
         cells = unique(np.concatenate([scores.cells, offered.cells, given.cells]))
@@ -66,9 +68,9 @@ class Memory:
         kept = verdicts != REJECTED
         return ranked(cells[kept], probabilities[kept], (len(texts), scores.width))
 
-    def teachers(self, text: str, concepts: Sequence[int]) -> list[list[str]]:
+    def teachers(self, document: Document, concepts: Sequence[int]) -> list[list[str]]:
         """For each concept, the nearest documents that it was accepted for."""
-        near = self._near([text]).head(10).indices
+        near = self._near([document.titled_text]).head(10).indices
         accepted = self.accepted.take(near)
         return [
             [self.names[row] for row in near[accepted.rows[accepted.indices == concept]]]

@@ -6,7 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Protocol
 
-from vihje import store
+from vihje import hub, store
 from vihje.document import Document, Evidence
 from vihje.learning.sparse import Csr
 from vihje.vocabulary import Vocabulary
@@ -28,15 +28,15 @@ class Model(Protocol):
         """For each text, at most `limit` rows of the vocabulary, best first, scored from 0 to 1."""
 
 
-def locate(name: str | PathLike[str]) -> Path:
-    """The path of a model or a vocabulary. A model of the user's wins over a packaged one."""
+def model_path(name: str | PathLike[str]) -> Path:
+    """The path that a setting names. A model of the user's wins over a packaged one."""
     is_packaged = fspath(name) in PACKAGED and not store.is_model(name)
-    return PACKAGED[fspath(name)] if is_packaged else Path(name)
+    return PACKAGED[fspath(name)] if is_packaged else Path(hub.locate(name))
 
 
 def load_models(name: str | PathLike[str], methods: Mapping[str, Any]) -> dict[str, Model]:
     """The models in a folder, by language. Only a multilingual folder has several."""
-    model = store.load(locate(name), "subjects", methods)
+    model = store.load(model_path(name), "subjects", methods)
     return getattr(model, "by_language", None) or {model.language: model}
 
 

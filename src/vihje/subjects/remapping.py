@@ -41,7 +41,7 @@ class ReleaseDiff:
 class RemappedModel:
     vocabulary: Vocabulary  # the new release
     model: Model
-    cache_key: str  # of the two releases
+    digest: str  # of the two releases
 
     @property
     def language(self) -> str:
@@ -51,7 +51,7 @@ class RemappedModel:
     def changes(self) -> ReleaseDiff:
         """Compiled on first use, since most runs meet only one of a model's languages."""
         make = partial(ReleaseDiff.between, self.model.vocabulary, self.vocabulary, self.language)
-        return store.kept(f"{self.cache_key}-{self.language}", ReleaseDiff, make)
+        return store.cached_model(f"release-{self.language}", ReleaseDiff, make, self.digest)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Csr:
         depth, changes = max(limit, DEPTH), self.changes

@@ -1,7 +1,7 @@
 """Word forms and their lemmas: simplemma's dictionaries, compiled once to open by memory map."""
 
 import logging
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -50,7 +50,7 @@ def dictionary(language: str) -> Dictionary:
     assert package and package.origin
     # The source's size tells its releases apart, without the time it takes to import simplemma.
     size = next(Path(package.origin).parent.rglob(f"{language}.plzma")).stat().st_size
-    return Dictionary(cached(f"dictionary-{language}-{size}", lambda to: _compile(language, to)))
+    return Dictionary(cached(f"dictionary-{language}", partial(_compile, language), size))
 
 
 def _compile(language: str, folder: Path) -> None:

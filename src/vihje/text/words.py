@@ -53,7 +53,7 @@ class WordBatch:
         indptr = self.indptr[texts.start : texts.stop + 1]
         return type(self)(self.words[indptr[0] : indptr[-1]], indptr - indptr[0], self.language)
 
-    def first(self, counts: Integers) -> Self:
+    def head(self, counts: Integers) -> Self:
         """So many of each text's first words."""
         spans = zip(self.indptr.tolist(), counts.tolist(), strict=False)
         return self.of((self.words[start : start + n] for start, n in spans), self.language)

@@ -90,7 +90,7 @@ def test_bad_settings(method, options, message, train):
 
 def test_trees_need_the_extra_for_training_only(train, scores, monkeypatch):
     model = train("parabel")
-    assert {path.suffix for path in model.rglob("*.*")} == {".json", ".npy"}
+    assert {path.suffix for path in model.rglob("[!.]*.*")} == {".json", ".npy"}
     monkeypatch.delitem(sys.modules, "vihje.learning.label_trees")
     monkeypatch.setitem(sys.modules, "omikuji", None)
     assert scores(model, "Turbiinien lavat")

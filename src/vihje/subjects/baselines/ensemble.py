@@ -24,7 +24,7 @@ from vihje.subjects.baselines.trees import AttentionXml, Bonsai, Parabel
 from vihje.subjects.baselines.vsm import Vsm
 from vihje.subjects.fusion import STORED, Fusion
 from vihje.subjects.intake import Intake
-from vihje.subjects.model import frequencies, load_models, locate
+from vihje.subjects.model import frequencies, load_models, model_path
 from vihje.subjects.reranker import Reranker
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
@@ -148,7 +148,7 @@ def _open(
     if "://" in name:
         source = Remote(name.rstrip("/"), timeout)
         theirs = source.language()
-    elif store.is_model(locate(name)):
+    elif store.is_model(model_path(name)):
         models = load_models(name, STORED | BASELINES)
         source = Local.of(models.get(language) or next(iter(models.values())), vocabulary)
         theirs = source.model.language
