@@ -121,7 +121,7 @@ class Fusion:
         if not isinstance(model, Fusion) or not model.sources.associative:
             cause = f"this model is for {', '.join(map(repr, models))}"
             raise problem(path, cause, f"Give one for '{language}'.")
-        if not any(rows := ours.heirs(model.vocabulary)):
+        if not any(rows := ours.map_rows_from(model.vocabulary)):
             remedy = "Give a model that was trained with the same vocabulary."
             raise problem(path, "this model has no concept of the vocabulary", remedy)
         return Background.of(

@@ -75,7 +75,7 @@ def _under_release(models: Mapping[str, list[Model]], vocab: str) -> dict[str, l
     """The release is for the models that share concepts with it, in the languages that it has."""
     key, release = _compiled(vocab)
     result, languages = dict(models), _languages(release)
-    related = [name for name in models if any(release.heirs(models[name][0].vocabulary))]
+    related = [name for name in models if any(release.map_rows_from(models[name][0].vocabulary))]
     if not related:
         remedy = "Give a release of the vocabulary that the model was trained with."
         raise problem(vocab, f"it has no concept of {', '.join(models)}", remedy)

@@ -26,7 +26,7 @@ class ReleaseDiff:
 
     @classmethod
     def between(cls, old: Vocabulary, new: Vocabulary, language: str) -> Self:
-        successors = Csr.from_lists(new.heirs(old), len(new))
+        successors = Csr.from_lists(new.map_rows_from(old), len(new))
         seen = {c.uri: {*dict(labels_of(c, language))} for c in old if not c.deprecated}
         # The other concepts stay, since a label is judged beside the rest that the text holds.
         unseen = [_unseen(concept, seen.get(concept.uri), language) for concept in new]

@@ -50,7 +50,7 @@ class Local:
 
     @classmethod
     def of(cls, model: Any, ours: Vocabulary) -> Self:
-        rows = ours.heirs(model.vocabulary)
+        rows = ours.map_rows_from(model.vocabulary)
         return cls(model, Csr.from_lists(rows, len(ours)).quantised())
 
     def suggest(self, texts: Sequence[str], limit: int, vocabulary: Vocabulary) -> Csr:
