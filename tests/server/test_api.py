@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import vihje
-from vihje import steps
 from vihje.document import Document, Organisation, Sentiment
 from vihje.errors import VihjeError
+from vihje.layer import Layer
 
 NEWS = "Kastemaa Piim AS sai trahvi. Ettevõtte võlad kasvavad ja pankrot ähvardab."
 WIND = "Puhurinta Oy rakentaa tuulivoimaa, ja sähkön vienti kasvaa."
@@ -179,12 +179,13 @@ def test_named_projects_add_to_the_top_level(serve, examples, model, tmp_path):
 def test_subjects_are_served_where_no_encoder_can_be_had(serve, model, monkeypatch):
     tried = []
 
-    def offline(settings):
-        tried.append(settings)
+    def offline(layer, settings, load=Layer.load):
+        if not layer.is_neural(settings):
+            return load(layer, settings)
+        tried.append(layer)
         raise VihjeError("The encoder cannot be downloaded.")
 
-    for layer in "topics", "names", "sentiment":
-        monkeypatch.setitem(steps.STEPS, layer, offline)
+    monkeypatch.setattr(Layer, "load", offline)
     client = serve(None, subjects=model)
     assert client.get("/ready").status_code == 200
     assert client.post("/v1/projects/default/suggest", data={"text": WIND}).json()["results"]
@@ -210,8 +211,3 @@ def test_pages_load_nothing_from_another_host(client, path):
     links = re.findall(r'(?:src|href)="(?!#|data:)([^"]+)', page.text)
     assert links
     assert all("//" not in link and client.get(link).status_code == 200 for link in links)
-
-
-def test_the_docs_show_every_route(client):
-    page = client.get("/docs").text
-    assert all(path in page for path in client.get("/openapi.json").json()["paths"])

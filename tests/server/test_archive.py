@@ -94,5 +94,5 @@ def test_what_was_found_is_exported(client, monkeypatch):
     assert ",'=1+1," in reply.text and "Kissa" not in reply.text
     assert "vihje-search.csv" in reply.headers["content-disposition"]
     assert client.get("/export?format=xlsx").content.startswith(b"PK")
-    monkeypatch.setattr(archive, "MOST_EXPORTED", 1)
+    monkeypatch.setattr(archive, "MAX_EXPORTED", 1)
     assert "vihje search" in client.get("/export?format=jsonl").json()["detail"]

@@ -5,7 +5,7 @@ import pytest
 
 from vihje.document import Document
 from vihje.errors import VihjeError
-from vihje.server import gate, lanes
+from vihje.server import batching, bodies, middleware
 from vihje.server.access import Access
 
 TOKEN = "a-token-of-some-length"
@@ -102,13 +102,13 @@ def test_an_allowed_site_gets_suggestions_but_not_the_archive(keywords):
 
 @pytest.mark.parametrize("path", ["/api/analyze", "/v1/detect-language", "/api/archive/documents"])
 def test_a_body_past_the_limit_is_refused(client, path):
-    parts = [b" " * (gate.LARGEST_BODY // 20)] * 21
+    parts = [b" " * (bodies.MAX_BODY // 20)] * 21
     assert client.post(path, content=b"".join(parts)).status_code == 413
     assert client.post(path, content=iter(parts)).status_code == 413  # of no declared length
 
 
 def test_a_full_queue_refuses_and_those_in_it_share_a_batch(keywords, held, until, monkeypatch):
-    monkeypatch.setattr(lanes, "MOST_WAITING", 3)
+    monkeypatch.setattr(batching, "MAX_WAITING", 3)
     client = keywords()
 
     def ask(text):
@@ -129,7 +129,7 @@ def test_a_full_queue_refuses_and_those_in_it_share_a_batch(keywords, held, unti
 
 
 def test_a_long_document_holds_up_no_short_one(serve, held, monkeypatch):
-    monkeypatch.setattr(gate, "HELD", 500_000)
+    monkeypatch.setattr(middleware, "MAX_BUFFERED", 500_000)
     client = serve(jobs=1)
     with ThreadPoolExecutor() as pool:
         long = pool.submit(client.post, "/api/analyze?only=keywords", json=["seis" + " " * 400_000])
@@ -138,7 +138,7 @@ def test_a_long_document_holds_up_no_short_one(serve, held, monkeypatch):
         assert client.post("/api/analyze", json=RECORD).status_code == 200
         assert client.post("/v1/projects/default/suggest", data=RECORD).status_code == 200
         assert client.post("/api/analyze", json=[" " * 400_000]).status_code == 429
-        monkeypatch.setattr(gate, "MOST_OPEN", 1)
+        monkeypatch.setattr(middleware, "MAX_OPEN", 1)
         assert [client.get(path).status_code for path in ("/v1/", "/health")] == [429, 200]
         held.release.set()
     assert long.result().status_code == 200

@@ -1,22 +1,23 @@
-"""Who may ask what: host names, other sites' pages, and the token."""
+"""Access control: the Host header, cross-origin requests, and the token."""
 
-import secrets
 import socket
 from dataclasses import dataclass
 from functools import cached_property
 from ipaddress import ip_address
+from secrets import compare_digest
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Request
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
+from fastapi.security.utils import get_authorization_scheme_param
 from starlette.datastructures import Headers
 
 from vihje.errors import VihjeError
 
-SHORTEST_TOKEN = 16
-READING = ("GET", "HEAD", "OPTIONS")
-PROXIED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+MIN_TOKEN_LENGTH = 16
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 GIVE_TOKEN = "Put a long random one in VIHJE_TOKEN, or in a file named by --token-file."
 _bearer = HTTPBearer(auto_error=False, scheme_name="token")
 
@@ -29,65 +30,79 @@ class Access:
     origins: tuple[str, ...] = ()  # other sites whose pages may ask for suggestions
 
     def __post_init__(self) -> None:
-        if not self.token and not all(map(is_loopback, (self.host, *self._names))):
-            exposed = next(name for name in (self.host, *self._names) if not is_loopback(name))
+        if not self.token and not all(map(is_loopback, (self.host, *self._hostnames))):
+            exposed = next(name for name in (self.host, *self._hostnames) if not is_loopback(name))
             raise VihjeError(f"To serve on '{exposed}', the archive needs a token. {GIVE_TOKEN}")
-        if self.token and not (len(self.token) >= SHORTEST_TOKEN and self.token.isascii()):
-            raise VihjeError(f"A token has {SHORTEST_TOKEN} ASCII characters or more. {GIVE_TOKEN}")
+        if self.token and not (len(self.token) >= MIN_TOKEN_LENGTH and self.token.isascii()):
+            raise VihjeError(
+                f"A token has {MIN_TOKEN_LENGTH} ASCII characters or more. {GIVE_TOKEN}"
+            )
         for origin in self.origins:
-            if origin != "*" and not (origin.startswith(("http://", "https://")) and _name(origin)):
+            if origin != "*" and not (
+                origin.startswith(("http://", "https://")) and _hostname(origin)
+            ):
                 raise VihjeError(f"'{origin}' is not an origin. Write it as https://example.org.")
 
     def check(self, method: str, path: str, headers: Headers) -> str | None:
-        """Refuse a foreign request. Gives the origin that may read the answer, if it is another."""
+        """Refuse a request from another site, or return its origin if CORS allows that."""
         host, origin = headers.get("host", ""), headers.get("origin")
-        if not self._goes_by(_name(host)):
+        if not self._is_own_host(_hostname(host)):
             remedy = "If it should be, start it with --allow-host and that name."
             raise HTTPException(403, f"This server is not called {host!r:.100}. {remedy}")
-        if self._is_own_page(host, origin, headers.get("sec-fetch-site")):
+        if self._is_same_origin(host, origin, headers.get("sec-fetch-site")):
             return None
-        if origin and self._shares(path, origin):
+        if origin and self._allows_origin(path, origin):
             return origin
-        if method not in READING or path.startswith("/api/"):
+        if method not in SAFE_METHODS or path.startswith("/api/"):
             raise HTTPException(403, "Another site's page may not ask this. See --allow-origin.")
         return None
 
-    def _goes_by(self, name: str) -> bool:
-        """A page can point a name of its own at this machine, but not an address."""
-        if is_loopback(name) or name in self._names:
+    def _is_own_host(self, name: str) -> bool:
+        """Against DNS rebinding, which needs a host name and cannot use an IP address."""
+        if is_loopback(name) or name in self._hostnames:
             return True
         own = self.host.lower(), socket.gethostname().lower()
         return not is_loopback(self.host) and (_is_address(name) or name in own)
 
-    def _is_own_page(self, host: str, origin: str | None, site: str | None) -> bool:
-        """Or no page at all. A proxy may have changed the host, so the browser's word is first."""
+    def _is_same_origin(self, host: str, origin: str | None, site: str | None) -> bool:
+        """True also outside browsers. Sec-Fetch-Site comes first, as a proxy may change Host."""
         if site:
             return site in ("same-origin", "none")
-        return not origin or origin.partition("://")[2] == host or _name(origin) in self._names
+        return (
+            not origin or origin.partition("://")[2] == host or _hostname(origin) in self._hostnames
+        )
 
-    def _shares(self, path: str, origin: str) -> bool:
-        """OpenRefine is a page on loopback. No site gets the archive, or teaches a model."""
+    def _allows_origin(self, path: str, origin: str) -> bool:
+        """OpenRefine runs on loopback. No other origin may use the archive or teach a model."""
         if path.startswith("/api/archive") or path.endswith("/learn"):
             return False
         named = {own.lower().rstrip("/") for own in self.origins}
-        is_refine = path.startswith("/reconcile/") and is_loopback(_name(origin))
+        is_refine = path.startswith("/reconcile/") and is_loopback(_hostname(origin))
         return is_refine or not named.isdisjoint([origin, "*"])
 
     @cached_property
-    def _names(self) -> list[str]:
-        return [*map(_name, self.hosts)]
+    def _hostnames(self) -> list[str]:
+        return [*map(_hostname, self.hosts)]
 
 
-async def authorised(
-    request: Request, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
-) -> None:
-    """A dependency of the archive and of every write."""
+def refusal(request: Request) -> HTTPException | None:
+    """Why the request may not see the archive, or None if it may."""
     token = request.app.state.access.token
-    if token and not (given and secrets.compare_digest(given.credentials.encode(), token.encode())):
-        remedy = "Send it in the header 'Authorization: Bearer TOKEN'."
-        raise HTTPException(401, f"This needs the token. {remedy}", {"WWW-Authenticate": "Bearer"})
-    if not token and any(name in request.headers for name in PROXIED):
-        raise HTTPException(403, f"Behind a proxy, the server needs a token. {GIVE_TOKEN}")
+    scheme, given = get_authorization_scheme_param(request.headers.get("authorization"))
+    if token and not (
+        scheme.lower() == "bearer" and compare_digest(given.encode(), token.encode())
+    ):
+        message = "This needs the token. Send it in the header 'Authorization: Bearer TOKEN'."
+        return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+    if not token and any(name in request.headers for name in PROXY_HEADERS):
+        return HTTPException(403, f"Behind a proxy, the server needs a token. {GIVE_TOKEN}")
+    return None
+
+
+async def authorised(request: Request, _: Annotated[object, Depends(_bearer)]) -> None:
+    """A dependency of the archive and of every write. It also gives them a padlock in OpenAPI."""
+    if refused := refusal(request):
+        raise refused
 
 
 def is_loopback(name: str) -> bool:
@@ -102,7 +117,7 @@ def _is_address(name: str) -> bool:
     return True
 
 
-def _name(place: str) -> str:
+def _hostname(place: str) -> str:
     """The host of `example.org:5000` or `http://[::1]`, or nothing if it has none."""
     try:
         return urlsplit(place if "://" in place else f"//{place}").hostname or ""

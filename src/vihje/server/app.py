@@ -1,4 +1,4 @@
-"""The routes, put together."""
+"""The application: all routes, with their projects and shared state."""
 
 import asyncio
 import threading
@@ -6,65 +6,74 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
-from typing import Any
 
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
-from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from vihje.config import DEFAULT, Settings
 from vihje.cores import cores
 from vihje.errors import VihjeError
-from vihje.server import annif, api, archive, lookup, monitoring, pages, reconciliation
+from vihje.server import (
+    annif,
+    api,
+    archive,
+    files,
+    lookup,
+    monitoring,
+    openapi,
+    pages,
+    problems,
+    reconciliation,
+)
 from vihje.server.access import Access, authorised
-from vihje.server.gate import Gate
-from vihje.server.lanes import Lanes
-from vihje.server.messages import PROBLEM, Json, faults, refusal
-from vihje.server.models import Models
-from vihje.server.projects import Project, teach
+from vihje.server.batching import Queues
+from vihje.server.bodies import Json
+from vihje.server.middleware import Middleware
+from vihje.server.projects import Project, finto_projects, teach
+from vihje.server.reloading import Reloaders
 
 ARCHIVE = "vihje-archive.sqlite"
-ABOUT = """What Finnish and Estonian documents are about, and who is in them.
-An error is `application/problem+json`, whose `detail` names the cause and the remedy."""
-FIELDS = {"title": {"type": "string"}, "status": {"type": "integer"}, "detail": {"type": "string"}}
-SCHEMA = {"type": "object", "properties": FIELDS, "required": [*FIELDS]}
-REFUSAL: dict[str, Any] = {"description": "A problem", "content": {PROBLEM: {"schema": SCHEMA}}}
+HANDLED = HTTPException, VihjeError, RequestValidationError, ValidationError, ClientDisconnect
 
 
 def make_app(settings: Mapping[str, Settings], access: Access) -> FastAPI:
     """An application for named projects. It is ready once `prepare` has returned."""
-    models, lanes = Models(), Lanes(settings[DEFAULT].jobs or cores())
-    projects = {name: Project(name, own, models, lanes) for name, own in settings.items()}
+    reloaders, queues = Reloaders(), Queues(settings[DEFAULT].jobs or cores())
+    served = {**settings, **finto_projects(settings)}
+    projects = {name: Project(name, one, reloaders, queues) for name, one in served.items()}
 
     @asynccontextmanager
     async def watching(_: FastAPI) -> AsyncIterator[None]:
-        watch = asyncio.create_task(models.watch())
+        watches = [asyncio.create_task(one.watch()) for one in reloaders.values()]
         yield
-        watch.cancel()
+        for watch in watches:
+            watch.cancel()
 
     app = FastAPI(
         title="Vihje",
         version=version("vihje"),
-        description=ABOUT,
+        description=openapi.DESCRIPTION,
+        servers=[{"url": "."}],  # so that the console works under a proxy's path prefix
         docs_url=None,  # FastAPI's own pages load their scripts from another host
         redoc_url=None,
         default_response_class=Json,
-        responses={"4XX": REFUSAL, 503: REFUSAL},
-        exception_handlers=dict.fromkeys(
-            [HTTPException, VihjeError, RequestValidationError, ClientDisconnect], _refuse
-        ),
+        responses={"4XX": openapi.PROBLEM, 503: openapi.PROBLEM},
+        exception_handlers=dict.fromkeys(HANDLED, problems.handle),
         lifespan=watching,
     )
-    app.state.projects, app.state.access, app.state.ready = projects, access, threading.Event()
-    app.state.metrics = monitoring.Metrics(models, lanes)
-    app.add_middleware(Gate, access=access, metrics=app.state.metrics)
-    for part in api, annif, lookup, reconciliation, monitoring, pages:
+    app.state.projects, app.state.configured = projects, [*settings]
+    app.state.access, app.state.ready = access, threading.Event()
+    app.state.metrics = monitoring.Metrics(reloaders, queues)
+    app.add_middleware(Middleware, access=access, metrics=app.state.metrics)
+    for part in api, files, lookup, annif, reconciliation, monitoring, pages:
         app.include_router(part.router)
     stories = archive.router(settings[DEFAULT].archive or ARCHIVE, partial(teach, projects))
     app.include_router(stories, dependencies=[Depends(authorised)])
-    app.mount("/static", StaticFiles(directory=pages.STATIC))
+    app.mount("/static", pages.static_files())
+    app.openapi = partial(openapi.complete, app)  # type: ignore[method-assign]
     return app
 
 
@@ -72,11 +81,3 @@ def prepare(app: FastAPI) -> None:
     for project in app.state.projects.values():
         project.prepare()
     app.state.ready.set()
-
-
-async def _refuse(_: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail, error.headers)
-    if isinstance(error, RequestValidationError):
-        return refusal(400, faults(error.errors()))
-    return refusal(400, str(error))

@@ -21,7 +21,7 @@ from vihje.archive.story import Source, Story
 from vihje.document import Document
 from vihje.formats import write
 
-MOST_HITS, MOST_EXPORTED, MOST_FILTERS = 100, 10_000, 20
+MAX_HITS, MAX_EXPORTED, MAX_FILTERS = 100, 10_000, 20
 MEDIA_TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -33,7 +33,7 @@ FILE: dict[int | str, dict[str, object]] = {
 Learn = Callable[[str | None, Document], None]
 Tone = Literal["negative", "neutral", "positive"]
 Short = Annotated[str, Field(max_length=2000)]
-Several = Annotated[list[str], Field(max_length=MOST_FILTERS)]
+Several = Annotated[list[str], Field(max_length=MAX_FILTERS)]
 Start = Annotated[str | None, Parameter(alias="from", description="2026, 2026-05 or 2026-05-04")]
 End = Annotated[str | None, Parameter(alias="to", description="The last year, month or day")]
 
@@ -98,7 +98,7 @@ class Filters(BaseModel, extra="forbid"):  # or a misspelt filter would find eve
 
 class Page(Filters):
     offset: int = Field(0, ge=0)
-    limit: int = Field(20, ge=0, le=MOST_HITS)
+    limit: int = Field(20, ge=0, le=MAX_HITS)
 
 
 class Export(Filters):
@@ -138,9 +138,9 @@ def router(path: str | Path, learn: Learn) -> APIRouter:
     def export(asked: Annotated[Export, Parameter()]) -> Response:
         """All that a search finds, as a file."""
         with using() as archive:
-            if len(numbers := archive.find(asked.query())) > MOST_EXPORTED:
+            if len(numbers := archive.find(asked.query())) > MAX_EXPORTED:
                 remedy = "Narrow the search, or use `vihje search ARCHIVE -o FILE`."
-                raise HTTPException(422, f"There are over {MOST_EXPORTED:,} documents. {remedy}")
+                raise HTTPException(422, f"There are over {MAX_EXPORTED:,} documents. {remedy}")
             documents = (one.exported() for one in archive.stories(numbers))
             return _file(documents, "search", asked.format)
 
@@ -205,7 +205,7 @@ def router(path: str | Path, learn: Learn) -> APIRouter:
 
     @routes.get("/organisations")
     def find_organisations(
-        q: Short = "", limit: Annotated[int, Parameter(ge=1, le=MOST_HITS)] = 10
+        q: Short = "", limit: Annotated[int, Parameter(ge=1, le=MAX_HITS)] = 10
     ) -> list[Covered]:
         """By code, or by the start of a word of the name. The most covered come first."""
         with using() as archive:

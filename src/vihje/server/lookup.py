@@ -1,33 +1,29 @@
 """Searching a project's vocabulary and register, for type-ahead and for reconciliation."""
 
-import threading
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Literal, cast
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, HTTPException, Query
 
-from vihje.config import DEFAULT
 from vihje.document import Link, Subject
-from vihje.server.projects import Project, project_of
+from vihje.server.projects import Project, ProjectParameter
 from vihje.text.languages import language_code
 
 if TYPE_CHECKING:
-    from vihje.organisations.linker import Linker
+    from vihje.organisations import Linker
+    from vihje.vocabulary import Concept
 
 router = APIRouter(prefix="/api", tags=["Look-up"])
-T = TypeVar("T")
 Kind = Literal["vocabulary", "register"]
-MOST_HITS = 100
-Limit = Annotated[int, Query(ge=1, le=MOST_HITS)]
-_indexing = threading.Lock()
+MAX_HITS = 100
+Limit = Annotated[int, Query(ge=1, le=MAX_HITS)]
 
 
 @dataclass(frozen=True)
 class Entity:
     id: str
     name: str
-    note: str | None  # a concept's notation
+    notation: str | None
     score: float
     certain: bool
 
@@ -49,18 +45,17 @@ def find(
 
 @router.get("/vocabulary", response_model_exclude={"__all__": {"evidence"}})
 def vocabulary(
-    request: Request, q: str, project: str = DEFAULT, language: str | None = None, limit: Limit = 10
+    project: ProjectParameter, q: str, language: str | None = None, limit: Limit = 10
 ) -> list[Subject]:
     """Concepts by a label in any language, a notation or a URI, or by the beginning of a label."""
-    found = find(project_of(request, project), "vocabulary", q, limit, language)
-    return [Subject(one.id, one.name, one.score, one.note) for one in found]
+    found = find(project, "vocabulary", q, limit, language)
+    return [Subject(one.id, one.name, one.score, one.notation) for one in found]
 
 
 @router.get("/register")
-def register(request: Request, q: str, project: str = DEFAULT, limit: Limit = 10) -> list[Link]:
+def register(project: ProjectParameter, q: str, limit: Limit = 10) -> list[Link]:
     """Organisations by a name, an alias or a code, or by the beginning of a name."""
-    found = find(project_of(request, project), "register", q, limit)
-    return [Link(one.name, one.id, one.score) for one in found]
+    return [Link(one.name, one.id, one.score) for one in find(project, "register", q, limit)]
 
 
 def _concepts(project: Project, query: str, limit: int, language: str | None) -> list[Entity]:
@@ -68,24 +63,24 @@ def _concepts(project: Project, query: str, limit: int, language: str | None) ->
 
     language = language_code(language or project.settings.label_language or project.language)
     choices = project.indexer.choices
-    own = language if language in choices else project.language
-    search = _index(project, own, Search, choices[own].vocabulary)
+    choice = choices.get(language) or choices[project.language]
+    search = project.reloaders["subjects"].index(Search, choice.vocabulary)
+
+    def is_allowed(concept: "Concept") -> bool:
+        return (
+            choice.excluded is None
+            or not choice.excluded[choice.vocabulary.current[concept.uri][0]]
+        )
+
     return [
         Entity(h.concept.uri, h.concept.label(language), h.concept.notation, h.score, h.certain)
-        for h in search(query, limit, language)
+        for h in search(query, limit, language, is_allowed)
     ]
 
 
 def _organisations(project: Project, query: str, limit: int) -> list[Entity]:
-    from vihje.organisations.search import Search
+    from vihje.organisations.search import RegisterSearch
 
-    search = _index(project, "register", Search, cast("Linker", project.step("organisations")))
+    linker = cast("Linker", project.step("organisations"))
+    search = project.reloaders["organisations"].index(RegisterSearch, linker)
     return [Entity(h.code, h.name, None, h.score, h.certain) for h in search(query, limit)]
-
-
-def _index(project: Project, name: str, make: Callable[[Any], T], source: object) -> T:
-    """Made at the first search, and again when its source has been replaced."""
-    with _indexing:
-        if project.indexes.get(name, (None, None))[0] is not source:
-            project.indexes[name] = source, make(source)
-        return cast(T, project.indexes[name][1])

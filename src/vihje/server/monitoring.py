@@ -1,6 +1,6 @@
 """Health, readiness and Prometheus metrics. Nothing here waits for a thread or a model."""
 
-from collections import Counter as Tally
+from collections import defaultdict
 from collections.abc import Iterator
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -8,41 +8,46 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, exposition
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
+from pydantic import BaseModel
 
-from vihje.server.lanes import Lanes
-from vihje.server.models import Models
+from vihje.server.batching import Queues
+from vihje.server.reloading import Reloaders
 
 router = APIRouter(tags=["Monitoring"])
-SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
+BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
+
+
+class Status(BaseModel):
+    status: str
 
 
 class Metrics(Collector):
-    def __init__(self, models: Models, lanes: Lanes) -> None:
-        self._models, self._lanes = models, lanes
+    def __init__(self, reloaders: Reloaders, queues: Queues) -> None:
+        self._reloaders, self._queues = reloaders, queues
         self.registry = registry = CollectorRegistry()
         self._requests = Counter(
             "vihje_requests", "Requests answered", ["route", "status"], registry=registry
         )
         self._seconds = Histogram(
-            "vihje_request_seconds", "Time to answer", ["route"], buckets=SECONDS, registry=registry
+            "vihje_request_seconds", "Time to answer", ["route"], buckets=BUCKETS, registry=registry
         )
         ProcessCollector(registry=registry)
         registry.register(self)
 
-    def answered(self, route: str, status: int, seconds: float) -> None:
+    def observe(self, route: str, status: int, seconds: float) -> None:
         self._requests.labels(route, status).inc()
         self._seconds.labels(route).observe(seconds)
 
     def collect(self) -> Iterator[Metric]:
         waiting = GaugeMetricFamily("vihje_waiting_requests", "Requests queued", labels=["lane"])
         documents = CounterMetricFamily("vihje_documents", "Documents analysed", labels=["lane"])
-        for name, lane in self._lanes.named.items():
-            waiting.add_metric([name], len(lane.waiting))
-            documents.add_metric([name], lane.done)
-        counts = Tally[tuple[str, str]]()
-        for model in self._models.known.values():
-            counts[model.layer, "loaded"] += model.loads
-            counts[model.layer, "failed"] += model.failures
+        for name, batcher in self._queues.batchers.items():
+            waiting.add_metric([name], len(batcher.waiting))
+            documents.add_metric([name], batcher.done)
+        counts = defaultdict[tuple[str, str], int](int)
+        for reloader in self._reloaders.values():
+            counts[reloader.layer.name, "loaded"] += reloader.loads
+            counts[reloader.layer.name, "failed"] += reloader.failures
         loads = CounterMetricFamily("vihje_model_loads", "Loads", labels=["layer", "outcome"])
         for labels, count in counts.items():
             loads.add_metric(labels, count)
@@ -50,17 +55,17 @@ class Metrics(Collector):
 
 
 @router.get("/health")
-async def health() -> dict[str, str]:
+async def health() -> Status:
     """Answers whenever the process is alive."""
-    return {"status": "ok"}
+    return Status(status="ok")
 
 
 @router.get("/ready")
-async def ready(request: Request) -> dict[str, str]:
+async def ready(request: Request) -> Status:
     """503 until the models that the settings name have loaded."""
     if not request.app.state.ready.is_set():
         raise HTTPException(503, "The models are loading.", {"Retry-After": "1"})
-    return {"status": "ready"}
+    return Status(status="ready")
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

@@ -1,19 +1,23 @@
-"""The web app's files, and a page of documentation made from the OpenAPI description."""
+"""The files of the web app and of the API console."""
 
 import mimetypes
 from pathlib import Path
-from typing import Any
 
-from fastapi import APIRouter, Request
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi import APIRouter
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
 
 router = APIRouter(include_in_schema=False)
-HERE = Path(__file__).parent
-STATIC = HERE / "static"
+STATIC = Path(__file__).with_name("static")
 
 # Windows takes these from its registry, where they may be wrong or missing.
 for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}.items():
     mimetypes.add_type(kind, suffix)
+
+
+def static_files() -> StaticFiles:
+    """Ours, and Swagger UI's from the package that carries them."""
+    return StaticFiles(directory=STATIC, packages=[("fastapi_offline", "static")])
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
@@ -21,20 +25,6 @@ async def index() -> FileResponse:
     return FileResponse(STATIC / "index.html")
 
 
-@router.get("/docs.css")
-async def docs_style() -> FileResponse:
-    return FileResponse(HERE / "docs.css")
-
-
 @router.get("/docs")
-def docs(request: Request) -> HTMLResponse:
-    from jinja2 import Environment, FileSystemLoader
-
-    spec = request.app.openapi()
-    sections: dict[str, list[dict[str, Any]]] = {}
-    for path, methods in spec["paths"].items():
-        for method, operation in methods.items():
-            section = sections.setdefault(operation.get("tags", ["Other"])[0], [])
-            section.append(operation | {"path": path, "method": method.upper()})
-    templates = Environment(loader=FileSystemLoader(HERE), autoescape=True, trim_blocks=True)
-    return HTMLResponse(templates.get_template("docs.html").render(spec=spec, sections=sections))
+async def console() -> FileResponse:
+    return FileResponse(STATIC / "console" / "index.html")

@@ -1,24 +1,25 @@
-"""A project is named settings. Each request lays its own options over them."""
+"""A project is a named set of settings. A request's options override them."""
 
 import logging
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
-from fastapi import HTTPException, Request
+from fastapi import Depends, HTTPException, Request
 
 from vihje.batch.job import BATCH
 from vihje.config import DEFAULT, Settings
 from vihje.document import Document, Step, batches
 from vihje.errors import VihjeError, choose
-from vihje.pipeline import Pipeline, layers_of
-from vihje.server.lanes import Lanes
-from vihje.server.models import PAUSE, Models
-from vihje.steps import STEPS, subjects_for_topics
+from vihje.layer import Layer
+from vihje.layers import is_neural, layers, layers_of, subjects_for_topics
+from vihje.pipeline import Pipeline
+from vihje.server.batching import Queues
+from vihje.server.problems import as_status
+from vihje.server.reloading import INTERVAL, Reloaders
 from vihje.text.identify import identify
 from vihje.text.languages import language_code
 
@@ -26,34 +27,26 @@ if TYPE_CHECKING:
     from vihje.subjects.indexer import Indexer
 
 log = logging.getLogger(__name__)
-PATIENCE = 20  # pauses for which learning waits while the model's folder is being replaced
-LIGHT = {"subjects", "keywords"}  # layers with no neural network
-CUTS = ("limit", "threshold", "label_language", "explain")  # fields of the steps that rank
-NAMING = {"organisations": "register"}  # the setting that names a layer's model, if not its own
+RETRIES = 20  # of learning, while the model's folder is being replaced
 
 
 class Project:
-    def __init__(self, name: str, settings: Settings, models: Models, lanes: Lanes) -> None:
+    def __init__(self, name: str, settings: Settings, reloaders: Reloaders, queues: Queues) -> None:
         self.name, self.settings, self.layers = name, settings, layers_of(settings)
         self.title = settings.title or name
-        self.models = {layer: models.of(layer, settings) for layer in STEPS}
-        self.indexes: dict[str, tuple[object, object]] = {}  # searches, each after its source
-        self._lanes = lanes
+        self.reloaders = {one.name: reloaders.of(one, settings) for one in layers().values()}
+        self._queues = queues
 
     def prepare(self) -> None:
-        """Load what the settings name. A default layer may need a download, so it waits for use."""
-        for layer, model in self.models.items():
-            name = NAMING.get(layer, layer)
-            is_named = getattr(self.settings, name, None) != getattr(Settings, name, None)
-            if is_named or (self.settings.only and layer in self.layers):
-                _cut(model.step(), self.settings)
+        """Load the models that the settings name. A default one is loaded at its first use."""
+        for name, layer in layers().items():
+            is_named = layer.model(self.settings) != layer.model(Settings())
+            if is_named or (self.settings.only and name in self.layers):
+                _with_options(layer, self.step(name), self.settings)
         identify("")
 
-    def step(self, layer: str) -> Step:
-        if layer == "subjects" and not self.settings.subjects:
-            raise VihjeError(f"The project '{self.name}' has no subjects. See --subjects.")
-        with _as(503):
-            return self.models[layer].step()
+    def step(self, name: str) -> Step:
+        return self.reloaders[name].step()
 
     @property
     def indexer(self) -> "Indexer":
@@ -61,12 +54,12 @@ class Project:
 
     @property
     def language(self) -> str:
-        """That of its subjects, or the first if there are several."""
+        """The language of its subjects, or the first if there are several."""
         given = language_code(self.settings.language or "")
         return given if given in self.indexer.languages else next(iter(self.indexer.languages))
 
     def language_of(self, document: Document) -> str:
-        """Which of the subjects' languages is to read a document."""
+        """Which of the subjects' languages a document is read in."""
         known = self.indexer.languages
         if len(known) == 1 or self.settings.language:
             return self.language
@@ -83,13 +76,13 @@ class Project:
         if not self.may_learn:
             remedy = "It needs a trained model and --allow-learn."
             raise HTTPException(403, f"The project '{self.name}' may not learn. {remedy}")
-        for _ in range(PATIENCE):
+        for _ in range(RETRIES):
             try:
                 return self._learn(documents)
             except VihjeError:
-                if self.models["subjects"].is_current:
+                if self.reloaders["subjects"].is_current:
                     raise
-            time.sleep(PAUSE)
+            time.sleep(INTERVAL)
         raise HTTPException(503, "The model on disk is being replaced, or is broken. Ask again.")
 
     def _learn(self, documents: Sequence[Document]) -> None:
@@ -103,10 +96,10 @@ class Project:
     async def analyze(
         self, documents: list[Document], labels: tuple[str, ...] = (), **options: Any
     ) -> list[Document]:
-        """`options` are settings, and `labels` stand in for the project's topics."""
+        """`options` are settings, and `labels` replace the project's topics."""
         settings = replace(self.settings, **{k: v for k, v in options.items() if v is not None})
-        lane = self._lanes.choose(documents, not LIGHT.issuperset(layers_of(settings)))
-        return await lane(_Analysis(self, settings, labels), documents)
+        batcher = self._queues.choose(documents, is_neural(settings))
+        return await batcher(_Analysis(self, settings, labels), documents)
 
 
 @dataclass(frozen=True)
@@ -116,22 +109,40 @@ class _Analysis:
     labels: tuple[str, ...]
 
     def __call__(self, documents: list[Document]) -> list[Document]:
-        pipeline = Pipeline(self.settings, {name: partial(self._step, name) for name in STEPS})
+        pipeline = Pipeline(self.settings, self._step)
         return [done for batch in batches(documents, *BATCH) for done in pipeline(batch)]
 
-    def _step(self, layer: str, settings: Settings) -> Step:
-        if layer == "topics" and self.labels:
-            with _as(503):
+    def _step(self, layer: Layer, settings: Settings) -> Step:
+        if layer.needs_model and not layer.model(settings):
+            raise VihjeError(f"The project has no {layer.name}. See --{layer.sources[0]}.")
+        with as_status(503):
+            if layer.name == "topics" and self.labels:
                 step = _topics(self.labels, settings.device)
-        else:
-            step = self.project.step(layer)
-        return _cut(step, settings)
+            else:
+                step = self.project.step(layer.name)
+        return _with_options(layer, step, settings)
 
 
-def project_of(request: Request, name: str) -> Project:
+async def project_of(request: Request, project: str = DEFAULT) -> Project:
     projects: Mapping[str, Project] = request.app.state.projects
-    with _as(404):
-        return choose("project", name, projects)
+    with as_status(404):
+        return choose("project", project, projects)
+
+
+ProjectParameter = Annotated[Project, Depends(project_of)]
+
+
+def finto_projects(projects: Mapping[str, Settings]) -> dict[str, Settings]:
+    """Finto AI's three projects, if a project has the packaged YSO model and none has their ids."""
+    base = next((one for one in projects.values() if "yso" in one.subjects), None)
+    titles = {"fi": "YSO suomi", "sv": "ALLFO svenska", "en": "YSO English"}
+    return {
+        f"yso-{code}": replace(
+            base, subjects=("yso",), title=title, language=code, label_language=code
+        )
+        for code, title in titles.items()
+        if base and f"yso-{code}" not in projects
+    }
 
 
 def teach(projects: Mapping[str, Project], name: str | None, document: Document) -> None:
@@ -145,25 +156,16 @@ def teach(projects: Mapping[str, Project], name: str | None, document: Document)
                 log.warning("The project '%s' did not learn a decision. %s", project.name, error)
 
 
-def _cut(step: Any, settings: Settings) -> Step:
-    """The same loaded step with a request's limit, threshold and way to show its findings."""
-    cuts = {name: getattr(settings, name) for name in CUTS if hasattr(step, name)}
-    if given := cuts.get("label_language"):
-        cuts["label_language"] = language_code(given) or given
-    return cast(Step, replace(step, **cuts) if cuts else step)
+def _with_options(layer: Layer, step: Any, settings: Settings) -> Step:
+    """The same loaded step with a request's options, such as its limit."""
+    options = {name: getattr(settings, name) for name in layer.options}
+    if given := options.get("label_language"):
+        options["label_language"] = language_code(given) or given
+    return cast(Step, replace(step, **options) if options else step)
 
 
 @lru_cache(16)
 def _topics(labels: tuple[str, ...], device: str) -> Step:
     from vihje.topics import of_labels
 
-    return of_labels(labels, 1, 0, device, subjects_for_topics(Settings()))
-
-
-@contextmanager
-def _as(status: int) -> Iterator[None]:
-    """Elsewhere a `VihjeError` is a fault in the request, and gives 400."""
-    try:
-        yield
-    except VihjeError as error:
-        raise HTTPException(status, str(error)) from error
+    return of_labels(labels, 1, 0, device, subjects_for_topics(()))

@@ -10,7 +10,8 @@ import pytest
 
 import vihje
 from vihje.config import FILE, Settings, projects
-from vihje.server import models
+from vihje.layers import layers
+from vihje.server import reloading
 from vihje.server.access import Access
 from vihje.server.app import make_app
 from vihje.server.running import running
@@ -22,7 +23,7 @@ OLD, NEW = "http://example.org/wind-power", "http://example.org/new"
 
 @pytest.fixture(autouse=True)
 def watchful(monkeypatch):
-    monkeypatch.setattr(models, "PAUSE", 0.02)
+    monkeypatch.setattr(reloading, "INTERVAL", 0.02)
 
 
 @pytest.fixture(scope="module")
@@ -124,7 +125,7 @@ def test_a_vocabulary_and_a_register_are_followed(serve, tmp_path, until):
 
 def test_every_file_that_a_setting_names_is_followed():
     files = {setting.name for setting in fields(Settings) if setting.metadata == FILE}
-    assert files <= {name for names in models.SOURCES.values() for name in names}
+    assert files <= {name for layer in layers().values() for name in layer.sources}
 
 
 def test_projects_share_what_they_load(serve, model, tmp_path):
@@ -135,7 +136,7 @@ def test_projects_share_what_they_load(serve, model, tmp_path):
 
 
 def test_it_is_healthy_but_not_ready_while_it_loads(held, monkeypatch, tmp_path, free_port):
-    monkeypatch.setattr(models, "TRIAL", "seis")
+    monkeypatch.setattr(reloading, "WARM_UP", "seis")
     app = make_app(projects(only="keywords", archive=tmp_path / "a"), Access())
     port = free_port()
 

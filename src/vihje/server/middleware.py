@@ -1,4 +1,4 @@
-"""What every request passes: the access rules, the limits on bodies, safe headers and metrics."""
+"""What is applied to every request: access rules, size limits, security headers and metrics."""
 
 import logging
 import time
@@ -10,18 +10,17 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from vihje.server import problems
 from vihje.server.access import Access
-from vihje.server.lanes import busy
-from vihje.server.messages import refusal
+from vihje.server.bodies import MAX_BODY
 from vihje.server.monitoring import Metrics
 
 log = logging.getLogger(__name__)
-LARGEST_BODY = 20_000_000  # bytes
-HELD = 200_000_000  # bytes, in the bodies of all unanswered requests
-MOST_OPEN = 2000  # unanswered requests, besides those that only ask how the server is
+MAX_BUFFERED = 200_000_000  # bytes, in the bodies of all unanswered requests
+MAX_OPEN = 2000  # unanswered requests, besides those that only ask how the server is
 MONITORING = ("/health", "/ready", "/metrics")
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'"
-SAFE = {
+SECURITY_HEADERS = {
     "content-security-policy": f"{POLICY}; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
@@ -35,37 +34,35 @@ PREFLIGHT = {
 
 
 @dataclass
-class Gate:
-    """ASGI middleware."""
-
+class Middleware:
     app: ASGIApp
     access: Access
     metrics: Metrics
-    held: int = 0
+    buffered: int = 0
     unanswered: int = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        start, headers, added = time.perf_counter(), Headers(scope=scope), dict(SAFE)
+        start, headers, added = time.perf_counter(), Headers(scope=scope), dict(SECURITY_HEADERS)
         size = status = 0
 
-        async def counted() -> Message:
+        async def receive_limited() -> Message:
             nonlocal size
             message = await receive()
             size += (more := len(message.get("body", b"")))
-            self.held += more
+            self.buffered += more
             _check_size(size)
-            if self.held > HELD and size > LARGEST_BODY // 100:  # the small ones go on
-                raise busy()
+            if self.buffered > MAX_BUFFERED and size > MAX_BODY // 100:  # small requests go on
+                raise problems.busy()
             return message
 
-        async def noted(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                own = ((name.encode(), value.encode("latin-1")) for name, value in added.items())
-                message["headers"] = [*message["headers"], *own]
+                raw = ((name.encode(), value.encode("latin-1")) for name, value in added.items())
+                message["headers"] = [*message["headers"], *raw]
             await send(message)
 
         self.unanswered += 1
@@ -75,24 +72,26 @@ class Gate:
                 added["access-control-allow-origin"] = origin
                 app = Response(None, 204, PREFLIGHT) if scope["method"] == "OPTIONS" else app
             _check_size(int(headers.get("content-length", 0)))
-            if self.unanswered > MOST_OPEN and scope["path"] not in MONITORING:
-                raise busy()
-            await app(scope, counted, noted)
+            if self.unanswered > MAX_OPEN and scope["path"] not in MONITORING:
+                raise problems.busy()
+            await app(scope, receive_limited, send_with_headers)
         except HTTPException as error:
-            await refusal(error.status_code, error.detail)(scope, receive, noted)
+            refusal = problems.response(error.status_code, error.detail, error.headers)
+            await refusal(scope, receive, send_with_headers)
         except Exception as error:  # noqa: BLE001 (uvicorn would log the message, which may quote)
             stack = "".join(traceback.format_tb(error.__traceback__))
             log.error("A request failed with %s at:\n%s", type(error).__name__, stack)
             if not status:
-                await refusal(500, "The server's log tells where.")(scope, receive, noted)
+                failure = problems.response(500, "The server's log tells where.")
+                await failure(scope, receive, send_with_headers)
         finally:
-            self.held -= size
+            self.buffered -= size
             self.unanswered -= 1
             route = getattr(scope.get("route"), "path", "other")
-            self.metrics.answered(route, status, time.perf_counter() - start)
+            self.metrics.observe(route, status, time.perf_counter() - start)
 
 
 def _check_size(size: int) -> None:
-    if size > LARGEST_BODY:
-        cause = f"The body is larger than {LARGEST_BODY // 1_000_000} MB"
+    if size > MAX_BODY:
+        cause = f"The body is larger than {MAX_BODY // 1_000_000} MB"
         raise HTTPException(413, f"{cause}. Send it in parts, or use `vihje analyze`.")

@@ -1,4 +1,4 @@
-"""Queues that gather the requests that wait into one batch. A request never waits for company."""
+"""Micro-batching: requests that queue up are analysed together, and none waits for others."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,16 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 
-from fastapi import HTTPException
-
 from vihje.document import Document
+from vihje.server.problems import busy
 
 Work = Callable[[list[Document]], list[Document]]  # requests whose work is equal share a batch
-MOST_WAITING = 256  # requests in a lane
-# Turns of the event loop between batches, in which it sends the answers and reads what has come
-# since. Otherwise clients stay in two crowds that take turns, in batches of half the size.
+MAX_WAITING = 256  # requests in one queue
+# Turns of the event loop between batches, in which it sends the answers and reads new requests.
+# Without them the clients split into two groups that alternate, and batches are half the size.
 TURNS = 6
-SHORT = 20_000  # characters, of a short request and of a batch of them
+SHORT = 20_000  # characters, in a short request and in a batch of them
 
 
 @dataclass(eq=False)
@@ -26,8 +25,8 @@ class _Job:
     size: int
 
 
-class Lane:
-    """Only the event loop touches its state, so it needs no lock."""
+class MicroBatcher:
+    """One queue and its threads. Only the event loop touches its state, so it needs no lock."""
 
     def __init__(self, threads: int) -> None:
         self.waiting: list[_Job] = []
@@ -36,9 +35,9 @@ class Lane:
         self._workers: list[asyncio.Task[None]] = []
 
     async def __call__(self, work: Work, documents: list[Document]) -> list[Document]:
-        if len(self.waiting) >= MOST_WAITING:
+        if len(self.waiting) >= MAX_WAITING:
             raise busy()
-        job = _Job(work, documents, asyncio.get_running_loop().create_future(), size(documents))
+        job = _Job(work, documents, asyncio.get_running_loop().create_future(), _size(documents))
         self.waiting.append(job)
         self._workers = [worker for worker in self._workers if not worker.done()]
         if len(self._workers) < self._threads:
@@ -47,7 +46,7 @@ class Lane:
 
     async def _work(self) -> None:
         while self.waiting:
-            jobs = self._gather()
+            jobs = self._next_batch()
             documents = [document for job in jobs for document in job.documents]
             running = asyncio.wrap_future(self._pool.submit(jobs[0].work, documents))
             await asyncio.wait([running])
@@ -55,7 +54,7 @@ class Lane:
             for _ in range(TURNS):
                 await asyncio.sleep(0)
 
-    def _gather(self) -> list[_Job]:
+    def _next_batch(self) -> list[_Job]:
         first, *others = self.waiting
         jobs, room, self.waiting = [first], SHORT - first.size, []
         for job in others:
@@ -67,36 +66,33 @@ class Lane:
         return jobs
 
     def _answer(self, jobs: list[_Job], running: asyncio.Future[list[Document]]) -> None:
-        error = running.exception()  # not a document's own, which is in its record
+        error = running.exception()  # of the whole batch: a document's own is in its record
         done = iter([] if error else running.result())
         for job in jobs:
-            own = [*islice(done, len(job.documents))]
-            self.done += len(own)
+            results = [*islice(done, len(job.documents))]
+            self.done += len(results)
             if job.result.cancelled():
                 continue
             if error:
                 job.result.set_exception(error)
             else:
-                job.result.set_result(own)
+                job.result.set_result(results)
 
 
-class Lanes:
-    """A request waits only behind its like: short or long, and with or without a network."""
+class Queues:
+    """Short and long requests, with and without a neural layer, each have their own queue."""
 
     def __init__(self, jobs: int) -> None:
-        # Short and light work is mostly Python's own, which a second thread would only slow.
-        self.named = {"quick": Lane(1), **{n: Lane(jobs) for n in ("long", "neural", "both")}}
+        # Quick work is mostly pure Python, which a second thread would only slow down.
+        threads = {"quick": 1, "long": jobs, "neural": jobs, "both": jobs}
+        self.batchers = {name: MicroBatcher(count) for name, count in threads.items()}
 
-    def choose(self, documents: list[Document], is_neural: bool) -> Lane:
-        if size(documents) > SHORT:
-            return self.named["both" if is_neural else "long"]
-        return self.named["neural" if is_neural else "quick"]
+    def choose(self, documents: list[Document], is_neural: bool) -> MicroBatcher:
+        if _size(documents) > SHORT:
+            return self.batchers["both" if is_neural else "long"]
+        return self.batchers["neural" if is_neural else "quick"]
 
 
-def size(documents: list[Document]) -> int:
+def _size(documents: list[Document]) -> int:
     """The work in characters. The shortest document costs as much as a line."""
     return sum(len(document.titled_text) + 100 for document in documents)
-
-
-def busy() -> HTTPException:
-    return HTTPException(429, "Too much work is waiting. Ask again shortly.", {"Retry-After": "1"})
