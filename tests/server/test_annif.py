@@ -86,6 +86,12 @@ def test_a_bad_option_is_400(client, form):
     assert (response.status_code, response.json()["title"]) == (400, "Bad Request")
 
 
+@pytest.mark.parametrize("text", ["linnut 100%", "linnut ovat 20%edullisempia", "5 % linnut ä"])
+def test_a_form_that_is_not_escaped_is_read(library, text):
+    response = library.post(SUGGEST, content=f"text={text}&limit=1".encode())
+    assert [one["uri"] for one in response.json()["results"]] == [BIRDS]
+
+
 def test_json_in_place_of_a_form_is_415(client):
     assert client.post(SUGGEST, json={"text": WIND}).status_code == 415
 

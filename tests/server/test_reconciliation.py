@@ -61,3 +61,20 @@ def test_refusals(client, serve):
     assert client.post(REGISTER, data={"queries": "[1]"}).status_code == 400
     assert client.post(REGISTER, data=form(*"a" * 101)).status_code == 413
     assert serve(None, only="keywords").get(REGISTER).status_code == 404
+
+
+def test_a_uri_with_a_fragment_is_viewed_whether_or_not_it_is_escaped(serve, tmp_path):
+    (vocabulary := tmp_path / "v.tsv").write_text("<http://example.org/voc#c1>\tsahti\n")
+    client = serve(None, subjects=vocabulary, language="fi")
+    view = client.get(VOCABULARY).json()["view"]["url"].replace("{{id}}", "http://example.org/voc")
+    assert client.get(f"{view}%23c1").headers["location"] == "http://example.org/voc#c1"
+    assert client.get(f"{view}#c1").headers["location"] == "http://example.org/voc"
+    assert client.get(f"{view}/other").status_code == 404
+
+
+def test_every_vocabulary_is_searched_but_for_excluded_concepts(serve, examples, tmp_path):
+    (other := tmp_path / "v.tsv").write_text("<urn:x:castles>\tlinnat\n")
+    client = serve(None, subjects=[examples / "vocabulary.ttl", other], exclude=BIRDS)
+    found = [one["uri"] for one in client.get("/api/vocabulary?q=linn&language=fi").json()]
+    assert "urn:x:castles" in found
+    assert BIRDS not in found

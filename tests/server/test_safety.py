@@ -48,6 +48,17 @@ def test_the_archive_and_every_write_need_the_token(keywords):
     assert client.get("/api/projects").json()["token"]
 
 
+def test_evidence_names_archived_documents_only_to_those_with_the_token(serve, model):
+    client = serve(None, token=TOKEN, subjects=model, allow_learn=True, only="subjects")
+    record = {"id": "salainen.pdf", "language": "fi", "text": "Sepelsieppo pesii pöntössä"}
+    client.post("/api/archive/documents", json=record, headers=BEARER)
+    decision = {"uri": "http://example.org/birds", "verdict": "add"}
+    client.post("/api/archive/documents/1/subjects", json=decision, headers=BEARER)
+    asked = {"url": "/api/analyze?explain=true", "json": [record["text"]]}
+    assert "salainen" in client.post(**asked, headers=BEARER).text
+    assert "salainen" not in client.post(**asked).text
+
+
 def test_a_proxy_does_not_open_an_archive_that_has_no_token(client):
     assert client.get("/api/archive/search").status_code == 200
     proxied = {"X-Forwarded-For": "192.0.2.1"}

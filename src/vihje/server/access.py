@@ -15,7 +15,7 @@ from starlette.datastructures import Headers
 
 from vihje.errors import VihjeError
 
-MIN_TOKEN_LENGTH = 16
+MIN_TOKEN = 16  # characters
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 GIVE_TOKEN = "Put a long random one in VIHJE_TOKEN, or in a file named by --token-file."
@@ -30,23 +30,19 @@ class Access:
     origins: tuple[str, ...] = ()  # other sites whose pages may ask for suggestions
 
     def __post_init__(self) -> None:
-        if not self.token and not all(map(is_loopback, (self.host, *self._hostnames))):
-            exposed = next(name for name in (self.host, *self._hostnames) if not is_loopback(name))
+        if not self.token and not all(map(is_loopback, (self.host, *self._names))):
+            exposed = next(name for name in (self.host, *self._names) if not is_loopback(name))
             raise VihjeError(f"To serve on '{exposed}', the archive needs a token. {GIVE_TOKEN}")
-        if self.token and not (len(self.token) >= MIN_TOKEN_LENGTH and self.token.isascii()):
-            raise VihjeError(
-                f"A token has {MIN_TOKEN_LENGTH} ASCII characters or more. {GIVE_TOKEN}"
-            )
+        if self.token and not (len(self.token) >= MIN_TOKEN and self.token.isascii()):
+            raise VihjeError(f"A token has {MIN_TOKEN} ASCII characters or more. {GIVE_TOKEN}")
         for origin in self.origins:
-            if origin != "*" and not (
-                origin.startswith(("http://", "https://")) and _hostname(origin)
-            ):
+            if origin != "*" and not (origin.startswith(("http://", "https://")) and _host(origin)):
                 raise VihjeError(f"'{origin}' is not an origin. Write it as https://example.org.")
 
     def check(self, method: str, path: str, headers: Headers) -> str | None:
         """Refuse a request from another site, or return its origin if CORS allows that."""
         host, origin = headers.get("host", ""), headers.get("origin")
-        if not self._is_own_host(_hostname(host)):
+        if not self._is_own_host(_host(host)):
             remedy = "If it should be, start it with --allow-host and that name."
             raise HTTPException(403, f"This server is not called {host!r:.100}. {remedy}")
         if self._is_same_origin(host, origin, headers.get("sec-fetch-site")):
@@ -59,7 +55,7 @@ class Access:
 
     def _is_own_host(self, name: str) -> bool:
         """Against DNS rebinding, which needs a host name and cannot use an IP address."""
-        if is_loopback(name) or name in self._hostnames:
+        if is_loopback(name) or name in self._names:
             return True
         own = self.host.lower(), socket.gethostname().lower()
         return not is_loopback(self.host) and (_is_address(name) or name in own)
@@ -68,30 +64,27 @@ class Access:
         """True also outside browsers. Sec-Fetch-Site comes first, as a proxy may change Host."""
         if site:
             return site in ("same-origin", "none")
-        return (
-            not origin or origin.partition("://")[2] == host or _hostname(origin) in self._hostnames
-        )
+        return not origin or origin.partition("://")[2] == host or _host(origin) in self._names
 
     def _allows_origin(self, path: str, origin: str) -> bool:
         """OpenRefine runs on loopback. No other origin may use the archive or teach a model."""
         if path.startswith("/api/archive") or path.endswith("/learn"):
             return False
         named = {own.lower().rstrip("/") for own in self.origins}
-        is_refine = path.startswith("/reconcile/") and is_loopback(_hostname(origin))
+        is_refine = path.startswith("/reconcile/") and is_loopback(_host(origin))
         return is_refine or not named.isdisjoint([origin, "*"])
 
     @cached_property
-    def _hostnames(self) -> list[str]:
-        return [*map(_hostname, self.hosts)]
+    def _names(self) -> list[str]:
+        return [*map(_host, self.hosts)]
 
 
 def refusal(request: Request) -> HTTPException | None:
     """Why the request may not see the archive, or None if it may."""
     token = request.app.state.access.token
     scheme, given = get_authorization_scheme_param(request.headers.get("authorization"))
-    if token and not (
-        scheme.lower() == "bearer" and compare_digest(given.encode(), token.encode())
-    ):
+    is_given = scheme.lower() == "bearer" and compare_digest(given.encode(), (token or "").encode())
+    if token and not is_given:
         message = "This needs the token. Send it in the header 'Authorization: Bearer TOKEN'."
         return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
     if not token and any(name in request.headers for name in PROXY_HEADERS):
@@ -117,7 +110,7 @@ def _is_address(name: str) -> bool:
     return True
 
 
-def _hostname(place: str) -> str:
+def _host(place: str) -> str:
     """The host of `example.org:5000` or `http://[::1]`, or nothing if it has none."""
     try:
         return urlsplit(place if "://" in place else f"//{place}").hostname or ""

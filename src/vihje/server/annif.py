@@ -222,7 +222,7 @@ def _describe(project: Project) -> AnnifProject:
         project_id=project.name,
         name=project.title,
         language=project.language,
-        backend={"backend_id": project.indexer.choices[project.language].method},
+        backend={"backend_id": project.indexer.by_language[project.language].method},
         vocab=_vocab(project),
         vocab_language=_label_language(project),
         modification_time=project.reloaders["subjects"].modified.isoformat(),
@@ -230,9 +230,9 @@ def _describe(project: Project) -> AnnifProject:
 
 
 def _vocab(project: Project) -> AnnifVocab:
-    choice = project.indexer.choices[project.language]
+    part = project.indexer.by_language[project.language]
     return AnnifVocab(
-        vocab_id=Path(project.settings.vocab or choice.path).stem,
+        vocab_id=Path(project.settings.vocab or part.path).stem,
         languages=project.indexer.label_languages,
-        size=len(choice.vocabulary),
+        size=len(part.vocabulary),
     )

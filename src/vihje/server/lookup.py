@@ -1,7 +1,8 @@
 """Searching a project's vocabulary and register, for type-ahead and for reconciliation."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal, cast
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query
 
@@ -10,7 +11,7 @@ from vihje.server.projects import Project, ProjectParameter
 from vihje.text.languages import language_code
 
 if TYPE_CHECKING:
-    from vihje.organisations import Linker
+    from vihje.subjects.language_indexer import LanguageIndexer
     from vihje.vocabulary import Concept
 
 router = APIRouter(prefix="/api", tags=["Look-up"])
@@ -59,28 +60,28 @@ def register(project: ProjectParameter, q: str, limit: Limit = 10) -> list[Link]
 
 
 def _concepts(project: Project, query: str, limit: int, language: str | None) -> list[Entity]:
+    """From each of the project's vocabularies, less the excluded concepts."""
     from vihje.vocabulary.search import Search
 
     language = language_code(language or project.settings.label_language or project.language)
-    choices = project.indexer.choices
-    choice = choices.get(language) or choices[project.language]
-    search = project.reloaders["subjects"].index(Search, choice.vocabulary)
-
-    def is_allowed(concept: "Concept") -> bool:
-        return (
-            choice.excluded is None
-            or not choice.excluded[choice.vocabulary.current[concept.uri][0]]
-        )
-
+    parts = sorted(project.indexer.parts, key=lambda part: part.language == language)
+    hits = {}
+    for part in {part.path: part for part in parts}.values():
+        search = project.reloaders["subjects"].index(Search, part.vocabulary)
+        found = search(query, limit, language, partial(_is_allowed, part))
+        hits |= {hit.concept.uri: hit for hit in found}
     return [
         Entity(h.concept.uri, h.concept.label(language), h.concept.notation, h.score, h.certain)
-        for h in search(query, limit, language, is_allowed)
+        for h in sorted(hits.values(), key=lambda hit: -hit.score)[:limit]
     ]
+
+
+def _is_allowed(part: "LanguageIndexer", concept: "Concept") -> bool:
+    return part.excluded is None or not part.excluded[part.vocabulary.current[concept.uri][0]]
 
 
 def _organisations(project: Project, query: str, limit: int) -> list[Entity]:
     from vihje.organisations.search import RegisterSearch
 
-    linker = cast("Linker", project.step("organisations"))
-    search = project.reloaders["organisations"].index(RegisterSearch, linker)
+    search = project.reloaders["organisations"].index(RegisterSearch, project.step("organisations"))
     return [Entity(h.code, h.name, None, h.score, h.certain) for h in search(query, limit)]

@@ -4,7 +4,6 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from vihje.config import DEFAULT
 from vihje.server.problems import MEDIA_TYPE, Problem
 
 DESCRIPTION = """What Finnish and Estonian documents are about, and who is in them.
@@ -31,9 +30,7 @@ def complete(app: FastAPI) -> dict[str, Any]:
     schemas = spec["components"]["schemas"]
     schemas["Problem"] = Problem.model_json_schema()
     schemas["Document"]["properties"].pop("original", None)  # which is never in a record
-    project = next(
-        (name for name, one in app.state.projects.items() if one.settings.subjects), DEFAULT
-    )
+    project = max(app.state.projects.values(), key=lambda one: bool(one.settings.subjects)).name
     examples = EXAMPLES | {"project": project, "project_id": project}
     for operation in (one for methods in spec["paths"].values() for one in methods.values()):
         for parameter in operation.get("parameters", []):

@@ -89,7 +89,7 @@ class Project:
         from vihje.subjects import learn
 
         languages = [*map(self.language_of, documents)]
-        for language, choice in self.indexer.choices.items():
+        for language, choice in self.indexer.by_language.items():
             if own := [d for d, code in zip(documents, languages, strict=True) if code == language]:
                 learn(choice.path, own)
 

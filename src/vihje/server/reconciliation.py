@@ -1,7 +1,6 @@
 """The W3C Reconciliation Service API 0.2, with which OpenRefine matches a column of names."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
@@ -17,6 +16,7 @@ from vihje.server.projects import Project, project_of
 
 router = APIRouter(prefix="/reconcile/{project}/{kind}", tags=["Reconciliation"])
 MAX_QUERIES, LIMIT = 100, 10
+EXAMPLE = {"queries": '{"q0": {"query": "linnut"}}'}
 TYPES = {
     "vocabulary": {"id": "http://www.w3.org/2004/02/skos/core#Concept", "name": "Concept"},
     "register": {"id": "https://schema.org/Organization", "name": "Organisation"},
@@ -72,8 +72,8 @@ class Service:
         ]
 
     @property
-    def uris(self) -> Sequence[str]:
-        return self.project.indexer.choices[self.project.language].vocabulary.uris
+    def uris(self) -> list[str]:
+        return [uri for one in self.project.indexer.vocabularies for uri in one.uris]
 
     def manifest(self, url: str) -> dict[str, Any]:
         manifest: dict[str, Any] = {
@@ -110,10 +110,7 @@ def manifest(
     return service.manifest(str(url)) if queries is None else service.answer(queries)
 
 
-@router.post(
-    "",
-    openapi_extra=body({"queries": '{"q0": {"query": "linnut"}}'}, Form.model_json_schema(), FORM),
-)
+@router.post("", openapi_extra=body(EXAMPLE, Form.model_json_schema(), FORM))
 async def reconcile(request: Request, service: ServiceParameter) -> dict[str, Result]:
     """The candidates for each query."""
     form = Form.model_validate({**request.query_params, **await form_of(request)})
