@@ -1,6 +1,7 @@
-"""BERT and RoBERTa encoders with our adapters: int8 inference, and the one training loop."""
+"""BERT and RoBERTa encoders, the packaged one among them: int8 inference and fine-tuning."""
 
 from vihje.encoders.adapter import Adapter
-from vihje.encoders.encoder import Encoder
+from vihje.encoders.encoder import Encoder, Encoding, open_encoder
+from vihje.encoders.packed import PACKAGED
 
-__all__ = ["Adapter", "Encoder"]
+__all__ = ["PACKAGED", "Adapter", "Encoder", "Encoding", "open_encoder"]

@@ -1,45 +1,45 @@
-"""What training has added to a base encoder."""
+"""What fine-tuning has added to a backbone."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from vihje.encoders.base import Base
+from vihje.encoders.backbone import Backbone
+from vihje.encoders.packed import PackedEncoder
 from vihje.encoders.weights import Floats, Weights
 from vihje.errors import problem
 
 
 @dataclass(frozen=True)
 class Adapter:
-    """Changes to the first `depth` layers of a base, and a linear head on the last of them.
+    """Changes to the first `depth` layers of a backbone, and a linear `head` on the last of them.
 
-    A change has the name of its tensor, or is the product of `name.up` and `name.down`.
+    A change has the name of its tensor, or is the product of `name.lora_B` and `name.lora_A`.
     """
 
     base: str
     fingerprint: str
     depth: int
     changes: Weights
-
-    def check(self, base: Base) -> None:
-        if base.depth < self.depth or base.fingerprint(self.depth) != self.fingerprint:
-            cause = "these are not the weights that the model was trained on"
-            raise problem(base.name, cause, "Put the original encoder back, or train anew.")
+    packed: PackedEncoder | None = None  # a copy of the base, which a later release may replace
 
     def applied(self, tensors: dict[str, Floats]) -> dict[str, Floats]:
         changed = {}
         for name, tensor in tensors.items():
             change = self.changes.unpack(name)
-            low_rank = change[f"{name}.up"] @ change[f"{name}.down"] if len(change) == 2 else 0
-            changed[name] = tensor + change.get(name, low_rank)
+            if f"{name}.lora_A" in change:
+                change[name] = change[f"{name}.lora_B"] @ change[f"{name}.lora_A"]
+            changed[name] = tensor + change.get(name, 0)
         return changed
 
 
-def merged(base: Base, adapter: Adapter | None) -> Iterator[dict[str, Floats]]:
-    """The start, each layer and the head of an adapted encoder, one at a time."""
-    if adapter:
-        adapter.check(base)
+def merged(backbone: Backbone, adapter: Adapter | None) -> Iterator[dict[str, Floats]]:
+    """The embeddings and then each layer of an adapted encoder, one at a time."""
+    if adapter and (
+        backbone.depth < adapter.depth or backbone.fingerprint(adapter.depth) != adapter.fingerprint
+    ):
+        cause = "these are not the weights that the model was trained on"
+        raise problem(backbone.name, cause, "Put the original encoder back, or train anew.")
     applied = adapter.applied if adapter else dict
-    yield applied(base.start())
-    for number in range((adapter or base).depth):
-        yield applied(base.layer(number))
-    yield adapter.changes.unpack("head.") if adapter else {}
+    yield applied(backbone.embeddings())
+    for number in range((adapter or backbone).depth):
+        yield applied(backbone.layer(number))

@@ -1,112 +1,136 @@
-"""Pieces in, vectors out."""
+"""Run an encoder: words in, the logits of its heads and sentence vectors out."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
 from vihje.encoders.adapter import Adapter
-from vihje.encoders.base import Base
-from vihje.encoders.conversion import converted
-from vihje.encoders.pieces import Pieces, Window, windows
-from vihje.encoders.runtime import by_couriers, run_batched, session, workers
-from vihje.encoders.splitting import open_splitter
-from vihje.encoders.weights import Floats, Ids, Mask
+from vihje.encoders.backbone import Backbone
+from vihje.encoders.conversion import Converted
+from vihje.encoders.packed import PACKAGED, PackedEncoder, open_checkpoint
+from vihje.encoders.runtime import run_batched, session
+from vihje.encoders.subwords import WordWindow
+from vihje.encoders.tokens import Words
+from vihje.encoders.weights import Floats, Ids
+from vihje.encoders.windows import Window, windows
 from vihje.errors import choose, needs_extra
+from vihje.text.sharing import shared
 
-BATCH_PIECES = {"cpu": 256, "cuda": 16_384}
+BATCH_SUBWORDS = {"cpu": 256, "cuda": 16_384}
+SENTENCE_HEAD = "embedding"  # reads a window's pooled states; every other head reads words
 POOLINGS: dict[str, Callable[[Floats], Floats]] = {
-    "mean": lambda vectors: vectors.mean(axis=0),
-    "max": lambda vectors: vectors.max(axis=0),
-    "first": lambda vectors: vectors[0].copy(),
+    "mean": lambda states: states.mean(axis=0),
+    "max": lambda states: states.max(axis=0),
+    "first": lambda states: states[0].copy(),
 }
 
 
+class Encoding(NamedTuple):
+    """All that one pass over a text gives."""
+
+    logits: dict[str, Floats]  # for each head, a row for each word
+    vectors: Floats  # a sentence vector for each window
+    windows: list[slice]  # the words of each window
+
+
 class Encoder:
-    """A base by hub name or folder, or an adapter with its base. Threads may share one.
+    """The packaged encoder, a hub name or folder, or an adapter. Threads may share one."""
 
-    It gives a vector for each piece: the last layer's, or the scores of the adapter's head.
-    """
-
-    def __init__(self, model: str | Adapter, device: str = "cpu") -> None:
-        name, adapter = (model, None) if isinstance(model, str) else (model.base, model)
-        self._device, self._budget = device, choose("device", device, BATCH_PIECES)
+    def __init__(self, model: str | Adapter = PACKAGED, device: str = "cpu") -> None:
+        self._batch_length = choose("device", device, BATCH_SUBWORDS)
+        if isinstance(model, Adapter):
+            adapter, checkpoint = model, model.packed or open_checkpoint(model.base)
+            self._heads = model.changes.unpack("head.")
+        else:
+            adapter, checkpoint = None, open_checkpoint(model)
+            self._heads = (
+                Backbone(checkpoint).heads() if isinstance(checkpoint, PackedEncoder) else {}
+            )
+        self._word_heads = {name.partition(".")[0] for name in self._heads} - {SENTENCE_HEAD}
         if device == "cpu":
-            folder, stages = converted(name, adapter)
-            facts = json.loads((folder / "facts.json").read_bytes())
-            pieces, longest = Pieces(open_splitter(folder), facts["marks"]), facts["longest"]
-            self._network = _int8_network(folder / "words.npy", stages)
+            converted = Converted(checkpoint, adapter)
+            # The fused norm is ten times slower, but stored models owe their last bits to it.
+            bert = session(converted.network, fuse_norms=not isinstance(checkpoint, PackedEncoder))
+            self.tokenizer = converted.tokenizer
+            self._network: Callable[[Ids], Floats] = lambda ids: bert(
+                converted.word_embeddings(ids)
+            )
         else:
             with needs_extra("train"):
-                from vihje.encoders.network import on_gpu
-            base = Base(name)
-            self._network, pieces, longest = on_gpu(base, adapter), base.pieces, base.longest
-        self.pieces = pieces
-        self.longest: int = longest - 2  # pieces in a window, between its two marks
+                from vihje.encoders.bert import on_gpu
+            backbone = Backbone(checkpoint)
+            self.tokenizer, self._network = backbone.tokenizer, on_gpu(backbone, adapter)
 
-    def run(
-        self,
-        sequences: Sequence[Ids],
-        keep: Callable[[Floats], Floats] = np.asarray,
-        wanted: Sequence[Mask] | None = None,
-    ) -> list[Floats]:
-        """The vectors of sequences that `pieces.framed` has marked, or what to `keep` of them."""
+    def encode(self, texts: Sequence[Words]) -> list[Encoding]:
+        """Within `sharing`, a text goes through the network once, however many layers ask."""
+        done, keys = _encodings(self), [*map(tuple, texts)]
+        plans = {key: [*self.tokenizer.windows(key)] for key in keys if key not in done}
+        every = [*chain(*plans.values())]
 
-        def network(batch: Ids) -> Iterable[Floats]:
-            return map(keep, self._network(batch[..., 0], batch[..., 1] > 0))
+        def apply_heads(number: int, states: Floats) -> dict[str, Floats]:
+            words = states[every[number].firsts]
+            outputs = {head: self._linear(head, words) for head in self._word_heads}
+            return outputs | {SENTENCE_HEAD: self._linear(SENTENCE_HEAD, states.mean(0)[None])}
 
-        masks = wanted or [np.ones(len(ids), np.bool_) for ids in sequences]
-        marked = [*map(np.column_stack, zip(sequences, masks, strict=True))]
-        mapper = by_couriers if self._device == "cpu" else map
-        return run_batched(network, marked, self._budget, mapper)
-
-    def read(
-        self, sequences: Sequence[Ids], wanted: Sequence[Mask], window: int, margin: int
-    ) -> list[Floats]:
-        """A vector for each piece of sequences of any length, seen with `margin` pieces around.
-
-        One that is not wanted may be zero, which saves most of the last layer.
-        """
-        plans, framed = self._windows(sequences, window, margin)
-        # With the two marks no product has a single row, which would be summed in another order.
-        masks = [
-            np.concatenate([[True], mask[part.read], [True]])
-            for mask, plan in zip(wanted, plans, strict=True)
-            for part in plan
-        ]
-        vectors = iter(self.run(framed, wanted=masks))
-        return [np.concatenate([next(vectors)[1:][part.kept] for part in plan]) for plan in plans]
+        ids = [window.ids for window in every]
+        outputs = iter(run_batched(self._network, ids, self._batch_length, apply_heads))
+        done |= {key: _joined(plan, [*islice(outputs, len(plan))]) for key, plan in plans.items()}
+        return [done[key] for key in keys]
 
     def embed(self, texts: Sequence[str], pooling: str = "mean", window: int = 126) -> Floats:
-        """A row for each text. A long one is the mean of its windows, which are equally long."""
-        plans, framed = self._windows([self.pieces.of_text(text) for text in texts], window, 0)
-        pooled = iter(self.run(framed, choose("pooling", pooling, POOLINGS)))
-        return np.array([np.mean([next(pooled) for _ in plan], axis=0) for plan in plans])
+        """A vector for each text. A long one gets the mean of its equally long windows."""
+        pool = choose("pooling", pooling, POOLINGS)
+        plans, ids = self._windows([*map(self.tokenizer.of_text, texts)], window, 0)
+        pooled = iter(run_batched(self._network, ids, self._batch_length, lambda _, s: pool(s)))
+        means = (np.mean([next(pooled) for _ in plan], axis=0) for plan in plans)
+        return np.array([self._linear(SENTENCE_HEAD, mean) for mean in means])
+
+    def subword_logits(self, sequences: Sequence[Ids], window: int, margin: int) -> list[Floats]:
+        """An adapter's logits for every subword, each read with `margin` subwords around it."""
+        plans, ids = self._windows(sequences, window, margin)
+        logits = iter(
+            run_batched(
+                self._network, ids, self._batch_length, lambda _, s: self._linear("head", s)
+            )
+        )
+        return [np.concatenate([next(logits)[1:][part.kept] for part in plan]) for plan in plans]
+
+    def _linear(self, head: str, x: Floats) -> Floats:
+        """An encoder that lacks the head gives its hidden states."""
+        if f"{head}.weight" not in self._heads:
+            return x
+        return x @ self._heads[f"{head}.weight"].T + self._heads[f"{head}.bias"]
 
     def _windows(
         self, sequences: Sequence[Ids], size: int, margin: int
     ) -> tuple[list[list[Window]], list[Ids]]:
-        plans = [list(windows(len(ids), min(size, self.longest), margin)) for ids in sequences]
+        size = min(size, self.tokenizer.max_length)
+        plans = [[*windows(len(ids), size, margin)] for ids in sequences]
         return plans, [
-            self.pieces.framed(ids[window.read])
+            self.tokenizer.with_special_tokens(ids[window.read])
             for ids, plan in zip(sequences, plans, strict=True)
             for window in plan
         ]
 
 
-def _int8_network(words: Path, files: list[Path]) -> Callable[[Ids, Mask], Floats]:
-    *stages, last = workers().map(session, files)
+def open_encoder(name: str = PACKAGED, device: str = "cpu") -> Encoder:
+    """The one `Encoder` of that name, which layers must share if they are to share its passes."""
+    return _opened(name, device)
 
-    def run(ids: Ids, wanted: Mask) -> Floats:
-        # Mapped for each batch, or in time the whole table would count as our memory.
-        rows = np.load(words, mmap_mode="r")[ids]
-        vectors: Floats = rows["values"] * rows["scale"][..., None]
-        for stage in stages:
-            vectors = workers().submit(stage, vectors).result()
-        [some] = workers().submit(last, vectors[wanted][None]).result()
-        vectors = np.zeros((*ids.shape, some.shape[1]), np.float32)
-        vectors[wanted] = some
-        return vectors
 
-    return run
+_opened = lru_cache(maxsize=4)(Encoder)
+
+
+@shared
+def _encodings(_encoder: Encoder) -> dict[tuple[str, ...], Encoding]:
+    """What an encoder has encoded in this batch."""
+    return {}
+
+
+def _joined(plan: Sequence[WordWindow], outputs: Sequence[dict[str, Floats]]) -> Encoding:
+    rows = {head: np.concatenate([output[head] for output in outputs]) for head in outputs[0]}
+    vectors = rows.pop(SENTENCE_HEAD)
+    return Encoding(rows, vectors, [window.words for window in plan])

@@ -1,86 +1,85 @@
-"""Train an adapter: low-rank changes (LoRA), or changes to every weight."""
+"""Fine-tune an encoder to classify words: by low-rank changes (LoRA), or in every weight."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from vihje.encoders.adapter import Adapter
-from vihje.encoders.base import Base
-from vihje.encoders.fitting import DEVICE, cross_entropy, fit, padded, shuffled
-from vihje.encoders.network import as_tensors, forward, word_table
-from vihje.encoders.tuning import Example, Tuning
-from vihje.encoders.weights import Floats, Weights
-from vihje.errors import VihjeError
+from vihje.encoders.backbone import Backbone
+from vihje.encoders.bert import as_tensors, embedding_table, forward
+from vihje.encoders.examples import AdapterOptions, Example
+from vihje.encoders.trainer import DEVICE, cross_entropy, fit, padded, shuffled_batches
+from vihje.encoders.weights import Floats, Ids, Weights
 
-HEAD_RATE = 1e-3  # it starts from nothing
+HEAD_RATE = 1e-3  # some or all of the head is new
 
 
 def train_adapter(
-    base: Base, examples: Sequence[Example], tuning: Tuning, start: Adapter | None = None
+    examples: Sequence[Example],
+    options: AdapterOptions,
+    head: str = "",
+    classes: Sequence[str] = (),
+    loss: Callable[[Tensor, Tensor], Tensor] = cross_entropy,
 ) -> Adapter:
-    """From nothing, or on from an adapter of the same depth, rank and classes."""
-    torch.manual_seed(tuning.seed)
-    depth = min(tuning.depth or base.depth, base.depth)
-    original = as_tensors([base.start(), *map(base.layer, range(depth))], DEVICE)
-    words = word_table(base, DEVICE)
-    classes = examples[0].targets.shape[1]
-    head = {
-        "head.weight": torch.randn(classes, base.width, device=DEVICE) * 0.01,
-        "head.bias": torch.zeros(classes, device=DEVICE),
-    }
-    factored = [
-        name
-        for name, tensor in original.items()
-        if tuning.rank and name.endswith(".weight") and tensor.ndim == 2
-    ]
-    free = {
-        name: tensor.clone()
-        for name, tensor in original.items()
-        if tensor.ndim == 1 or not tuning.rank
-    }
-    factors = {}
-    for name in factored:
-        rows, columns = original[name].shape
-        factors[f"{name}.up"] = torch.zeros(rows, tuning.rank, device=DEVICE)
-        factors[f"{name}.down"] = torch.randn(tuning.rank, columns, device=DEVICE) / columns**0.5
-    trained = head | free | factors
-    if start:
-        start.check(base)
-        if start.changes.shapes != {name: list(tensor.shape) for name, tensor in trained.items()}:
-            raise VihjeError("Training goes on from a model only with its own depth and rank.")
-        for name, change in start.changes.unpack().items():
-            trained[name].copy_(torch.tensor(change, device=DEVICE) + original.get(name, 0))
-    for tensor in trained.values():
+    """Train on each word's first subword. `loss` takes a batch's logits and targets, by word.
+
+    If the base has that `head`, those of the `classes` that it knows start from its weights.
+    """
+    torch.manual_seed(options.seed)
+    backbone = Backbone(options.base)
+    windows = [window for example in examples for window in _windows(backbone, example)]
+    depth = min(options.depth or backbone.depth, backbone.depth)
+    frozen = as_tensors([backbone.embeddings(), *map(backbone.layer, range(depth))], DEVICE)
+    table = embedding_table(backbone, DEVICE)
+    new_head = _new_head(backbone, head, classes or [""] * examples[0].targets.shape[1])
+    free = {name: x.clone() for name, x in frozen.items() if x.ndim == 1 or not options.rank}
+    adapted = [name for name in frozen if name not in free and name.endswith(".weight")]
+    lora = {}
+    for name in adapted:
+        rows, columns = frozen[name].shape
+        lora[f"{name}.lora_B"] = torch.zeros(rows, options.rank, device=DEVICE)
+        lora[f"{name}.lora_A"] = torch.randn(options.rank, columns, device=DEVICE) / columns**0.5
+    for tensor in (new_head | free | lora).values():
         tensor.requires_grad_()
 
-    def loss(batch: list[Example]) -> Tensor:
+    def batch_loss(batch: list[tuple[Ids, Ids, Floats]]) -> Tensor:
         with torch.autocast(DEVICE, enabled=False):  # or small changes would be rounded away
             changed = {
-                name: original[name].addmm(factors[f"{name}.up"], factors[f"{name}.down"])
-                for name in factored
+                name: frozen[name].addmm(lora[f"{name}.lora_B"], lora[f"{name}.lora_A"])
+                for name in adapted
             }
-        x = words[padded([example.ids for example in batch])]
-        mask = padded([np.ones(len(example.ids), bool) for example in batch])
-        scores = forward(base, original | free | changed | head, x, mask, tuning.dropout)
-        if batch[0].pooled is not None:
-            scores = padded([_shares(example) for example in batch])[:, None] @ scores
-        return cross_entropy(scores, padded([example.targets for example in batch]))
+        ids, firsts, targets = map(padded, zip(*batch, strict=True))
+        mask = padded([np.ones(len(window), bool) for window, _, _ in batch])
+        tensors = frozen | free | changed | new_head
+        logits = forward(backbone, tensors, table[ids], mask, options.dropout).float()
+        words = logits.take_along_dim(firsts[..., None].long(), 1)
+        return loss(words[firsts > 0], targets[firsts > 0])
 
-    lengths = [len(example.ids) for example in examples]
-    batches = shuffled(examples, lengths, [len(example.targets) for example in examples], tuning)
     groups: list[dict[str, object]] = [
-        {"params": [*(free | factors).values()]},
-        {"params": [*head.values()], "lr": max(HEAD_RATE, tuning.learning_rate)},
+        {"params": [*(free | lora).values()]},
+        {"params": [*new_head.values()], "lr": max(HEAD_RATE, options.learning_rate)},
     ]
-    fit(groups, loss, batches, tuning.learning_rate)
-    changes = {name: tensor - original[name] for name, tensor in free.items()} | factors | head
-    arrays = {name: tensor.detach().cpu().numpy() for name, tensor in changes.items()}
-    return Adapter(base.name, base.fingerprint(depth), depth, Weights.pack(arrays))
+    batches = shuffled_batches(windows, [len(ids) for ids, _, _ in windows], options)
+    fit(groups, batch_loss, batches, options.learning_rate)
+    changes = {name: tensor - frozen[name] for name, tensor in free.items()} | lora | new_head
+    arrays = Weights.pack({name: x.detach().cpu().numpy() for name, x in changes.items()})
+    return Adapter(backbone.name, backbone.fingerprint(depth), depth, arrays, backbone.packed)
 
 
-def _shares(example: Example) -> Floats:
-    shares = np.zeros(len(example.ids), np.float32)
-    shares[example.pooled] = 1
-    return shares / max(shares.sum(), 1)
+def _windows(backbone: Backbone, example: Example) -> Iterator[tuple[Ids, Ids, Floats]]:
+    for ids, words, firsts in backbone.tokenizer.windows(example.words):
+        if example.targets[words].any():
+            yield ids, firsts, example.targets[words].astype(np.float32)
+
+
+def _new_head(backbone: Backbone, head: str, classes: Sequence[str]) -> dict[str, Tensor]:
+    weight = (torch.randn(len(classes), backbone.hidden_size) * 0.01).numpy()
+    bias = np.zeros(len(classes), np.float32)
+    heads = backbone.heads()
+    for row, name in enumerate(backbone.checkpoint.config.get(head, []) if heads else []):
+        if name in classes:
+            own = classes.index(name)
+            weight[own], bias[own] = heads[f"{head}.weight"][row], heads[f"{head}.bias"][row]
+    return as_tensors([{"head.weight": weight, "head.bias": bias}], DEVICE)

@@ -13,13 +13,13 @@ Mask = NDArray[np.bool_]
 Ids = NDArray[np.int32]
 
 
-def softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
 
 
 def quantize(matrix: Floats, levels: int = 127) -> tuple[NDArray[np.int8], Floats]:
-    """Whole numbers up to ±`levels`, and the scale that restores each row."""
+    """Integers up to ±`levels`, and the scale that restores each row."""
     scales = (np.abs(matrix).max(axis=1) / levels).clip(min=1e-20)
     return np.rint(matrix / scales[:, None]).astype(np.int8), scales
 
@@ -40,21 +40,23 @@ class Weights:
         ]
         return cls(
             {name: list(array.shape) for name, array in arrays.items()},
-            np.concatenate([whole.ravel() for whole, _ in parts]),
+            np.concatenate([integers.ravel() for integers, _ in parts]),
             np.concatenate([floats for _, floats in parts]),
         )
 
     def unpack(self, prefix: str = "") -> dict[str, Floats]:
         """The arrays whose names begin with `prefix`."""
         return {
-            name: whole.reshape(len(floats), -1) * floats[:, None] if whole.size else floats.copy()
-            for name, whole, floats in self._parts()
+            name: integers.reshape(len(floats), -1) * floats[:, None]
+            if integers.size
+            else floats.copy()
+            for name, integers, floats in self._parts()
             if name.startswith(prefix)
         }
 
     def _parts(self) -> Iterator[tuple[str, NDArray[np.int8], Floats]]:
-        whole, floats = self.bytes, self.floats
+        integers, floats = self.bytes, self.floats
         for name, shape in self.shapes.items():
             size = prod(shape) if len(shape) == 2 else 0
-            yield name, whole[:size], floats[: shape[0]]
-            whole, floats = whole[size:], floats[shape[0] :]
+            yield name, integers[:size], floats[: shape[0]]
+            integers, floats = integers[size:], floats[shape[0] :]

@@ -1,19 +1,23 @@
-"""The small network as a tagger."""
+"""Convolutions and a BiLSTM as a tagger."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vihje.encoders.small import Small
-from vihje.encoders.tuning import Reader
+from vihje.encoders.cnn_lstm import CnnLstm
+from vihje.encoders.examples import Example, Predict
 from vihje.names.tagger import Tagger
 
 
 @dataclass(frozen=True)
 class Fast(Tagger):
-    network: Small
+    network: CnnLstm
 
-    Options = Small.Options
-    learn = Small.train
+    Options = CnnLstm.Options
 
-    def reader(self, device: str) -> Reader:
+    @staticmethod
+    def fit(examples: Sequence[Example], _tags: Sequence[str], options: CnnLstm.Options) -> CnnLstm:
+        return CnnLstm.train(examples, options)
+
+    def predictor(self, device: str) -> Predict:
         """Always on the CPU: splitting the text would keep a GPU waiting."""
-        return self.network.reader()
+        return self.network.predictor()

@@ -6,12 +6,11 @@ from functools import cache
 
 from vihje.document import Document, Name
 from vihje.errors import problem
-from vihje.formats.tables import plain as column_name
-from vihje.formats.tables import read_tables
+from vihje.formats.tables import column_key, read_tables
 from vihje.text.dictionary import dictionary
-from vihje.text.phrases import Phrases
+from vihje.text.phrases import PhraseMatcher
 from vihje.text.tokens import WORD, placed_words, plain
-from vihje.text.words import Fit, Words
+from vihje.text.words import MatchType, WordBatch
 
 NOT_A_NAME = "NONE"
 COLUMNS = {"name": "name", "nimi": "name", "type": "type", "tyyppi": "type", "tüüp": "type"}
@@ -21,27 +20,29 @@ class NameList:
     def __init__(self, types: Mapping[str, str]) -> None:
         """From each name to its type."""
         self._names, self._types = [*types], [*types.values()]
-        self._phrases = cache(lambda language: Phrases.of(self._names, language))
+        self._matcher = cache(lambda language: PhraseMatcher.of(self._names, language))
 
     def find(self, document: Document) -> list[Name]:
         """Every match, overlapping ones too. Of those with one span, the closest comes first."""
         text, language = document.text, str(document.language)
         words = placed_words(text)
-        matches = self._phrases(language).find(Words.of([[word[0] for word in words]], language))
+        matches = self._matcher(language).find(
+            WordBatch.of([[word[0] for word in words]], language)
+        )
         found = []
-        for phrase, first, last, fit in zip(*(column.tolist() for column in matches), strict=True):
+        for phrase, first, last, kind in zip(*(column.tolist() for column in matches), strict=True):
             start, end, listed = words[first].start(), words[last - 1].end(), self._names[phrase]
             written = text[start:end]
             # A stem is for words that the dictionary lacks: `En` is no form of `Enn`.
-            loosest = Fit.LEMMA if written.lower() in dictionary(language) else Fit.STEM
-            if fit <= loosest and _is_written_alike(written, listed):
+            loosest = MatchType.LEMMA if written.lower() in dictionary(language) else MatchType.STEM
+            if kind <= loosest and _is_written_alike(written, listed):
                 name = Name(start, end, written, type=self._types[phrase], base=listed)
-                found.append(((start, -end, written != listed, fit), name))
+                found.append(((start, -end, written != listed, kind), name))
         return [name for _, name in sorted(found, key=lambda match: match[0])]
 
 
 def _is_written_alike(written: str, listed: str) -> bool:
-    """The matcher heeds neither capitals nor punctuation, but `kask` is a tree."""
+    """The matcher ignores capitals and punctuation, but `kask` is a tree."""
     marks = set(WORD.sub("", written)) - set(listed)
     return (
         (written[0].isupper() or not listed[0].isupper())
@@ -68,9 +69,11 @@ def read_lists(paths: Sequence[str]) -> dict[str, str]:
 
 def _rows(path: str) -> Iterator[tuple[str, str]]:
     for table in read_tables(path, COLUMNS.__contains__):
-        header = [COLUMNS.get(column_name(cell)) for cell in table.header] or ["name", "type"]
+        header = [COLUMNS.get(column_key(cell)) for cell in table.header] or ["name", "type"]
         if not {"name", "type"} <= {*header}:
-            raise table.misfit("a name list needs 'name' and 'type'", "Rename or add columns.")
+            raise table.column_error(
+                "a name list needs 'name' and 'type'", "Rename or add columns."
+            )
         for line, cells in table.rows:
             if table.header:
                 table.record(line, cells)  # refuses a row whose cells have moved

@@ -5,21 +5,23 @@ from dataclasses import replace
 
 from vihje.document import Document, Name
 from vihje.names.lists import NOT_A_NAME, NameList, without_overlaps
-from vihje.names.tagger import Finder
+from vihje.names.tagger import Recognise
 from vihje.text.base_form import base_form
 from vihje.text.languages import LANGUAGES
 from vihje.text.tokens import words_of
 
 
-class Names:
-    def __init__(self, find: Finder, languages: Collection[str], listed: Mapping[str, str]) -> None:
-        self._find, self.languages = find, languages
+class NamesStep:
+    def __init__(
+        self, recognise: Recognise, languages: Collection[str], listed: Mapping[str, str]
+    ) -> None:
+        self._recognise, self.languages = recognise, languages
         self._list = NameList(listed) if listed else None
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Name]]:
-        return list(map(self._finished, documents, self._find(documents)))
+        return list(map(self._corrected, documents, self._recognise(documents)))
 
-    def _finished(self, document: Document, names: list[Name]) -> list[Name]:
+    def _corrected(self, document: Document, names: list[Name]) -> list[Name]:
         language = str(document.language)
         if language not in LANGUAGES:  # a user's tagger may know more languages than we do
             return names

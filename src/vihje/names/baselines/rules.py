@@ -7,10 +7,10 @@ from typing import Self
 
 from vihje.document import Document, Name
 from vihje.formats.corpus import Corpus
+from vihje.names.baselines.patterns import by_pattern, with_surname
 from vihje.names.gold import gold_documents, languages_of
 from vihje.names.lists import NameList, without_overlaps
-from vihje.names.patterns import by_pattern, with_surname
-from vihje.names.tagger import Finder
+from vihje.names.tagger import Recognise
 from vihje.text.base_form import base_form
 from vihje.text.tokens import WORD
 
@@ -49,7 +49,7 @@ class Rules:
         kept = sorted(name for name, margin in margins.items() if margin > 0)
         return cls(languages_of(gold), kept, [types[name] for name in kept])
 
-    def finder(self, device: str) -> Finder:
+    def recogniser(self, device: str) -> Recognise:
         listed = NameList(dict(zip(self.names, self.types, strict=True)))
 
         def find(document: Document) -> list[Name]:

@@ -1,4 +1,4 @@
-"""The one loop of gradient descent, on a GPU if there is one."""
+"""The training loop of every network, on a GPU if there is one."""
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from vihje.encoders.tuning import Schedule
+from vihje.encoders.examples import TrainingOptions
 from vihje.progress import track
 
 log = logging.getLogger(__name__)
@@ -45,23 +45,21 @@ def fit(
             log.debug("Step %d of %d: loss %.4f", step, steps, value.item())
 
 
-def shuffled(
-    items: Sequence[Item], lengths: Sequence[int], loads: Sequence[int], schedule: Schedule
+def shuffled_batches(
+    items: Sequence[Item], lengths: Sequence[int], options: TrainingOptions
 ) -> list[list[Item]]:
     """Every epoch's batches, each of items of like length, so that little is padding.
 
-    An item's load is how many targets it has. Batches have equal loads, for each is one step.
+    A batch has as many tokens as `batch_size` items have on average.
     """
-    random, batches = np.random.default_rng(schedule.seed), []
-    runs = np.arange(len(items)) // (schedule.batch_size * SORTED_BATCHES)
-    load = schedule.batch_size * max(sum(loads) / len(loads), 1)
-    for _ in range(schedule.epochs):
-        order = np.lexsort((random.random(len(items)), np.array(lengths), random.permutation(runs)))
-        numbers = (np.cumsum(np.take(loads, order)) - 1) // load
-        epoch = np.split(order, np.flatnonzero(np.diff(numbers + runs)) + 1)
-        batches += [
-            [items[at] for at in epoch[number]] for number in random.permutation(len(epoch))
-        ]
+    random, batches = np.random.default_rng(options.seed), []
+    buckets = np.arange(len(items)) // (options.batch_size * SORTED_BATCHES)
+    tokens = options.batch_size * max(sum(lengths) / len(lengths), 1)
+    for _ in range(options.epochs):
+        order = np.lexsort((random.random(len(items)), lengths, random.permutation(buckets)))
+        numbers = (np.cumsum(np.take(lengths, order)) - 1) // tokens
+        epoch = np.split(order, np.flatnonzero(np.diff(numbers + buckets)) + 1)
+        batches += [[items[at] for at in epoch[one]] for one in random.permutation(len(epoch))]
     return batches
 
 
@@ -73,6 +71,6 @@ def padded(rows: Sequence[NDArray[Any]]) -> Tensor:
     return torch.from_numpy(batch).to(DEVICE, non_blocking=True)
 
 
-def cross_entropy(scores: Tensor, targets: Tensor) -> Tensor:
-    """A target is a distribution over classes, times its weight. One of zeros teaches nothing."""
-    return -(targets * scores.float().log_softmax(-1)).sum() / targets.sum().clamp(min=1e-6)
+def cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
+    """A target is a distribution over classes, times its weight. One of zeros adds no loss."""
+    return -(targets * logits.float().log_softmax(-1)).sum() / targets.sum().clamp(min=1e-6)

@@ -1,4 +1,4 @@
-"""How the small network sees a word: a few of its pieces, and its shape."""
+"""The features of a word for `CnnLstm`: a few of its subwords, and its shape."""
 
 import re
 from collections.abc import Sequence
@@ -11,16 +11,16 @@ from vihje.encoders.weights import Ids
 from vihje.text.morphology import LONGEST_WORD
 from vihje.text.tokens import plain
 
-# The first three pieces and the last; the first and the last in lower case, which tell a common
+# The first three subwords and the last; the first and the last in lower case, which tell a common
 # word at the head of a sentence from a name; the shape.
 SLOTS = 7
-NOTHING = "[UNK]"  # is piece 0
+UNKNOWN = "[UNK]"  # is subword 0
 SHAPES = {
     "lower": r"a+",
     "capital": r"Aa+",
     "initial": r"A",
     "acronym": r"A{2,4}",
-    "shouted": r"A{5,}",
+    "upper": r"A{5,}",
     "inflected acronym": r"[A0]*A[A0]*[:'-]a{1,4}",
     "name and noun": r"A.*-a+",
     "two names": r"A.*-A.*",
@@ -39,25 +39,27 @@ _SHAPE = re.compile("|".join(f"({pattern})" for pattern in SHAPES.values()), re.
 _PARTS = re.compile(r"[^\W_]+|\S")
 
 
-class Speller:
-    """Shapes are numbered after the pieces, so that one table has a vector for either."""
+class WordFeaturizer:
+    """Shapes are numbered after the subwords, so that one table has a vector for either."""
 
-    def __init__(self, pieces: Sequence[str]) -> None:
-        self._size = len(pieces)
-        self._model = WordPiece({piece: at for at, piece in enumerate(pieces)}, unk_token=NOTHING)
-        self._slots = lru_cache(maxsize=1 << 16)(self._spell)
+    def __init__(self, subwords: Sequence[str]) -> None:
+        self._size = len(subwords)
+        self._model = WordPiece(
+            {subword: at for at, subword in enumerate(subwords)}, unk_token=UNKNOWN
+        )
+        self._slots = lru_cache(maxsize=1 << 16)(self._featurize)
 
     def __call__(self, words: Sequence[str]) -> Ids:
         return np.frombuffer(b"".join(map(self._slots, words)), np.int32).reshape(-1, SLOTS)
 
     def split(self, word: str) -> tuple[list[int], list[int]]:
-        """The pieces of a word as it is written, and in lower case."""
+        """The subwords of a word as it is written, and in lower case."""
         lower = word.lower()
-        written = self._pieces(word.title() if word.isupper() and len(word) > 4 else word)
-        return written, written if word == lower else self._pieces(lower)
+        written = self._subwords(word.title() if word.isupper() and len(word) > 4 else word)
+        return written, written if word == lower else self._subwords(lower)
 
-    def _spell(self, word: str) -> bytes:
-        word = readable(word)
+    def _featurize(self, word: str) -> bytes:
+        word = normalised(word)
         written, lower = self.split(word)
         kind = _SHAPE.fullmatch(shape(word))
         assert kind and kind.lastindex
@@ -65,12 +67,12 @@ class Speller:
         slots = [*first, written[-1], lower[0], lower[-1], self._size + kind.lastindex - 1]
         return np.array(slots, np.int32).tobytes()
 
-    def _pieces(self, word: str) -> list[int]:
+    def _subwords(self, word: str) -> list[int]:
         parts = _PARTS.findall(word)
-        return [piece.id for part in parts for piece in self._model.tokenize(part)] or [0]
+        return [token.id for part in parts for token in self._model.tokenize(part)] or [0]
 
 
-def readable(word: str) -> str:
+def normalised(word: str) -> str:
     return plain(word[:LONGEST_WORD]).encode(errors="replace").decode()
 
 

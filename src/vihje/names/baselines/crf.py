@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from numpy.typing import NDArray
 
-from vihje.encoders.spelling import readable, shape
-from vihje.encoders.tuning import Lesson, Reader, Words
+from vihje.encoders.examples import Example, Predict
+from vihje.encoders.tokens import Words
 from vihje.encoders.weights import Floats
+from vihje.encoders.word_features import normalised, shape
 from vihje.errors import VihjeError, needs_extra
 from vihje.names.tagger import Tagger
 from vihje.text.dictionary import dictionary
@@ -33,50 +34,52 @@ class Crf(Tagger):
                 raise VihjeError("'l1' and 'l2' must be 0 or more, and 'iterations' 1 or more.")
 
     @staticmethod
-    def learn(lessons: Sequence[Lesson], options: Options) -> NDArray[np.uint8]:
+    def fit(
+        examples: Sequence[Example], _tags: Sequence[str], options: Options
+    ) -> NDArray[np.uint8]:
         with needs_extra("classic"):
             from pycrfsuite import Trainer
         settings = {"c1": options.l1, "c2": options.l2, "max_iterations": options.iterations}
         trainer = Trainer(params=settings, verbose=False)
-        for words, targets in lessons:
+        for words, targets in examples:
             trainer.append(_features(words), [str(tag) for tag in targets.argmax(axis=1)])
         with TemporaryDirectory() as folder:
             trainer.train(str(Path(folder, "model")))
             return np.fromfile(Path(folder, "model"), np.uint8)
 
-    def reader(self, device: str) -> Reader:
+    def predictor(self, device: str) -> Predict:
         with needs_extra("classic"):
             import pycrfsuite
         model = self.crfsuite.tobytes()
 
         def marginals(words: Words) -> Floats:
-            chances = np.zeros((len(words), 2 * len(self.types) + 1), np.float32)
+            rows = np.zeros((len(words), 2 * len(self.types) + 1), np.float32)
             tagger = pycrfsuite.Tagger()  # it holds its text, so threads cannot share one
             with tagger.open_inmemory(model):
                 tagger.set(_features(words))
                 for tag in tagger.labels():
-                    chances[:, int(tag)] = [tagger.marginal(tag, at) for at in range(len(words))]
-            return chances
+                    rows[:, int(tag)] = [tagger.marginal(tag, at) for at in range(len(words))]
+            return rows
 
         return lambda texts: [marginals(words) for words in texts]
 
 
 def _features(words: Words) -> list[list[str]]:
-    described = [_described(word) for word in ("", ".", *words, "", "")]
+    features = [_word_features(word) for word in ("", ".", *words, "", "")]
     return [
         [
-            *described[at],
-            *(f"{by}{one}" for by in (-2, -1, 1, 2) for one in described[at + by][: 6 // abs(by)]),
-            "|".join(described[at + by][0] for by in (-1, 0, 1)),
+            *features[at],
+            *(f"{by}{one}" for by in (-2, -1, 1, 2) for one in features[at + by][: 6 // abs(by)]),
+            "|".join(features[at + by][0] for by in (-1, 0, 1)),
         ]
         for at in range(2, len(words) + 2)
     ]
 
 
 @lru_cache(maxsize=1 << 16)
-def _described(word: str) -> list[str]:
+def _word_features(word: str) -> list[str]:
     """The features that matter most to a word's neighbours come first."""
-    word = readable(word).replace("\0", "")
+    word = normalised(word).replace("\0", "")
     lower, outline = word.lower(), re.sub(r"(.)\1+", r"\1\1", shape(word))
     # A word that the dictionaries have only with a capital is a name, even where a sentence begins.
     known = [dictionary(language) for language in ("fi", "et")]

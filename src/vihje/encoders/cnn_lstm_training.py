@@ -1,0 +1,113 @@
+"""`CnnLstm` in PyTorch."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vihje.encoders.backbone import Backbone
+from vihje.encoders.bert import embedding_table
+from vihje.encoders.cnn_lstm import DILATIONS, EPSILON, MARGIN, WINDOW, CnnLstm
+from vihje.encoders.examples import Example
+from vihje.encoders.trainer import DEVICE, cross_entropy, fit, padded, shuffled_batches
+from vihje.encoders.weights import Weights
+from vihje.encoders.windows import windows
+from vihje.encoders.word_features import SHAPES, SLOTS, UNKNOWN, WordFeaturizer, normalised
+from vihje.errors import problem
+
+
+class Network(nn.Module):
+    def __init__(self, vectors: Tensor, classes: int, options: CnnLstm.Options) -> None:
+        super().__init__()
+        self.vectors, narrow, width = vectors, options.piece_width, options.width // 2 * 2
+        # Embeddings are projected from the encoder's, so subwords unseen in training have one.
+        self.projection = nn.Sequential(
+            nn.Linear(vectors.shape[1], 4 * width), nn.GELU(), nn.Linear(4 * width, narrow)
+        )
+        self.residual = nn.Parameter(torch.zeros(len(vectors), narrow))
+        self.shapes = nn.Parameter(torch.randn(len(SHAPES), narrow) / 2)
+        self.words = nn.Linear(SLOTS * narrow, width)
+        self.norms = nn.ModuleList(nn.LayerNorm(width, EPSILON) for _ in DILATIONS)
+        self.gates = nn.ModuleList(nn.Linear(3 * width, 2 * width) for _ in DILATIONS)
+        self.LayerNorm = nn.LayerNorm(width, EPSILON)
+        self.lstm = nn.LSTM(width, width // 2, batch_first=True, bidirectional=True)
+        self.head = nn.Linear(width, classes)
+        self.drop = nn.Dropout(options.dropout)
+
+    def table(self, rows: Tensor | slice) -> Tensor:
+        # Without dropout the residual would do all the work, and unseen subwords would have none.
+        own = functional.dropout1d(self.residual[rows], 0.5, self.training)
+        return torch.add(self.projection(self.drop(self.vectors[rows])), own)
+
+    def forward(self, slots: Tensor, mask: Tensor) -> Tensor:
+        rows, places = slots[..., :-1].unique(return_inverse=True)  # type: ignore[no-untyped-call]
+        subwords = functional.embedding(places, self.table(rows)).flatten(2)
+        shapes = functional.embedding(
+            (slots[..., -1] - len(self.residual)).clamp(min=0), self.shapes
+        )
+        x = functional.gelu(self.words(self.drop(torch.cat([subwords, shapes], 2)))).float()
+        for norm, gates, step in zip(self.norms, self.gates, DILATIONS, strict=True):
+            wide = functional.pad(norm(x) * mask[..., None], (0, 0, step, step))
+            three = [wide[:, at : at + x.shape[1]] for at in (0, step, 2 * step)]
+            x = x + self.drop(functional.glu(gates(torch.cat(three, 2))))
+        x = self.LayerNorm(x) * mask[..., None]
+        with torch.autocast(DEVICE, enabled=False):  # cuDNN's half precision loses gradients
+            logits: Tensor = self.head(self.drop(x + self.lstm(x)[0]))
+        return logits
+
+
+def train_network(
+    examples: Sequence[Example], options: CnnLstm.Options, more_subwords: Iterable[str]
+) -> tuple[list[str], Weights]:
+    torch.manual_seed(options.seed)
+    backbone = Backbone(options.base)
+    known = backbone.library_tokenizer.get_vocab()
+    if UNKNOWN not in known or "##a" not in known:
+        cause = "this method needs an encoder with a WordPiece vocabulary"
+        raise problem(options.base, cause, "Choose a BERT, such as LaBSE or FinBERT.")
+    subwords = _choose_subwords(known, examples, more_subwords, options.pieces)
+    vectors = embedding_table(backbone, DEVICE)[[known[subword] for subword in subwords]].float()
+    vectors = functional.layer_norm(vectors - vectors.mean(0), [backbone.hidden_size])
+    network = Network(vectors, examples[0].targets.shape[1], options).to(DEVICE)
+    featurize = WordFeaturizer(subwords)
+    parts = [
+        (featurize(example.words[window.read]), example.targets[window.read])
+        for example in examples
+        for window in windows(len(example.words), WINDOW, MARGIN)
+    ]
+
+    def loss(batch: list[tuple[np.ndarray, np.ndarray]]) -> Tensor:
+        slots, targets = map(padded, zip(*batch, strict=True))
+        return cross_entropy(network(slots, slots[..., -1] > 0), targets.float())
+
+    lengths = [len(slots) for slots, _ in parts]
+    batches = shuffled_batches(parts, lengths, options)
+    fit(network.parameters(), loss, batches, options.rate)
+    with torch.no_grad():
+        tensors = {"table": torch.cat([network.eval().table(slice(None)), network.shapes])}
+    in_table = "projection", "residual", "shapes"
+    tensors |= {n: t for n, t in network.state_dict().items() if not n.startswith(in_table)}
+    return subwords, Weights.pack({name: tensor.cpu().numpy() for name, tensor in tensors.items()})
+
+
+def _choose_subwords(
+    known: Iterable[str], examples: Sequence[Example], more: Iterable[str], limit: int
+) -> list[str]:
+    """The Latin letters and marks, then the subwords that the most different words have."""
+    everything = [UNKNOWN, *sorted(set(known) - {UNKNOWN})]
+    featurizer = WordFeaturizer(everything)
+    words = sorted(
+        {normalised(word) for word in set().union(*(example.words for example in examples))}
+    )
+    counts = Counter(
+        everything[subword]
+        for word in words
+        for subword in sorted({*chain(*featurizer.split(word))})
+    )
+    counts.update(subword for subword in more if subword in known)
+    letters = [p for p in everything if len(p.removeprefix("##")) == 1 and p[-1] < "\u0180"]
+    return list(dict.fromkeys([UNKNOWN, *letters, *(p for p, _ in counts.most_common(limit))]))

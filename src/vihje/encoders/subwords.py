@@ -1,0 +1,64 @@
+"""Texts and words as an encoder's subwords."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from vihje.encoders.tokens import Words, sentence_starts
+from vihje.encoders.trie_tokenizer import Tokenize
+from vihje.encoders.weights import Ids
+from vihje.encoders.windows import windows
+from vihje.text.morphology import LONGEST_WORD
+from vihje.text.tokens import plain
+
+WINDOW, MARGIN = 254, 16  # in subwords
+
+
+class WordWindow(NamedTuple):
+    ids: Ids  # with the special tokens
+    words: slice  # the words that get their results from this window
+    firsts: Ids  # the place in `ids` of each such word's first subword
+
+
+class SubwordTokenizer:
+    """With `by_sentence`, windows end where sentences do, and so need not overlap."""
+
+    def __init__(
+        self, tokenize: Tokenize, special_ids: Sequence[int], max_length: int, by_sentence: bool
+    ) -> None:
+        self._tokenize, self._by_sentence = tokenize, by_sentence
+        self.settings = [special_ids, max_length, by_sentence]
+        self._cls, self._sep = special_ids
+        self.max_length = max_length - 2  # without the special tokens
+        self._of_word = lru_cache(maxsize=1 << 16)(self._tokenize_word)
+
+    def of_text(self, text: str) -> Ids:
+        """A text as the encoder's own tokenizer splits it."""
+        return np.array(self._ids(text), np.int32)
+
+    def of_words(self, words: Words) -> tuple[Ids, Ids]:
+        """The subwords of all words, and the place of each word's first. Every word has one."""
+        split = [*map(self._of_word, words)]
+        sizes = np.fromiter(map(len, split), np.int32, len(split))
+        return np.fromiter(chain(*split), np.int32), sizes.cumsum(dtype=np.int32) - sizes
+
+    def with_special_tokens(self, ids: Ids) -> Ids:
+        return np.concatenate([[self._cls], ids, [self._sep]], dtype=np.int32)
+
+    def windows(self, words: Words) -> Iterator[WordWindow]:
+        """How a text is cut, in training and in use alike."""
+        ids, firsts = self.of_words(words)
+        breaks = firsts[sentence_starts(words)].tolist() if self._by_sentence else []
+        for read, kept in windows(len(ids), min(WINDOW, self.max_length), MARGIN, breaks):
+            own = slice(*firsts.searchsorted([read.start + kept.start, read.start + kept.stop]))
+            yield WordWindow(self.with_special_tokens(ids[read]), own, firsts[own] - read.start + 1)
+
+    def _tokenize_word(self, word: str) -> list[int]:
+        # RoBERTa knows the beginning of a word by the space before it.
+        return self._ids(f" {plain(word[:LONGEST_WORD])}") or [self._sep]
+
+    def _ids(self, text: str) -> list[int]:
+        return self._tokenize(text.encode(errors="replace").decode())  # it refuses lone surrogates

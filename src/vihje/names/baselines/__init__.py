@@ -1,0 +1,1 @@
+"""The methods that Luoma et al. (2020) compare with: a CRF, and rules."""
