@@ -31,6 +31,7 @@ class Settings:
     subjects: tuple[str, ...] = field(default=(), metadata=FILE)
     vocab: str | None = field(default=None, metadata=FILE)
     exclude: tuple[str, ...] = field(default=(), metadata=FILE)
+    subject_limit: tuple[str, ...] = ()
     topics: tuple[str, ...] = field(default=(), metadata=FILE)
     names: str = field(default="accurate", metadata=FILE)
     name_list: tuple[str, ...] = field(default=(), metadata=FILE)

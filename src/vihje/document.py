@@ -57,6 +57,7 @@ class Subject:
     score: float | None = None
     notation: str | None = None
     evidence: Evidence | None = None
+    source: str | None = None  # the thesaurus that a catalogue names for it, as in MARC's $2
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ CUT = "limit", "threshold"
 BUILT_IN = (
     Layer(
         "subjects",
-        "vihje.layers:_subjects",
-        sources=("subjects", "vocab", "exclude"),
+        "vihje.subjects:load",
+        sources=("subjects", "vocab", "exclude", "subject_limit"),
         options=(*CUT, "label_language", "explain"),
         needs_model=True,
         methods="vihje.subjects:METHODS",
@@ -103,12 +103,6 @@ def _load_topics(
     from vihje.topics import load
 
     return load(topics, subjects=subjects_for_topics(subjects, vocab), **others)
-
-
-def _subjects(subjects: Sequence[str], **others: Any) -> Step:
-    from vihje.subjects import load
-
-    return load(subjects, **others)
 
 
 def _names(names: str, name_list: Sequence[str], device: str) -> Step:

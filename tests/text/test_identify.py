@@ -1,6 +1,6 @@
 import pytest
 
-from vihje.text.identify import identify
+from vihje.text.identify import identify, language_probabilities
 from vihje.text.languages import language_code
 
 TEXTS = {
@@ -35,3 +35,18 @@ def test_an_abstract_in_another_language_does_not_decide():
 @pytest.mark.parametrize("name", ["FI", "fi-FI", "fi_FI", "fin", "Finnish", " suomi "])
 def test_names_of_a_language(name):
     assert language_code(name) == "fi"
+
+
+@pytest.mark.parametrize(
+    "text", ["Kastemaa Piim koondab sada töötajat", "Laev sõitis Helsingi all madalikule"]
+)
+def test_finnish_models_do_not_make_an_estonian_headline_finnish(text):
+    assert identify(text, ["fi"]) == "et"
+
+
+def test_a_short_headline_in_another_script_is_foreign():
+    assert identify("Банкротство Bolt") == "ru"
+
+
+def test_a_finnish_title_is_likelier_finnish_than_anything_else():
+    assert language_probabilities("Kalevala ja Kanteletar", ["fi", "sv", "en"])["fi"] > 0.5
