@@ -1,12 +1,18 @@
+import inspect
+import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
 from itertools import count, islice
 
+import joblib
 import pandas as pd
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import vihje
 from vihje import Analyzer, VihjeError
+from vihje.archive import Archive
+from vihje.config import Settings
 from vihje.text import words
 
 
@@ -76,6 +82,8 @@ def test_a_company_that_only_the_title_names_is_linked(examples):
     text = "Ettevõtte ostja on Puhurinta OÜ."
     document = analyzer({"title": "Kastemaa Piim AS müüdi", "text": text, "language": "et"})
     assert (document.organisations[0].code, document.organisations[0].mentions) == ("19900011", [])
+    assert [name.text for name in document.title_names] == ["Kastemaa Piim AS"]
+    assert document.organisations[0].title_mentions[0].field == "title"
     assert document.text == text
     assert [text[name.start : name.end] for name in document.names] == ["Puhurinta OÜ"]
 
@@ -104,3 +112,40 @@ def test_blas_gets_its_threads_back():
         before = threadpool_info()
         Analyzer(only="keywords")("Kissa kehrää.")
         assert threadpool_info() == before
+
+
+def test_every_setting_of_an_analysis_is_a_documented_keyword():
+    keywords = set(inspect.signature(Analyzer).parameters)
+    others = {"gold_column", "title", "allow_learn"}
+    assert keywords - {"config"} == {setting.name for setting in fields(Settings)} - others
+    assert all(f"    {keyword}: " in Analyzer.__doc__ for keyword in keywords)
+
+
+def test_an_analyzer_travels_to_other_processes_and_folders(examples, tmp_path, monkeypatch):
+    monkeypatch.chdir(examples)
+    analyzer = Analyzer(only="subjects", subjects="vocabulary.ttl")
+    texts, pickled = ["Kirjasto on auki.", "Tuulivoima kasvaa."], pickle.dumps(analyzer)
+    monkeypatch.chdir(tmp_path)
+    copy = pickle.loads(pickled)
+    assert copy is pickle.loads(pickled)
+    assert joblib.Parallel(2)(map(joblib.delayed(copy), texts)) == analyzer.batch(texts)
+
+
+def test_named_columns_hold_for_records_frames_and_files(tmp_path):
+    analyzer = Analyzer(only="keywords", text_column="b", id_column="a", language="fi")
+    frame = pd.DataFrame({"a": ["x"], "b": ["Kissat kehräävät."], "text": ["Koira haukkuu."]})
+    frame.to_csv(tmp_path / "rows.csv", index=False)
+    for items in frame, frame.to_dict("records"), vihje.read(tmp_path / "rows.csv"):
+        [document] = analyzer.stream(items)
+        assert (document.id, document.keywords[0].text) == ("x", "kissa")
+
+
+def test_the_archive_keeps_the_results_of_every_call(tmp_path):
+    analyzer = Analyzer(only="keywords", archive=tmp_path / "archive.sqlite")
+    results = [analyzer("Kissa kehrää."), *analyzer.stream(["Koira haukkuu."])]
+    assert None not in map(Archive(tmp_path / "archive.sqlite").number_of, results)
+
+
+def test_the_public_names_can_be_listed():
+    assert {"Analyzer", "Event", "Organisation", "write", "__version__"} <= {*dir(vihje)}
+    assert all(getattr(vihje, name).__doc__ for name in vihje.__all__)

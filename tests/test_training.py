@@ -2,12 +2,12 @@ import pytest
 
 from vihje import Analyzer, VihjeError, train
 from vihje.document import Document, Organisation, Sentiment
-from vihje.training import share_out
+from vihje.training import resources_by_method
 
 
 def test_each_method_gets_the_resources_that_it_takes():
     given = {"topics": "a,b", "vocab": "v.ttl", "language": "FI", "background": None}
-    assert share_out("topics", ["zero-shot", "similarity"], given) == {
+    assert resources_by_method("topics", ["zero-shot", "similarity"], given) == {
         "zero-shot": {"topics": "a,b", "language": "fi"},
         "similarity": {"topics": "a,b", "language": "fi", "vocab": "v.ttl"},
     }
@@ -23,7 +23,7 @@ def test_each_method_gets_the_resources_that_it_takes():
 )
 def test_a_spare_or_missing_resource_is_named(given, message):
     with pytest.raises(VihjeError, match=message):
-        share_out("topics", ["zero-shot", "adapted"], given)
+        resources_by_method("topics", ["zero-shot", "adapted"], given)
 
 
 def test_the_given_language_holds_for_every_document(tmp_path):

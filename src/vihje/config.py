@@ -3,15 +3,18 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
 from types import UnionType
-from typing import Any, Self, TypeVar, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args, get_type_hints
 
 from vihje.errors import VihjeError, choose, problem
+
+if TYPE_CHECKING:
+    from vihje.formats import Columns
 
 T = TypeVar("T")
 DEFAULT = "default"
@@ -20,6 +23,9 @@ FILE = {"file": True}  # marks a setting that a config file gives relative to it
 
 @dataclass(frozen=True)
 class Settings:
+    """`Analyzer` documents these, but for `gold_column` and the server's last two."""
+
+    project: str = DEFAULT
     only: tuple[str, ...] = ()
     language: str | None = None
     label_language: str | None = None
@@ -60,7 +66,34 @@ class Settings:
     @classmethod
     def gather(cls, config: str | PathLike[str] | None = None, **given: Any) -> Self:
         """The config file's settings, overridden by those given. None stands for not given."""
-        return parse(cls, _tables(config)[DEFAULT] | _present(given))
+        tables, given = _tables(config), _present(given)
+        own = choose("project", given.get("project", DEFAULT), tables) if len(tables) > 1 else {}
+        return parse(cls, tables[DEFAULT] | own | given)
+
+    @property
+    def columns(self) -> "Columns":
+        from vihje.formats import Columns
+
+        return Columns(
+            self.text_column, self.id_column, self.date_column, self.gold_column, self.encoding
+        )
+
+    @property
+    def files(self) -> list[str]:
+        """The values of the settings that may name a file or a model."""
+        values = self._file_settings().values()
+        return [name for value in values for name in ([value] if isinstance(value, str) else value)]
+
+    def with_files(self, change: Callable[[str], str]) -> Self:
+        changed: dict[str, Any] = {
+            name: change(value) if isinstance(value, str) else tuple(map(change, value))
+            for name, value in self._file_settings().items()
+        }
+        return replace(self, **changed)
+
+    def _file_settings(self) -> dict[str, str | tuple[str, ...]]:
+        values = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata == FILE}
+        return {name: value for name, value in values.items() if value}
 
 
 def projects(config: str | PathLike[str] | None = None, **given: Any) -> dict[str, Settings]:
@@ -68,8 +101,8 @@ def projects(config: str | PathLike[str] | None = None, **given: Any) -> dict[st
     tables = _tables(config)
     top = tables.pop(DEFAULT) | _present(given)
     shared = {name: value for name, value in top.items() if name != "title"}
-    named = {name: parse(Settings, shared | table) for name, table in tables.items()}
-    return {DEFAULT: parse(Settings, top), **named}
+    named = {name: shared | table | {"project": name} for name, table in tables.items()}
+    return {name: parse(Settings, values) for name, values in {DEFAULT: top, **named}.items()}
 
 
 def parse(kind: type[T], values: Mapping[str, Any]) -> T:
@@ -136,6 +169,9 @@ def _tables(config: str | PathLike[str] | None) -> dict[str, dict[str, Any]]:
         if name == DEFAULT or not re.fullmatch(r"[\w.-]+", name):
             remedy = f"Use letters, digits and hyphens; the top level is '{DEFAULT}'."
             raise problem(path, f"a project cannot be called '{name}'", remedy)
+        if "archive" in map(setting_name, named[name]):
+            remedy = "Set it at the top; each project keeps its own findings there."
+            raise problem(path, f"the project '{name}' has an archive of its own", remedy)
     return {name: _located(table, path) for name, table in {DEFAULT: top, **named}.items()}
 
 
@@ -145,16 +181,10 @@ def _located(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
         settings = parse(Settings, table)
     except VihjeError as error:
         raise VihjeError(f"{path}: {error}") from error
-    values = {name: getattr(settings, name) for name in map(setting_name, table)}
 
     def beside(name: str) -> str:
         return str(path.parent / name) if os.path.exists(path.parent / name) else name  # noqa: PTH110
 
-    for setting in fields(Settings):
-        if setting.metadata == FILE and (value := values.get(setting.name)):
-            values[setting.name] = (
-                beside(value) if isinstance(value, str) else [*map(beside, value)]
-            )
-    if settings.archive:  # which need not exist yet
-        values["archive"] = str(path.parent / settings.archive)
-    return values
+    archive = settings.archive and str(path.parent / settings.archive)  # which need not exist yet
+    settings = replace(settings.with_files(beside), archive=archive)
+    return {name: getattr(settings, name) for name in map(setting_name, table)}

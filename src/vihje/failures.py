@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from vihje.document import Document
 from vihje.errors import VihjeError
-from vihje.formats.reading import Part, opened
+from vihje.formats.reading import Part, read_part
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ FAILED = "failed on this document"
 
 
 def read_all(parts: Sequence[Part]) -> list[Document]:
-    return guarded("Reading", lambda some: [*map(opened, some)], parts)
+    return guarded("Reading", lambda some: [*map(read_part, some)], parts)
 
 
 def guarded(

@@ -19,6 +19,7 @@ BUILT_IN = (
         options=(*CUT, "label_language", "explain"),
         needs_model=True,
         methods="vihje.subjects:METHODS",
+        prepare_corpus="vihje.subjects:with_feedback",
         scorers={"subjects": "vihje.evaluation.subjects:Scorer"},
     ),
     Layer("keywords", "vihje.keywords:load", options=CUT),
@@ -47,6 +48,7 @@ BUILT_IN = (
         requires=("names",),
         has_offsets=True,
         methods="vihje.organisations:METHODS",
+        trains_on_documents=False,
         scorers={"organisations": "vihje.evaluation.organisations:Scorer"},
     ),
     Layer(
@@ -74,11 +76,17 @@ def layers() -> dict[str, Layer]:
     return {name: choose("layer", name, known) for name in order.static_order()}
 
 
+def layer_named(name: str) -> Layer:
+    """The layer of this name, or the one that has a scorer of it, as `sentiment` has `events`."""
+    by_scorer = {scorer: layer for layer in layers().values() for scorer in layer.scorers}
+    return choose("layer", name, layers() | by_scorer)
+
+
 def layers_of(settings: Settings) -> list[str]:
     """The names of the layers that the settings ask for."""
     only = [name.strip().lower() for names in settings.only for name in names.split(",")]
     if only:
-        return [choose("layer", name, layers()).name for name in only]
+        return [layer_named(name).name for name in only]
     return [name for name, one in layers().items() if not one.needs_model or one.model(settings)]
 
 

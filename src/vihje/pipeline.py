@@ -28,8 +28,6 @@ class Pipeline:
     def __init__(
         self, settings: Settings, load: Callable[[Layer, Settings], Step] = Layer.load
     ) -> None:
-        if isinstance(makers := load, dict):
-            load = lambda layer, settings: makers[layer.name](settings)  # noqa: E731
         self.settings, self.layers = settings, layers_of(settings)
         self.steps: dict[str, Step] = {}  # those that have been loaded
         self._load, self._loading = load, threading.Lock()

@@ -8,9 +8,9 @@ model that `store` can save; it has a dataclass `Options`, which `--set` fills, 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from importlib import import_module
 from inspect import signature
 from os import PathLike
+from pkgutil import resolve_name
 from typing import Any
 
 from vihje import store
@@ -18,12 +18,12 @@ from vihje.config import Settings, parse
 from vihje.errors import VihjeError, choose
 from vihje.formats import Columns
 from vihje.formats.corpus import Corpus
-from vihje.layers import layers, subjects_for_topics
+from vihje.layers import layer_named, subjects_for_topics
 from vihje.text.languages import LANGUAGES, language_code
 
 
 def methods(layer: str) -> Mapping[str, Any]:
-    if not (table := choose("layer", layer, layers()).method_classes()):
+    if not (table := layer_named(layer).method_classes()):
         raise VihjeError(f"The layer {layer} needs no training. Run `vihje analyze` as it is.")
     return table
 
@@ -38,26 +38,37 @@ def train(
     columns: Columns | None = None,
     **resources: Any,
 ) -> None:
-    """Train on files, folders, records or documents, and save the model in the folder `out`."""
+    """Train on files, folders, records or documents, and save the model in the folder `out`.
+
+    Args:
+        layer: `subjects`, `topics`, `names`, `organisations` or `sentiment`.
+        data: The training documents, or for `organisations` the register.
+        out: The model's folder. An earlier model there stays whole until the new one is ready.
+        method: The name of a method. The default is the layer's best.
+        options: The method's own settings, as `--set` gives them.
+        columns: Which columns of a table hold the text and the gold labels.
+        **resources: The other options of `vihje train`, such as `vocab` and `language`.
+    """
+    layer = layer_named(layer).name
     method = method or next(iter(methods(layer)))
     kind = choose("method", method, methods(layer))
     settings = parse(kind.Options, options or {})
-    resources = share_out(layer, [method], resources)[method]
+    resources = resources_by_method(layer, [method], resources)[method]
     if "subjects" in resources:
         paths = Settings.gather(subjects=resources["subjects"]).subjects
         resources["subjects"] = subjects_for_topics(paths)
     store.check_target(out)
     corpus = Corpus.of(data, layer, columns)
-    if "language" in resources and "language" not in _wanted(kind):
+    if "language" in resources and "language" not in _resource_parameters(kind):
         corpus = replace(corpus, language=resources.pop("language"))
     facts = {"settings": asdict(settings), "trained_on": [path.name for path in corpus.paths]}
-    if layer == "subjects":
-        corpus, learned = import_module("vihje.subjects").with_feedback(corpus, out)
-        facts |= learned
+    if prepare := layer_named(layer).prepare_corpus:
+        corpus, more_facts = resolve_name(prepare)(corpus, out)
+        facts |= more_facts
     store.save(kind.train(corpus, settings, **resources), out, layer, method, **facts)
 
 
-def share_out(
+def resources_by_method(
     layer: str, names: Sequence[str], resources: Mapping[str, Any]
 ) -> dict[str, dict[str, Any]]:
     """For each method the resources that it takes. One that none of them takes is a mistake."""
@@ -65,7 +76,9 @@ def share_out(
     common = {}
     if language := given.pop("language", None):
         common["language"] = choose("language", language_code(language), LANGUAGES).code
-    wanted = {method: _wanted(choose("method", method, methods(layer))) for method in names}
+    wanted = {
+        method: _resource_parameters(choose("method", method, methods(layer))) for method in names
+    }
     for name in given.keys() - set().union(*wanted.values()):
         job = f"Training {layer} by {' or '.join(wanted)}"
         raise VihjeError(f"{job} has no use for --{name}. Leave it out.")
@@ -78,7 +91,7 @@ def share_out(
     return shares
 
 
-def _wanted(kind: Any) -> dict[str, bool]:
+def _resource_parameters(kind: Any) -> dict[str, bool]:
     """The resources that a method takes, and whether it must have each."""
     parameters = signature(kind.train).parameters.values()
     return {p.name: p.default is p.empty for p in parameters if p.kind is p.KEYWORD_ONLY}

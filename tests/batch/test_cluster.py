@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
@@ -64,7 +65,8 @@ def test_a_worker_is_killed_half_way(cluster, corpus, tmp_path, small_batches):
     source, alone, spread = corpus(200), tmp_path / "alone.jsonl", tmp_path / "spread.jsonl"
     Analyzer(only="keywords", jobs=1).run(read(source), alone)
     analyzer = Analyzer(only="keywords", cluster=address)
-    analyzer.run(read(source), spread, tap=killing)
+    with patch.object(analyzer, "_callback", killing):
+        analyzer.run(read(source), spread)
     assert spread.read_bytes() == alone.read_bytes()
     assert (workers[0].poll() is None, analyzer.pipeline.steps) == (False, {})
 

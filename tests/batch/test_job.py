@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from vihje import Analyzer, VihjeError, cores, progress, read
-from vihje.batch import forecast
+from vihje.batch import counting
 from vihje.cli import main
 from vihje.formats import write
 from vihje.keywords.ranking import Keywords
@@ -65,8 +65,8 @@ def test_an_endless_input_is_read_only_a_little_ahead(analyzer, small_batches):
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.json", "a.csv", "a.parquet"])
 def test_documents_are_counted_from_a_sample(tmp_path, records, monkeypatch, name):
-    monkeypatch.setattr(forecast, "SAMPLE", 20_000)
-    monkeypatch.setattr(forecast, "SAMPLED_FILES", 2)
+    monkeypatch.setattr(counting, "SAMPLE", 20_000)
+    monkeypatch.setattr(counting, "SAMPLED_FILES", 2)
     data = "".join(json.dumps(record) + "\n" for record in records(1000)).encode()
     for path in (tmp_path / f"{number}{name}" for number in range(5)):
         if name == "a.parquet":
@@ -76,7 +76,7 @@ def test_documents_are_counted_from_a_sample(tmp_path, records, monkeypatch, nam
         else:
             path.write_bytes(gzip.compress(data, 0) if name.endswith("gz") else data)
     (tmp_path / "one.pdf").touch()
-    assert forecast.count_documents(read(tmp_path), Event()) == pytest.approx(5001, rel=0.2)
+    assert counting.count_documents(read(tmp_path), Event()) == pytest.approx(5001, rel=0.2)
 
 
 def test_progress_tells_the_time_left_from_this_run_alone(monkeypatch, caplog):

@@ -8,15 +8,15 @@ import pytest
 
 from vihje import Analyzer, VihjeError, read
 from vihje.batch import local
-from vihje.batch.pool import CrashError, in_order
-from vihje.batch.tasks import Task, Wanted
+from vihje.batch.pool import CrashError, ordered_results
+from vihje.batch.tasks import ResultForms, Task
 from vihje.document import Document
 from vihje.failures import has_failed
 
 # With no `if __name__ == "__main__"`, as people write them.
 SCRIPT = """
 import itertools, multiprocessing, vihje, vihje.batch.local
-vihje.batch.local.PATIENCE = 0
+vihje.batch.local.SPAWN_AFTER = 0
 texts = itertools.repeat({"text": "Kissa nukkuu.", "language": "fi"})
 for number, _ in enumerate(vihje.Analyzer(only="keywords", jobs=2).stream(texts)):
     if number == 2000:
@@ -29,11 +29,11 @@ def workers(monkeypatch, small_batches):
     """Jobs go to processes at once, and this lists those that were started."""
     started, start = [], local.Worker.__init__
 
-    def noted(worker, recipe):
-        start(worker, recipe)
+    def noted(worker, spec):
+        start(worker, spec)
         started.append(psutil.Process(worker._process.pid))
 
-    monkeypatch.setattr(local, "PATIENCE", 0)
+    monkeypatch.setattr(local, "SPAWN_AFTER", 0)
     monkeypatch.setattr(local.Worker, "__init__", noted)
     return started
 
@@ -70,7 +70,7 @@ def test_metadata_that_cannot_travel_stays_in_threads(analyzer, workers, monkeyp
 
 
 def test_a_short_job_starts_no_process(analyzer, records, workers, monkeypatch):
-    monkeypatch.setattr(local, "PATIENCE", 1000)
+    monkeypatch.setattr(local, "SPAWN_AFTER", 1000)
     assert len(list(analyzer.stream(records(50)))) == 50
     assert workers == []
 
@@ -109,12 +109,12 @@ class Fragile:
 
 
 def test_a_document_that_kills_workers_is_reported_and_the_rest_go_on():
-    task = Task([Document("a"), Document("poison"), Document("b")], Wanted(lines=True))
-    first, *rest = in_order(Fragile(), [task] * 9)
+    task = Task([Document("a"), Document("poison"), Document("b")], ResultForms(lines=True))
+    first, *rest = ordered_results(Fragile(), [task] * 9)
     assert [has_failed(document) for document in first.documents] == [False, True, False]
     assert (first.lines.count(b"\n"), rest) == (3, [first] * 8)
 
 
 def test_workers_that_die_of_everything_stop_the_job():
     with pytest.raises(VihjeError, match="Workers die one after another"):
-        list(in_order(Fragile(), [Task([Document("poison")] * 9, Wanted())]))
+        list(ordered_results(Fragile(), [Task([Document("poison")] * 9, ResultForms())]))

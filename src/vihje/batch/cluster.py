@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from importlib.metadata import version
 from itertools import count
 from typing import Any
 
+from vihje import __version__
 from vihje.batch.pool import CrashError, Promise
-from vihje.batch.recipe import Recipe
-from vihje.batch.tasks import Analyze, Done, Task
+from vihje.batch.spec import JobSpec
+from vihje.batch.tasks import Analyze, BatchResult, Task
 from vihje.cores import use_only
 from vihje.errors import VihjeError, needs_extra, problem
 from vihje.failures import FATAL, read_all
@@ -29,9 +29,9 @@ RECOUNT = 2  # seconds between counts of the workers, which come and go
 LOADING = threading.Lock()
 
 
-class Cluster:
-    def __init__(self, address: str, recipe: Recipe) -> None:
-        self._address, self._work = address, Remote(recipe, version("vihje"))
+class DaskPool:
+    def __init__(self, address: str, spec: JobSpec) -> None:
+        self._address, self._work = address, RemoteJob(spec, __version__)
         with self._connected():
             self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
                 address, timeout=CONNECTING, set_as_default=False
@@ -51,7 +51,7 @@ class Cluster:
 
     def submit(self, task: Task) -> Promise:
         """The earliest task goes first, because all later results wait for it."""
-        task = Task(read_all(task.parts), task.wanted)  # only this machine need see the input
+        task = Task(read_all(task.parts), task.forms)  # only this machine need see the input
         number = next(self._numbers)
         key = ("vihje", self._client.id, number)
         with self._connected():
@@ -61,10 +61,10 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def _result(self, future: Any) -> Done:
+    def _result(self, future: Any) -> BatchResult:
         try:
             with self._connected():
-                done: Done = future.result()
+                done: BatchResult = future.result()
         except distributed.KilledWorker as error:
             raise CrashError from error
         return done
@@ -78,27 +78,27 @@ class Cluster:
             raise problem(self._address, f"the cluster cannot be used ({error})", remedy) from error
 
 
-class Remote:
+class RemoteJob:
     """What runs on a worker."""
 
-    def __init__(self, recipe: Recipe, release: str) -> None:
-        self.recipe, self.release = recipe, release
+    def __init__(self, spec: JobSpec, release: str) -> None:
+        self.spec, self.release = spec, release
 
-    def __call__(self, task: Task) -> Done:
+    def __call__(self, task: Task) -> BatchResult:
         try:
             with LOADING:
-                analyze = _loaded(self.recipe, self.release)
+                analyze = _loaded(self.spec, self.release)
             return task(analyze)
         except FATAL as error:
             raise VihjeError(f"On the worker {socket.gethostname()}: {error}") from error
 
 
 @lru_cache(maxsize=2)  # two jobs may share a cluster
-def _loaded(recipe: Recipe, release: str) -> Analyze:
-    if version("vihje") != release:
-        raise VihjeError(f"Vihje is version {version('vihje')}. Install {release}, as here.")
-    for path, is_there in recipe.differences():
+def _loaded(spec: JobSpec, release: str) -> Analyze:
+    if __version__ != release:
+        raise VihjeError(f"Vihje is version {__version__}. Install {release}, as here.")
+    for path, is_there in spec.differences():
         cause = "this is not what the job began with" if is_there else "this cannot be seen"
         raise problem(path, cause, "Keep it on a shared disk, at one path for all machines.")
     use_only(distributed.get_worker().state.nthreads)
-    return recipe.make(recipe.settings)
+    return spec.load(spec.settings)

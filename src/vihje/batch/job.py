@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 
-from vihje.batch.forecast import count_documents
-from vihje.batch.pool import Pool, in_order
-from vihje.batch.recipe import Recipe
-from vihje.batch.tasks import Analyze, Batches, Done, Task, Wanted, size_of
+from vihje.batch.counting import count_documents
+from vihje.batch.pool import Pool, ordered_results
+from vihje.batch.spec import JobSpec
+from vihje.batch.tasks import Analyze, Batches, BatchResult, ResultForms, Task, size_of
 from vihje.config import Settings
 from vihje.cores import cores
 from vihje.document import Document, batches
 from vihje.failures import has_failed
 from vihje.formats import as_documents
-from vihje.formats.reading import Reading
+from vihje.formats.reading import DocumentStream
 from vihje.formats.writing import Output
 from vihje.progress import Progress
 
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 BATCH = 256, 100_000  # documents or characters
 SLOW_BATCH = 256, 10_000  # for encoders on a CPU, so that a batch still takes only a second or two
 NAMED_ERRORS = 10
-Tap = Callable[[Iterable[Document]], Iterable[Document]]  # sees each result on its way out
+Callback = Callable[[Iterable[Document]], Iterable[Document]]  # sees each result as it passes
 
 
 @dataclass
@@ -41,65 +41,68 @@ class Job:
     items: Iterable[object]
     settings: Settings
     analyze: Analyze
-    recipe: Recipe
+    spec: JobSpec
     # Processes share the models that are mapped, but each would have its own copy of an encoder.
     # Threads share that too, and suit it, since it runs without the interpreter's lock.
-    has_encoder: bool
+    is_neural: bool
 
     def stream(self) -> Iterator[Document]:
-        with closing(self._results(self._batches(), Wanted())) as results:
+        with closing(self._results(self._batches(), ResultForms())) as results:
             for done in results:
                 yield from done.documents
 
-    def run(self, output: Output, tap: Tap | None) -> Summary:
-        wanted = Wanted(
+    def run(self, output: Output, callback: Callback | None) -> Summary:
+        forms = ResultForms(
             lines=output.format == "jsonl" or bool(output.file),
-            documents=output.format != "jsonl" or bool(tap),
+            documents=output.format != "jsonl" or bool(callback),
         )
         summary = Summary()
 
-        def write(results: Generator[Done, None, None], to: Output | None) -> None:
+        def write(results: Generator[BatchResult, None, None], to: Output | None) -> None:
             count = partial(count_documents, self.items)
             with closing(results), Progress(count, hidden=output.is_terminal) as progress:
-                _write(_noted(results, summary, progress), to, tap)
+                _write(_counted(results, summary, progress), to, callback)
 
         if not output.file:
-            write(self._results(self._batches(), wanted), output)
+            write(self._results(self._batches(), forms), output)
         else:
-            from vihje.batch.journal import journal_for
+            from vihje.batch.checkpoint import checkpoint_for
 
-            with journal_for(output, self.recipe.key, self._batches()) as journal:
-                write(journal.results(self._results, wanted), journal.draft)
+            with checkpoint_for(output, self.spec.key, self._batches()) as checkpoint:
+                write(checkpoint.results(self._results, forms), checkpoint.draft)
         if summary.errors > NAMED_ERRORS:
             log.warning("%d documents in all say what went wrong in 'error'.", summary.errors)
         return summary
 
     def _batches(self) -> Batches:
-        parts = self.items.parts if isinstance(self.items, Reading) else as_documents(self.items)
-        is_slow = self.has_encoder and self.settings.device == "cpu"
+        items, columns = self.items, self.settings.columns
+        parts = items.parts if isinstance(items, DocumentStream) else as_documents(items, columns)
+        is_slow = self.is_neural and self.settings.device == "cpu"
         return batches(parts, *(SLOW_BATCH if is_slow else BATCH), size_of)
 
-    def _results(self, work: Batches, wanted: Wanted) -> Generator[Done, None, None]:
-        tasks = (Task(parts, wanted) for parts in work)
+    def _results(self, work: Batches, forms: ResultForms) -> Generator[BatchResult, None, None]:
+        tasks = (Task(parts, forms) for parts in work)
         first = list(islice(tasks, 2))
         if len(first) < 2 and not self.settings.cluster:  # too short a job for even a thread
             yield from (task(self.analyze) for task in first)
         else:
             with closing(self._pool()) as pool:
-                yield from in_order(pool, chain(first, tasks))
+                yield from ordered_results(pool, chain(first, tasks))
 
     def _pool(self) -> Pool:
         if self.settings.cluster:
-            from vihje.batch.cluster import Cluster
+            from vihje.batch.cluster import DaskPool
 
-            return Cluster(self.settings.cluster, self.recipe)
-        from vihje.batch.local import Local
+            return DaskPool(self.settings.cluster, self.spec)
+        from vihje.batch.local import LocalPool
 
         jobs = self.settings.jobs or cores()
-        return Local(self.analyze, jobs, None if self.has_encoder else self.recipe)
+        return LocalPool(self.analyze, jobs, None if self.is_neural else self.spec)
 
 
-def _noted(results: Iterable[Done], summary: Summary, progress: Progress) -> Iterator[Done]:
+def _counted(
+    results: Iterable[BatchResult], summary: Summary, progress: Progress
+) -> Iterator[BatchResult]:
     """Counts the results, and names the first few that have an error."""
     for done in results:
         for document in (document for document in done.documents if document.error):
@@ -114,13 +117,15 @@ def _noted(results: Iterable[Done], summary: Summary, progress: Progress) -> Ite
         yield done
 
 
-def _write(results: Iterable[Done], output: Output | None, tap: Tap | None) -> None:
-    """With no output, the journal itself is the file that was asked for."""
-    if not tap and output and output.format == "jsonl":
+def _write(
+    results: Iterable[BatchResult], output: Output | None, callback: Callback | None
+) -> None:
+    """With no output, the checkpoint itself is the file that was asked for."""
+    if not callback and output and output.format == "jsonl":
         output.write_lines(done.lines for done in results)
         return
     documents: Iterable[Document] = (d for done in results for d in done.documents)
-    documents = tap(documents) if tap else documents
+    documents = callback(documents) if callback else documents
     if output:
         output.write(documents)
     for _ in documents:

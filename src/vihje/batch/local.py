@@ -14,29 +14,29 @@ from pickle import PicklingError
 import psutil
 
 from vihje.batch.pool import CrashError, Promise
-from vihje.batch.recipe import Recipe
-from vihje.batch.tasks import Analyze, Done, Task
+from vihje.batch.spec import JobSpec
+from vihje.batch.tasks import Analyze, BatchResult, Task
 from vihje.cores import use_only
 from vihje.failures import FATAL
 
 log = logging.getLogger(__name__)
 
-PATIENCE = 2.0  # seconds of work in threads, which is about what starting a process costs
+SPAWN_AFTER = 2.0  # seconds of work in threads, which is about what starting a process costs
 WORKER_MEMORY = 500_000_000  # with its caches of words full
 ONE_THREAD = dict.fromkeys(
     ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
 
 
-class Local:
-    """Without a recipe it keeps to threads, which share the models that are loaded."""
+class LocalPool:
+    """Without a spec it keeps to threads, which share the models that are loaded."""
 
-    def __init__(self, analyze: Analyze, jobs: int, recipe: Recipe | None) -> None:
-        if recipe:
+    def __init__(self, analyze: Analyze, jobs: int, spec: JobSpec | None) -> None:
+        if spec:
             jobs = min(jobs, psutil.virtual_memory().available // WORKER_MEMORY or 1)
         may_spawn = jobs > 1 and not multiprocessing.current_process().daemon
         self.width = 2 * jobs + 1
-        self._analyze, self._recipe = analyze, recipe if may_spawn else None
+        self._analyze, self._spec = analyze, spec if may_spawn else None
         self._threads = ThreadPoolExecutor(jobs, "vihje-batch")
         self._workers: dict[int, Worker] = {}  # by the thread that waits for each
         self._starting = threading.Lock()
@@ -48,12 +48,12 @@ class Local:
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         with self._starting:
-            self._recipe = None
+            self._spec = None
         for worker in [*self._workers.values()]:
             worker.end()
 
-    def _do(self, task: Task) -> Done:
-        if self._spent >= PATIENCE and (worker := self._worker()):
+    def _do(self, task: Task) -> BatchResult:
+        if self._spent >= SPAWN_AFTER and (worker := self._worker()):
             try:
                 if done := worker.do(task):
                     return done
@@ -70,16 +70,16 @@ class Local:
         thread = threading.get_ident()
         try:
             with self._starting:
-                if not self._recipe:
+                if not self._spec:
                     return None
                 if thread in self._workers:
                     return self._workers[thread]
-                worker = self._workers[thread] = Worker(self._recipe)
+                worker = self._workers[thread] = Worker(self._spec)
             if worker.is_ready():
                 return worker
         except OSError:
             log.debug("No process could be started.", exc_info=True)
-        self._recipe = None
+        self._spec = None
         return None
 
 
@@ -89,13 +89,13 @@ class Worker:
     An executor's processes share a queue, which hangs if one is killed while it writes there.
     """
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, spec: JobSpec) -> None:
         from loky.backend import get_context  # which, unlike spawn, does not run the user's script
 
         context = get_context("loky")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(
-            target=_serve, args=(recipe, theirs), daemon=True, env=ONE_THREAD
+            target=_serve, args=(spec, theirs), daemon=True, env=ONE_THREAD
         )
         with theirs:
             self._process.start()
@@ -106,11 +106,11 @@ class Worker:
             return bool(self._pipe.recv())
         return False
 
-    def do(self, task: Task) -> Done | None:
+    def do(self, task: Task) -> BatchResult | None:
         """None if the task cannot travel, as when its metadata holds objects of the user's own."""
         try:
             self._pipe.send(task)
-            reply: Done | Exception | None = self._pipe.recv()
+            reply: BatchResult | Exception | None = self._pipe.recv()
         except (PicklingError, AttributeError, TypeError):
             return None
         except (EOFError, OSError) as error:
@@ -124,21 +124,21 @@ class Worker:
         self._process.join()
 
 
-def _serve(recipe: Recipe, pipe: Connection) -> None:
+def _serve(spec: JobSpec, pipe: Connection) -> None:
     """The pipe closes when the parent ends, however it does, and so no worker is left behind."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     gc.set_threshold(100_000)  # records hold no cycles
     use_only(1)
     with suppress(EOFError, *FATAL):
         logging.disable()  # the parent has said all that there is to say of the models
-        analyze = recipe.make(recipe.settings)
+        analyze = spec.load(spec.settings)
         logging.disable(logging.NOTSET)
-        pipe.send(not any(recipe.differences()))
+        pipe.send(not any(spec.differences()))
         while True:
             pipe.send(_reply(pipe, analyze))
 
 
-def _reply(pipe: Connection, analyze: Analyze) -> Done | Exception | None:
+def _reply(pipe: Connection, analyze: Analyze) -> BatchResult | Exception | None:
     try:
         task: Task = pipe.recv()
     except (AttributeError, ImportError):  # a class that only the parent has

@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
-from vihje.batch.tasks import Done, Task
+from vihje.batch.tasks import BatchResult, Task
 from vihje.errors import VihjeError
 from vihje.failures import failed
 
 MOST_CRASHES = 5  # documents in a row, after which the fault is hardly theirs
-Promise = Callable[[], Done]  # waits for the result
+Promise = Callable[[], BatchResult]  # waits for the result
 
 
 class CrashError(Exception):
@@ -27,11 +27,11 @@ class Pool(Protocol):
         """Drop the tasks that are left, and end any process that was started."""
 
 
-def in_order(pool: Pool, tasks: Iterable[Task]) -> Iterator[Done]:
+def ordered_results(pool: Pool, tasks: Iterable[Task]) -> Iterator[BatchResult]:
     waiting: deque[tuple[Task, Promise]] = deque()
     crashes = 0
 
-    def result(task: Task, promise: Promise, is_retry: bool = False) -> Done:
+    def result(task: Task, promise: Promise, is_retry: bool = False) -> BatchResult:
         nonlocal crashes
         try:
             done = promise()
@@ -42,7 +42,7 @@ def in_order(pool: Pool, tasks: Iterable[Task]) -> Iterator[Done]:
             if (crashes := crashes + 1) >= MOST_CRASHES:
                 remedy = "Give them more memory, or start fewer with --jobs."
                 raise VihjeError(f"Workers die one after another. {remedy}") from error
-            return Done.of([failed(task.parts[0], "A worker", "it died twice")], task.wanted)
+            return BatchResult.of([failed(task.parts[0], "A worker", "it died twice")], task.forms)
         crashes = 0
         return done
 
@@ -54,6 +54,6 @@ def in_order(pool: Pool, tasks: Iterable[Task]) -> Iterator[Done]:
         yield result(*waiting.popleft())
 
 
-def _joined(parts: list[Done]) -> Done:
+def _joined(parts: list[BatchResult]) -> BatchResult:
     documents = [document for part in parts for document in part.documents]
-    return Done(len(parts), b"".join(part.lines for part in parts), documents)
+    return BatchResult(len(parts), b"".join(part.lines for part in parts), documents)

@@ -14,7 +14,7 @@ Batches = Iterable[Sequence[Part]]
 Analyze = Callable[[Sequence[Part]], list[Document]]
 
 
-class Wanted(NamedTuple):
+class ResultForms(NamedTuple):
     """The forms of the results. Workers make them, since one process has to take them all."""
 
     lines: bool = False
@@ -22,27 +22,27 @@ class Wanted(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Done:
+class BatchResult:
     count: int
-    lines: bytes  # JSONL, if it was wanted
-    documents: list[Document]  # all if they were wanted, or else those that have an error
+    lines: bytes  # JSONL, if it was asked for
+    documents: list[Document]  # all if they were asked for, or else those that have an error
     is_resumed: bool = False
 
     @classmethod
-    def of(cls, documents: list[Document], wanted: Wanted) -> "Done":
-        lines = b"".join(map(jsonl, documents)) if wanted.lines else b""
-        return cls(len(documents), lines, [d for d in documents if wanted.documents or d.error])
+    def of(cls, documents: list[Document], forms: ResultForms) -> "BatchResult":
+        lines = b"".join(map(jsonl, documents)) if forms.lines else b""
+        return cls(len(documents), lines, [d for d in documents if forms.documents or d.error])
 
 
 class Task:  # not a dataclass, which Dask would take apart to look for other tasks in it
-    def __init__(self, parts: Sequence[Part], wanted: Wanted) -> None:
-        self.parts, self.wanted = parts, wanted
+    def __init__(self, parts: Sequence[Part], forms: ResultForms) -> None:
+        self.parts, self.forms = parts, forms
 
-    def __call__(self, analyze: Analyze) -> Done:
-        return Done.of(analyze(self.parts), self.wanted)
+    def __call__(self, analyze: Analyze) -> BatchResult:
+        return BatchResult.of(analyze(self.parts), self.forms)
 
     def one_by_one(self) -> Iterator["Task"]:
-        return (Task([part], self.wanted) for part in self.parts)
+        return (Task([part], self.forms) for part in self.parts)
 
 
 def size_of(part: Part) -> int:

@@ -1,5 +1,6 @@
 """The command line. Each command imports its work when it runs, so that `--help` is quick."""
 
+import errno
 import gc
 import logging
 import os
@@ -9,6 +10,7 @@ from typing import Any
 import click
 from click.shell_completion import get_completion_class
 
+from vihje import __version__
 from vihje.cli.analyze import analyze
 from vihje.cli.archive import archive
 from vihje.cli.compare import compare
@@ -30,22 +32,28 @@ class Commands(click.Group):
         except VihjeError as error:
             raise click.ClickException(str(error)) from error
         except OSError as error:
-            if error.filename is None:
+            if isinstance(error, BrokenPipeError):  # as after `| head`, which click keeps quiet
                 raise
-            remedy = "Check the path and your rights to it."
-            raise click.ClickException(f"{error.filename}: {error.strerror}. {remedy}") from error
+            raise click.ClickException(_explained(error)) from error
+
+
+def _explained(error: OSError) -> str:
+    cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+    is_about_path = error.filename and error.errno != errno.ENOSPC
+    return f"{cause}. Check the path and your rights to it." if is_about_path else f"{cause}."
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="vihje")
+@click.version_option(__version__, prog_name="vihje")
 def main() -> None:
     """Say what Finnish and Estonian documents are about, and who is in them.
 
     \b
     Examples:
       vihje analyze article.txt
-      vihje train subjects indexed.tsv --vocab yso.ttl --out models/yso
-      vihje eval subjects held-out.tsv --subjects models/yso
+      vihje analyze thesis.pdf --only subjects --subjects yso
+      vihje train subjects indexed.tsv --vocab yso.ttl --background yso --out models/ours
+      vihje eval subjects held-out.tsv --subjects models/ours
     """
     # Batches already run on every core, and records hold no cycles for the collector to find.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,7 +1,7 @@
 """`vihje analyze`."""
 
 import sys
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -16,9 +16,14 @@ from vihje.cli import options
 @click.option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 @click.option("--explain", is_flag=True, default=None, help="Show the evidence for each subject.")
 @options.columns
-@click.option("--format", metavar="NAME", help="text, jsonl, csv, tsv, xlsx, parquet, marc(xml).")
+@click.option(
+    "--format",
+    metavar="NAME",
+    help="text, jsonl, csv, tsv, xlsx, parquet, marc, marcxml, aleph or dspace.",
+)
 @click.option("--marc-source", metavar="CODE", help="$2 of new headings.  [default: from the URI]")
 @click.option("--archive", type=options.PATH, help="Also keep the results in this archive.")
+@click.option("--project", metavar="NAME", help="The project in the settings and in the archive.")
 @click.option("-o", "--output", type=options.PATH, help="Write to this file.")
 def analyze(inputs: tuple[str, ...], output: str | None, **given: Any) -> None:
     """Analyze files, folders or standard input (-).
@@ -28,8 +33,8 @@ def analyze(inputs: tuple[str, ...], output: str | None, **given: Any) -> None:
 
     \b
     Examples:
-      vihje analyze article.pdf --subjects yso.ttl --explain
-      vihje analyze news/ --subjects models/yso --limit 5 -o results.xlsx
+      vihje analyze thesis.pdf --subjects yso --explain
+      vihje analyze news/ --register lihtandmed.zip --limit 5 -o results.xlsx
       vihje analyze books.csv --text-column title --text-column abstract
       vihje analyze archive/ --cluster tcp://scheduler:8786 -o results.parquet
       echo "Kissat kehräävät." | vihje analyze --only keywords
@@ -37,7 +42,7 @@ def analyze(inputs: tuple[str, ...], output: str | None, **given: Any) -> None:
     from vihje.analyzer import Analyzer
     from vihje.config import Settings
     from vihje.cores import use_only
-    from vihje.formats import Columns, read
+    from vihje.formats import read
     from vihje.formats.destinations import check_apart
     from vihje.formats.writing import CATALOGUES, Output
 
@@ -48,15 +53,10 @@ def analyze(inputs: tuple[str, ...], output: str | None, **given: Any) -> None:
     kind = Output.of(output, given["format"] if output else settings.format).format
     if kind in CATALOGUES and not settings.only:  # a record takes nothing else
         settings = replace(settings, only=("subjects",))
-    columns = Columns(settings.text_column, settings.id_column, settings.date_column)
-    documents = read(*(inputs or ["-"]), columns=columns)
+    documents = read(*(inputs or ["-"]), columns=settings.columns)
     use_only(settings.jobs)
-    analyzer, tap = Analyzer(**asdict(settings)), None
-    if settings.archive:
-        from vihje.archive import Archive
-
-        tap = Archive(settings.archive, create=True).adding
+    analyzer = Analyzer.from_settings(settings)
     # Only a threshold on this command line lowers what goes into a catalogue.
-    summary = analyzer.run(documents, output, kind, tap=tap, marc_threshold=given["threshold"])
+    summary = analyzer.run(documents, output, kind, marc_threshold=given["threshold"])
     if summary.failures:
         sys.exit(1)

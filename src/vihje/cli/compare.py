@@ -24,17 +24,10 @@ from vihje.cli import evaluate, options
 @click.option("--tune", is_flag=True, help="Search for settings, without the scored fold.")
 @click.option("--trials", type=click.IntRange(1), default=20, help="Settings to try in a search.")
 @options.training
-@options.columns
+@options.gold_columns
 @evaluate.view
 @evaluate.report
-def compare(
-    text_column: tuple[str, ...] | None,
-    id_column: str | None,
-    date_column: str | None,
-    view: str | None,
-    report: Path | None,
-    **job: Any,
-) -> None:
+def compare(view: str | None, report: Path | None, **job: Any) -> None:
     """Cross-validate methods or settings on the same folds.
 
     \b
@@ -43,7 +36,6 @@ def compare(
       vihje compare subjects indexed.tsv --vocab yso.ttl --method fusion --tune --report tuned.html
     """
     from vihje import evaluation
-    from vihje.formats import Columns
 
-    columns = Columns(text_column or (), id_column, date_column)
+    columns = options.pop_columns(job)
     evaluate.show(evaluation.compare(columns=columns, **job), view, report)

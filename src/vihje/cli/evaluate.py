@@ -43,7 +43,7 @@ report = click.option(
 @options.models
 @click.option("--predictions", type=options.PATH, help="Score this file instead of a model.")
 @click.option("--by", metavar="FIELD", help="Also score each value of a metadata field.")
-@options.columns
+@options.gold_columns
 @view
 @report
 def evaluate(view: str | None, report: Path | None, **job: Any) -> None:

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from vihje.formats import Columns
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path()
@@ -33,13 +36,32 @@ def _pairs(_context: object, _option: object, given: tuple[str, ...]) -> dict[st
     return dict(pair.split("=", 1) for pair in given)
 
 
-layer = click.argument("layer", type=str.lower)
+def _layer_names(_context: object, _argument: object, typed: str) -> list[str]:
+    from vihje.layers import layers
+
+    return [name for name in layers() if name.startswith(typed)]
+
+
+layer = click.argument("layer", type=str.lower, shell_complete=_layer_names)
 
 columns = _together(
     _several("--text-column", metavar="NAME", help="A table's column of text. Repeat for several."),
     click.option("--id-column", metavar="NAME", help="A table's column of identifiers."),
     click.option("--date-column", metavar="NAME", help="A table's column of dates."),
+    click.option("--encoding", metavar="NAME", help="That of files that are not in Unicode."),
 )
+gold_columns = _together(
+    columns, click.option("--gold-column", metavar="NAME", help="A table's column of right labels.")
+)
+
+
+def pop_columns(given: dict[str, Any]) -> "Columns":
+    """Take the values of `columns` or `gold_columns` out of a command's keywords."""
+    from vihje.config import Settings
+
+    names = [name for name in given if name.endswith("_column") or name == "encoding"]
+    return Settings.gather(**{name: given.pop(name) for name in names}).columns
+
 
 config = click.option(
     "--config", type=PATH, callback=_local_config, help="Settings.  [default: ./vihje.toml]"
@@ -48,7 +70,8 @@ config = click.option(
 models = _together(
     config,
     click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
-    _several("--subjects", type=PATH, help="A model or a vocabulary. Repeat for each language."),
+    _several("--subjects", type=PATH, help="yso, a model or a vocabulary. Repeat for several."),
+    _several("--subject-limit", metavar="NAME=N", help="The limit for one vocabulary of several."),
     click.option("--vocab", type=PATH, help="A new release of the subject model's vocabulary."),
     _several("--exclude", metavar="URI|LABEL|FILE", help="Concepts never to suggest."),
     click.option("--label-language", metavar="CODE", help="Show labels in this language."),
@@ -69,7 +92,7 @@ training = _together(
                  help="A setting of the method. Repeat for several."),
     click.option("--vocab", type=PATH, help="subjects: the vocabulary, as SKOS, TSV or CSV."),
     click.option("--language", metavar="CODE", help="fi, et, sv or en.  [default: identified]"),
-    click.option("--background", type=PATH, help="subjects: a general model, as one more source."),
+    click.option("--background", type=PATH, help="subjects: yso or a model, as one more source."),
     _several("--source", metavar="METHOD|MODEL|URL", help="subjects: a source of an ensemble."),
     click.option("--topics", metavar="FILE|a,b,c", help="topics: the labels."),
     _several("--subjects", type=PATH, help="topics: subjects, for a method that uses them."),

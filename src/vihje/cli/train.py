@@ -13,10 +13,8 @@ from vihje.cli import options
 @click.option("--out", required=True, type=options.PATH, help="The folder for the model.")
 @click.option("--method", metavar="NAME", help="[default: the layer's best]")
 @options.training
-@options.columns
-def train(
-    text_column: tuple[str, ...] | None, id_column: str | None, date_column: str | None, **job: Any
-) -> None:
+@options.gold_columns
+def train(**job: Any) -> None:
     """Train a model on your own data.
 
     An earlier model in the same folder stays whole until the new one is ready.
@@ -24,10 +22,10 @@ def train(
     \b
     Examples:
       vihje train subjects indexed.tsv --vocab yso.ttl --language fi --out models/yso
-      vihje train subjects theses/ --vocab yso.ttl --background models/finna --out models/theses
+      vihje train subjects theses/ --vocab yso.ttl --background yso --out models/theses
     """
     from vihje import training
-    from vihje.formats import Columns
 
-    training.train(columns=Columns(text_column or (), id_column, date_column), **job)
+    columns = options.pop_columns(job)
+    training.train(columns=columns, **job)
     click.echo(f"The model is in {job['out']}.", err=True)

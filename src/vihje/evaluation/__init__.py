@@ -1,7 +1,7 @@
 """Score any layer against gold data, compare methods, and report on both.
 
-A layer takes part by adding `evaluation/<layer>.py`, which is found by its name. It holds a class
-`Scorer`, derived from `scorer.BaseScorer`, with two methods:
+A layer takes part by naming a scorer in its `Layer` record. That is a class derived from
+`scorer.BaseScorer`, with two methods:
 
 - `count(gold, predicted)` gives one document's statistics: numbers that can be added up, under
   keys of the layer's own choice. A document with no statistics is not scored.

@@ -18,8 +18,9 @@ from vihje.evaluation.scorer import scorer_class
 from vihje.evaluation.scoring import name_of
 from vihje.formats import Columns
 from vihje.formats.corpus import Corpus
+from vihje.layers import layer_named
 from vihje.progress import track
-from vihje.training import share_out
+from vihje.training import resources_by_method
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ def compare(
     `options` are for all of them, and further keywords are those of `train`.
     """
     meanings = scorer_class(layer).meanings
-    if layer == "organisations":
+    if not layer_named(layer).trains_on_documents:
         raise VihjeError(
             "A register is not learned from documents, so there is nothing to cross-validate. "
             "Run `vihje train organisations REGISTER --method NAME` for each method, and score "
@@ -60,8 +61,8 @@ def compare(
     if folds < 2 or min(repeats, trials, len(methods)) < 1:
         raise VihjeError("A comparison needs 2 folds, and a method, a repeat and a trial, or more.")
     chosen = {name: _method(name, options or {}) for name in methods}
-    shares = share_out(layer, [method for method, _ in chosen.values()], resources)
-    corpus = Corpus.of(data, layer, columns)
+    shares = resources_by_method(layer, [method for method, _ in chosen.values()], resources)
+    corpus = Corpus.of(data, layer_named(layer).name, columns)
     with TemporaryDirectory(prefix="vihje-") as folder:
         runs = {
             name: Run(layer, method, settings, shares[method], Path(folder))

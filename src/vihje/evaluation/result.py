@@ -1,7 +1,7 @@
 """What an evaluation or a comparison found, as data that every view can show."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -60,12 +60,15 @@ class Table:
 
 @dataclass(frozen=True)
 class Result:
+    """The scores of an evaluation or a comparison. `metrics` has each one with its interval."""
+
     title: str
     summary: str
     facts: Mapping[str, Any]
     metrics: Mapping[str, Estimate]
     tables: list[Table]
     meanings: Mapping[str, str] = field(default_factory=dict)  # of the metrics, in plain words
+    warnings: Sequence[str] = ()
 
     def to_record(self) -> dict[str, Any]:
         """JSON with the metrics at the top level, and each table under its title."""

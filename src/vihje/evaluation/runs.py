@@ -17,9 +17,11 @@ from typing import Any, TypeVar
 
 from vihje.cache import temporary_models
 from vihje.document import Document
-from vihje.errors import VihjeError, choose
+from vihje.errors import VihjeError, choose, needs_extra
 from vihje.evaluation.scorer import scorer_class, settings_for
 from vihje.evaluation.scoring import predict, score
+from vihje.layers import layer_named
+from vihje.text.normalise import label_key
 from vihje.training import methods, train
 
 T = TypeVar("T")
@@ -58,12 +60,15 @@ class Run:
 
     @temporary_models()
     def measure(self, fold: Fold) -> Outcome:
-        taught, held_out = fold
+        train_set, held_out = fold
         model = mkdtemp(dir=self.folder)
         start = time.perf_counter()
-        train(self.layer, taught, model, method=self.method, options=self.options, **self.resources)
+        train(
+            self.layer, train_set, model, method=self.method, options=self.options, **self.resources
+        )
         trained = time.perf_counter()
-        given = {name: self.resources.get(name) for name in SHARED} | {self.layer: model}
+        given = {name: self.resources.get(name) for name in SHARED}
+        given[layer_named(self.layer).sources[0]] = model
         scorer = scorer_class(self.layer)(self.layer, held_out, settings_for(self.layer, given))
         pairs = predict(scorer)
         speed = len(pairs) / (time.perf_counter() - trained)
@@ -73,7 +78,8 @@ class Run:
 
     def tune(self, documents: Sequence[Document], trials: int) -> dict[str, Any]:
         """The best options on a held-out part of these documents. The defaults are tried first."""
-        import optuna
+        with needs_extra("tune"):
+            import optuna
 
         fold = split(documents, TUNING_FOLDS)[0]
 
@@ -99,7 +105,7 @@ class Run:
 
 def split(documents: Sequence[Document], folds: int, seed: int = 0) -> list[Fold]:
     """Texts that differ only in case, spacing or punctuation stay in one fold."""
-    keys = [" ".join(re.findall(r"\w+", document.text.casefold())) for document in documents]
+    keys = [" ".join(re.findall(r"\w+", label_key(d.titled_text))) for d in documents]
     distinct = sorted(set(keys))
     if len(distinct) < folds:
         cause = f"{len(distinct)} different texts cannot fill {folds} folds."

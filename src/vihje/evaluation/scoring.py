@@ -2,9 +2,9 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 from vihje import store
@@ -13,8 +13,9 @@ from vihje.errors import VihjeError, choose, problem
 from vihje.evaluation.result import Cell, Result, Table
 from vihje.evaluation.sample import Pair, Sample
 from vihje.evaluation.scorer import BaseScorer, scorer_class, settings_for
-from vihje.formats import Columns
 from vihje.formats.corpus import Corpus
+from vihje.layer import Layer
+from vihje.layers import layer_named
 from vihje.progress import track
 
 log = logging.getLogger(__name__)
@@ -32,34 +33,38 @@ def evaluate(
     chosen = settings_for(layer, settings)
     if predictions is not None and (settings.get("limit") or settings.get("threshold")):
         raise VihjeError("Predictions are scored as they are. Leave out --limit and --threshold.")
-    corpus = Corpus.of(
-        gold, layer, Columns(chosen.text_column, chosen.id_column, chosen.date_column)
-    )
+    corpus = Corpus.of(gold, layer_named(layer).name, chosen.columns)
     documents = list(corpus)
     scorer = scorer_class(layer)(layer, documents, chosen)
     if by:
         choose("field", by, {name: None for document in documents for name in _fields(document)})
     if predictions is None:
-        _warn_if_seen(getattr(chosen, layer, None), corpus)
-        pairs = predict(scorer)
+        model = scorer.layer.model(chosen) or ()
+        models = [model] if isinstance(model, str) else [*model]
+        pairs, warnings = predict(scorer), [*_warnings_if_seen(models, corpus)]
     else:
-        pairs = _read_pairs(scorer.field, documents, Corpus.of(predictions, layer))
+        predicted = Corpus.of(predictions, corpus.layer)
+        models, warnings = [name_of(predicted)], []
+        pairs = _read_pairs(scorer.layer, documents, predicted)
     sample = score(scorer, pairs, name_of(corpus))
-    if failed := [predicted.error for _, predicted in sample.pairs if predicted.error]:
-        log.warning(
-            "%d documents were not analyzed, and count as misses: %s", len(failed), failed[0]
-        )
+    if failed := [result.error for _, result in sample.pairs if result.error]:
+        cause = f"{len(failed):,} documents were not analyzed, and count as misses"
+        warnings.append(f"{cause}: {failed[0]}")
+    for warning in warnings:
+        log.warning("%s", warning)
     skipped = len(documents) - len(sample)
     summary = f"{len(sample):,} documents of {name_of(corpus)}, with 95% bootstrap intervals."
     if skipped:
         summary += f" Left out for having no gold {layer}: {skipped:,}."
+    model_names = ", ".join(Path(model).name for model in models)
     return Result(
-        f"Evaluation of {layer}",
+        f"Evaluation of {layer}: {model_names}" if models else f"Evaluation of {layer}",
         summary,
         {"layer": layer, "documents": len(sample), "skipped": skipped},
         sample.estimate(scorer.metrics),
         ([_grouped(scorer, sample, by)] if by else []) + scorer.tables(sample),
         scorer.meanings,
+        warnings,
     )
 
 
@@ -73,7 +78,7 @@ def predict(scorer: BaseScorer) -> list[Pair]:
 def score(scorer: BaseScorer, pairs: Sequence[Pair], source: str) -> Sample:
     sample = Sample(pairs, scorer.count)
     if not sample:
-        cause = f"no document has gold {scorer.field} to score"
+        cause = f"no document has gold {scorer.layer.record_field} to score"
         raise problem(source, cause, "Give documents with the right answers in them.")
     return sample
 
@@ -82,32 +87,32 @@ def name_of(corpus: Corpus) -> str:
     return ", ".join(path.name for path in corpus.paths) or "the given data"
 
 
-def _warn_if_seen(models: str | Sequence[str] | None, corpus: Corpus) -> None:
-    for model in filter(store.is_model, [models] if isinstance(models, str) else models or ()):
+def _warnings_if_seen(models: Sequence[str], corpus: Corpus) -> Iterator[str]:
+    for model in filter(store.is_model, models):
         for name in corpus.seen_by(model):
-            message = "%s was trained on a file called %s. If it is this one, scores flatter it."
-            log.warning(message, model, name)
+            cause = f"{model} was trained on a file called {name}"
+            yield f"{cause}. If it is this one, the scores are too high."
 
 
-def _read_pairs(field: str, gold: Sequence[Document], corpus: Corpus) -> list[Pair]:
+def _read_pairs(layer: Layer, gold: Sequence[Document], corpus: Corpus) -> list[Pair]:
     predictions, source = list(corpus), name_of(corpus)
     remedy = "Give one prediction for each gold document, in the same order."
-    for number, (right, guess) in enumerate(zip(gold, predictions, strict=False), 1):
-        if right.text.strip() != guess.text.strip():
-            differs = [one != other for one, other in zip_longest(right.text, guess.text)]
+    for number, (truth, prediction) in enumerate(zip(gold, predictions, strict=False), 1):
+        if truth.text.strip() != prediction.text.strip():
+            differs = [one != other for one, other in zip_longest(truth.text, prediction.text)]
             at = max(differs.index(True) - 10, 0)
-            cause = f"{guess.text[at : at + 40]!r} is {right.text[at : at + 40]!r} in the gold"
+            cause = f"{prediction.text[at : at + 40]!r} is {truth.text[at : at + 40]!r} in the gold"
             raise problem(source, cause, remedy, f"document {number}")
     if len(predictions) != len(gold):
         cause = f"there are {len(predictions)} predictions for {len(gold)} gold documents"
         raise problem(source, cause, remedy, f"document {min(len(gold), len(predictions)) + 1}")
-    if all(getattr(guess, field) is None for guess in predictions):
-        raise problem(source, f"no document has {field}", "Give the output of `vihje analyze`.")
-    nothing: dict[str, Any] = {field: []}
+    if all(layer.findings(prediction) is None for prediction in predictions):
+        cause = f"no document has {layer.record_field}"
+        raise problem(source, cause, "Give the output of `vihje analyze`.")
     return [
-        (right, guess if getattr(guess, field) else replace(guess, **nothing))
-        for right, guess in zip(gold, predictions, strict=True)
-        if getattr(right, field) is not None
+        (truth, layer.with_findings(prediction, layer.findings(prediction) or []))
+        for truth, prediction in zip(gold, predictions, strict=True)
+        if layer.findings(truth) is not None
     ]
 
 

@@ -1,6 +1,7 @@
 import gzip
 import json
 import subprocess
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -19,8 +20,8 @@ def stop(analyzer, items, output, after=20):
                 raise KeyboardInterrupt
             yield document
 
-    with pytest.raises(KeyboardInterrupt):
-        analyzer.run(items, output, tap=interrupted)
+    with patch.object(analyzer, "_callback", interrupted), pytest.raises(KeyboardInterrupt):
+        analyzer.run(items, output)
 
 
 def contents(path):
@@ -121,7 +122,7 @@ def test_a_changed_model_starts_afresh(records, tmp_path):
 
 
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(kind=st.sampled_from(["jsonl", "ledger"]), share=st.floats(0, 1), zeros=st.integers(0, 99))
+@given(kind=st.sampled_from(["jsonl", "index"]), share=st.floats(0, 1), zeros=st.integers(0, 99))
 def test_a_write_that_was_cut_short_is_made_good(analyzer, records, tmp_path, kind, share, zeros):
     output = tmp_path / "out.jsonl"
     stop(analyzer, records(30), output)

@@ -1,6 +1,6 @@
 """The finished batches of a job, kept beside its output until that is whole.
 
-The results are a JSONL file. A ledger has a line for each batch: the length of its results, and one
+The results are a JSONL file. An index has a line for each batch: the length of its results, and one
 digest of them and of the input. So results serve again only for the very same input, wherever that
 comes from, and a write that was cut short shows.
 """
@@ -16,13 +16,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from filelock import FileLock, Timeout
-from xxhash import xxh3_128, xxh3_128_digest
 
-from vihje.batch.recipe import digest_of
-from vihje.batch.tasks import Batches, Done, Wanted
+from vihje.batch.tasks import Batches, BatchResult, ResultForms
+from vihje.cache import digest
 from vihje.document import Document
 from vihje.errors import problem
-from vihje.formats.decoding import suffix
 from vihje.formats.destinations import is_packed, publish, writable
 from vihje.formats.reading import Part
 from vihje.formats.texts import gold_files
@@ -30,63 +28,65 @@ from vihje.formats.writing import Output, jsonl
 
 log = logging.getLogger(__name__)
 
-Compute = Callable[[Batches, Wanted], Generator[Done, None, None]]
+Compute = Callable[[Batches, ResultForms], Generator[BatchResult, None, None]]
 
 
 @dataclass(frozen=True)
-class Journal:
+class Checkpoint:
     batches: Batches
     path: Path
-    draft: Output | None  # where to write the output, unless the journal can become that
+    draft: Output | None  # where to write the output, unless the checkpoint can become that
 
-    def results(self, compute: Compute, wanted: Wanted) -> Generator[Done, None, None]:
+    def results(self, compute: Compute, forms: ResultForms) -> Generator[BatchResult, None, None]:
         """Those that were kept, as far as the input is the same, and then the rest."""
-        with self.path.open("a+b") as lines, self.path.with_suffix(".ledger").open("a+b") as ledger:
+        with self.path.open("a+b") as lines, self.path.with_suffix(".index").open("a+b") as index:
             lines.seek(0)
-            ledger.seek(0)
+            index.seek(0)
             rest, count = iter(self.batches), 0
             for batch in rest:
-                if not (kept := _kept(_digest(batch), lines, ledger)):
+                if not (saved := _saved(_digest(batch), lines, index)):
                     rest = chain([batch], rest)
                     break
                 count += len(batch)
-                yield Done(len(batch), kept, _documents(kept, batch, wanted), is_resumed=True)
+                yield BatchResult(
+                    len(batch), saved, _documents(saved, batch, forms), is_resumed=True
+                )
             if count:
                 log.info("Resuming after the %d documents that an earlier run finished.", count)
-            elif any(other.stat().st_size for other in self.path.parent.glob("*.ledger")):
+            elif any(other.stat().st_size for other in self.path.parent.glob("*.index")):
                 log.info("Starting afresh: an earlier run had other input, settings or models.")
             lines.truncate(lines.tell())
-            ledger.truncate(ledger.tell())
-            digests: deque[bytes] = deque()
-            with closing(compute(_noting(rest, digests), wanted)) as results:
+            index.truncate(index.tell())
+            digests: deque[str] = deque()
+            with closing(compute(_recording_digests(rest, digests), forms)) as results:
                 for done in results:
                     lines.write(done.lines)
                     lines.flush()
-                    ledger.write(_entry(digests.popleft(), done.lines))
-                    ledger.flush()
+                    index.write(_entry(digests.popleft(), done.lines))
+                    index.flush()
                     yield done
 
 
 @contextmanager
-def journal_for(output: Output, key: str, batches: Batches) -> Iterator[Journal]:
+def checkpoint_for(output: Output, key: str, batches: Batches) -> Iterator[Checkpoint]:
     """Each `key` and beginning has its own, so that a mistyped command costs no earlier work."""
     assert output.file
-    with _workplace(output.file) as folder:
+    with _work_folder(output.file) as folder:
         batches = iter(batches)
         first = list(islice(batches, 1))
-        name = xxh3_128(key.encode() + b"".join(map(_digest, first))).hexdigest()
+        name = digest(key, *map(_digest, first))
         path, draft = folder / f"{name}.jsonl", folder / f"new-{output.file.name}"
         for stale in folder.glob(".*.part"):
             stale.unlink()
         is_plain = output.format == "jsonl" and not is_packed(output.file)
-        yield Journal(
+        yield Checkpoint(
             chain(first, batches), path, None if is_plain else replace(output, path=draft)
         )
         publish(path if is_plain else draft, output.file)
 
 
 @contextmanager
-def _workplace(output: Path) -> Iterator[Path]:
+def _work_folder(output: Path) -> Iterator[Path]:
     """A hidden folder that one job has at a time. It stays only if there is work to resume."""
     target = output.resolve()
     folder = target.with_name(f".{target.name}.unfinished")
@@ -104,7 +104,7 @@ def _workplace(output: Path) -> Iterator[Path]:
         yield folder
         is_finished = True
     finally:
-        if is_finished or not any(ledger.stat().st_size for ledger in folder.glob("*.ledger")):
+        if is_finished or not any(index.stat().st_size for index in folder.glob("*.index")):
             with suppress(OSError):  # Windows removes the lock's file only on release
                 for path in sorted(folder.iterdir(), key=lambda path: path.name == "lock"):
                     path.unlink()
@@ -113,44 +113,43 @@ def _workplace(output: Path) -> Iterator[Path]:
             folder.rmdir()
 
 
-def _noting(batches: Batches, digests: deque[bytes]) -> Batches:
+def _recording_digests(batches: Batches, digests: deque[str]) -> Batches:
     for batch in batches:
         digests.append(_digest(batch))
         yield batch
 
 
-def _kept(digest: bytes, lines: BinaryIO, ledger: BinaryIO) -> bytes | None:
+def _saved(input_digest: str, lines: BinaryIO, index: BinaryIO) -> bytes | None:
     """The next results if they are for this input. If not, both files stay where they were."""
-    entry = ledger.readline(100)
-    kept = lines.read(int(entry[:12])) if entry[:12].isdigit() else b""
-    if entry == _entry(digest, kept):
-        return kept
-    lines.seek(-len(kept), 1)
-    ledger.seek(-len(entry), 1)
+    entry = index.readline(100)
+    saved = lines.read(int(entry[:12])) if entry[:12].isdigit() else b""
+    if entry == _entry(input_digest, saved):
+        return saved
+    lines.seek(-len(saved), 1)
+    index.seek(-len(entry), 1)
     return None
 
 
-def _entry(digest: bytes, lines: bytes) -> bytes:
-    return f"{len(lines):012} {xxh3_128(digest + lines).hexdigest()}\n".encode()
+def _entry(input_digest: str, lines: bytes) -> bytes:
+    return f"{len(lines):012} {digest(input_digest, lines)}\n".encode()
 
 
-def _digest(batch: Sequence[Part]) -> bytes:
-    return xxh3_128_digest(b"".join(map(_stamp, batch)))
+def _digest(batch: Sequence[Part]) -> str:
+    return digest(*map(_identity, batch))
 
 
-def _stamp(part: Part) -> bytes:
+def _identity(part: Part) -> object:
     if isinstance(part, Document):
         return jsonl(part)
-    path, digests = Path(part.path), []
     with suppress(OSError):  # which the reader will report
-        digests = [*map(digest_of, [path, *(gold_files(path) if suffix(path) == ".txt" else [])])]
-    return ascii([part.name, digests]).encode()
+        return part.name, part.columns, digest(Path(part.path), *gold_files(Path(part.path)))
+    return part.name
 
 
-def _documents(lines: bytes, batch: Sequence[Part], wanted: Wanted) -> list[Document]:
+def _documents(lines: bytes, batch: Sequence[Part], forms: ResultForms) -> list[Document]:
     """What JSON does not hold is taken from the input again."""
     return [
         replace(Document.from_record(json.loads(line)), original=getattr(part, "original", None))
         for line, part in zip(lines.splitlines(), batch, strict=True)
-        if wanted.documents or b'"error"' in line
+        if forms.documents or b'"error"' in line
     ]

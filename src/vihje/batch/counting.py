@@ -11,8 +11,8 @@ from threading import Event
 from vihje.errors import VihjeError
 from vihje.formats.decoding import suffix
 from vihje.formats.parquet import count_rows
-from vihje.formats.reading import DOCUMENTS, READERS, Reading
-from vihje.formats.records import Columns, Source
+from vihje.formats.reading import DOCUMENTS, READERS, DocumentStream
+from vihje.formats.records import Columns, InputFile
 
 SAMPLED_FILES = 20  # of each kind
 SAMPLE = 20_000_000  # bytes from the start of a file
@@ -25,7 +25,7 @@ ENDS = {
 
 
 def count_documents(items: object, ended: Event) -> int | None:
-    if not isinstance(items, Reading):
+    if not isinstance(items, DocumentStream):
         return len(items) if isinstance(items, Sized) else None
     files, size, sampled_size, sampled = (Counter[str]() for _ in range(4))
     for path in items.files():
@@ -48,7 +48,7 @@ def _count(path: Path, columns: Columns) -> int:
     if kind == ".parquet":
         return count_rows(path)
     if kind not in ENDS or (kind == ".xml" and size < SAMPLE):  # a workbook, an array or a feed
-        source = Source(path, "", columns, dates_noted=True)
+        source = InputFile(path, "", columns, dates_noted=True)
         return sum(1 for _ in READERS[kind](source)) if kind in READERS and size < 5 * SAMPLE else 0
     with path.open("rb") as file:
         sample = (gzip.open(file) if path.suffix.lower() == ".gz" else file).read(SAMPLE)  # noqa: SIM115

@@ -1,0 +1,56 @@
+"""What a job's results depend on besides its documents, and how a worker gets the same models."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from vihje import store
+from vihje.batch.tasks import Analyze
+from vihje.cache import code_digest, digest
+from vihje.config import Settings
+
+# These change no finding, so a job may be resumed with others.
+NEUTRAL = "format", "jobs", "cluster", "archive", "project", "title", "allow_learn", "marc_source"
+
+
+@dataclass(frozen=True)
+class JobSpec:
+    load: Callable[[Settings], Analyze]
+    settings: Settings  # with absolute paths
+    digests: tuple[tuple[str, str], ...]  # each of those paths, and the digest of what is there
+
+    @classmethod
+    def of(cls, load: Callable[[Settings], Analyze], settings: Settings) -> Self:
+        defaults = {name: getattr(Settings, name) for name in NEUTRAL}
+        settings = with_absolute_paths(replace(settings, **defaults))
+        return cls(load, settings, _digests(settings))
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path, _ in self.digests]
+
+    @property
+    def key(self) -> str:
+        """The same wherever the files lie, since a job may be resumed on another machine."""
+        digests = dict(self.digests)
+        return digest(self.settings.with_files(lambda name: digests.get(name, name)), code_digest())
+
+    def differences(self) -> Iterator[tuple[str, bool]]:
+        """The paths at which this process sees something else, and whether it sees anything."""
+        here = dict(_digests(self.settings))
+        return ((path, path in here) for path, _ in sorted({*self.digests} ^ {*here.items()}))
+
+
+def with_absolute_paths(settings: Settings) -> Settings:
+    return settings.with_files(lambda name: str(Path(name).absolute()) if _is_path(name) else name)
+
+
+def _digests(settings: Settings) -> tuple[tuple[str, str], ...]:
+    return tuple((name, digest(Path(name))) for name in settings.files if _is_path(name))
+
+
+def _is_path(name: str) -> bool:
+    """The same settings also take words, such as `fast` or a topic's label."""
+    return os.path.isfile(name) or os.path.isfile(Path(name, store.CARD))  # noqa: PTH113 (any text)
