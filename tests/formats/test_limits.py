@@ -51,6 +51,8 @@ def feed(prologue, text):
 
 
 WORD, SHEET = "word/document.xml", "xl/worksheets/sheet1.xml"
+STRAY_ODS = b"""<table:table ><table:table-row table:number-rows-repeated="900000"/><table:table-row>
+<table:table-cell table:number-columns-repeated="90"/><table:table-cell office:value-type="string">"""
 CASES = {
     "bomb.txt.gz": (endless(), "larger than 50 MB"),
     "bomb.html.gz": (endless(), "larger than 50 MB"),
@@ -63,7 +65,12 @@ CASES = {
     "bomb.docx": (zipped(WORD, MEGABYTE, 1 << 30), "unpacked: it is larger"),
     "bomb.xlsx": (zipped(SHEET, MEGABYTE, 1 << 30), "unpacked: it is larger"),
     "understated.docx": (zipped(WORD, MEGABYTE, 10), "cannot be read"),
-    "understated.xlsx": (zipped(SHEET, MEGABYTE, 10), "is damaged"),
+    "understated.xlsx": (zipped(SHEET, MEGABYTE, 10), "cannot be read"),
+    "stray.xlsx": (
+        zipped(SHEET, b'<c r="A1"><v/></c><c r="ZZ900000" t="s"><v/></c>'),
+        "900,000 rows long and 702",
+    ),
+    "stray.ods": (zipped("content.xml", STRAY_ODS), "rows long and 91 columns"),
     "deep.docx": (zipped(WORD, b"<p>" * 100_000), "nested over 1000 deep"),
     "entities.docx": (zipped(WORD, b'<!DOCTYPE p [<!ENTITY a "b">]><p/>'), "declares entities"),
     "entities.rss": (

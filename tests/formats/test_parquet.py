@@ -41,7 +41,7 @@ def test_a_table_of_ones_own_is_read_like_csv(tmp_path):
         list(read(tmp_path / "in.PARQUET"))
 
 
-@pytest.mark.parametrize("data", [b"", b"PAR1 cut short", b"text\nKissa\n"])
+@pytest.mark.parametrize("data", [b"P", b"PAR1 cut short", b"text\nKissa\n"])
 def test_a_broken_file_is_named(tmp_path, data):
     (tmp_path / "in.parquet").write_bytes(data)
     with pytest.raises(VihjeError, match=r"in\.parquet: the Parquet file cannot be read"):

@@ -109,3 +109,16 @@ def test_a_windows_page_that_declares_no_encoding(save):
     page = "<html><body><article><p>Tänään on hyvä päivä lähteä ulos.</p></article></body></html>"
     (document,) = read(save("a.html", page.encode("cp1252")))
     assert document.text == "Tänään on hyvä päivä lähteä ulos."
+
+
+def test_gold_may_lie_beside_a_document_of_any_format(save, tmp_path):
+    save("a.html", "<p>Kissa kehrää.</p>")
+    save("a.tsv", "<http://x/a>\tkissa\n")
+    save("b.md", "Koira")
+    save("b.key", b"PK\3\4\0\0\0\0 a Keynote presentation")
+    assert [d.subjects for d in read(tmp_path)] == [[Subject("http://x/a")], None]
+
+
+def test_documents_can_be_gone_through_twice(save):
+    documents = read(save("a.csv", "text\nKissa\nKoira"))
+    assert [d.text for d in [*documents, *documents]] == ["Kissa", "Koira"] * 2

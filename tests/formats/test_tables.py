@@ -148,7 +148,7 @@ def test_in_annifs_tsv_nothing_in_a_text_is_special(save):
     assert documents[0].subjects[0] is documents[1].subjects[0]
 
 
-def test_a_workbook_gives_every_sheet_that_has_the_columns(workbook):
+def test_a_workbook_gives_every_sheet_that_has_the_columns(workbook, caplog):
     path = workbook(
         Notes=[["Read me"]],
         Empty=[],
@@ -158,6 +158,44 @@ def test_a_workbook_gives_every_sheet_that_has_the_columns(workbook):
     cat, dog = read(path)
     assert (cat.id, cat.text, cat.metadata) == ("104", "Kissa", {"date": "2024-03-05"})
     assert (dog.id, dog.text) == ("book.xlsx:Autumn:4", "Koira")
+    assert "'Notes' is left out" in caplog.text and "Empty" not in caplog.text
+
+
+def test_a_sheet_with_a_mistyped_column_is_an_error_among_the_documents(workbook):
+    bad, good = read(
+        workbook(Old=[["id", "txt"], [1, "Kissa"]], New=[["id", "text"], [2, "Koira"]])
+    )
+    assert "sheet 'Old': no column is called 'text'; the columns are 'id', 'txt'" in bad.error
+    assert good.text == "Koira"
+
+
+def test_a_list_may_ask_for_every_sheet(workbook):
+    path = workbook(Suomi=[["nimi"], ["A Oy"]], Viro=[["B AS"]])
+    tables = read_tables(path, {"nimi"}.__contains__, every_sheet=True)
+    assert [(t.header, t.head) for t in tables] == [(["nimi"], [["A Oy"]]), ([], [["B AS"]])]
+
+
+def test_lists_that_stand_side_by_side_are_stacked(save):
+    path = save("a.csv", "nimi,kood,,Nimi,Kood\nA,1,,B,2\nC,3,,,\n")
+    [table] = read_tables(path, {"nimi", "kood"}.__contains__)
+    assert [[*table.record(*row).values()] for row in table.rows] == [
+        ["A", "1"],
+        ["B", "2"],
+        ["C", "3"],
+    ]
+
+
+def test_a_repeated_column_of_a_list_is_named(save, caplog):
+    read_tables(save("a.csv", "kood,nimi,nimi\n1,A,B\n"), {"nimi", "kood"}.__contains__)
+    assert "several columns are called 'nimi'" in caplog.text
+
+
+def test_two_stray_quotes_do_not_make_one_row_of_several(save):
+    bad, *rest = read(
+        save("a.csv", 'id,text\n1,"Kissa\n2,Koira\n3,Levy 12"\n4,"Yksi\nkaksi, kolme"\n')
+    )
+    assert "line 2: a quote opens a cell" in bad.error
+    assert [document.text for document in rest] == ["Koira", 'Levy 12"', "Yksi\nkaksi, kolme"]
 
 
 def test_a_broken_workbook_is_named(save):

@@ -1,5 +1,6 @@
 import io
 import zipfile
+import zlib
 
 import pytest
 
@@ -47,11 +48,14 @@ def test_one_broken_pdf_among_a_thousand_files_is_named(save, tmp_path):
     ("name", "content", "message"),
     [
         ("scan.pdf", pdf(), "Run OCR"),
-        ("empty.pdf", b"", "the PDF is broken"),
+        ("empty.pdf", b"", "is empty"),
+        ("empty.txt", b"", "is empty"),
+        ("empty.docx", b"", "is empty"),
+        ("blank.docx", docx("<p/>"), "is empty"),
         ("old.docx", b"\xd0\xcf\x11\xe0", "Save it again as docx"),
         ("cut.docx", docx("<p>"), "Save it again as docx"),
     ],
-    ids=range(4),
+    ids=range(7),
 )
 def test_an_unreadable_document_says_why(save, name, content, message):
     [document] = read(save(name, content))
@@ -75,25 +79,21 @@ def test_markdown_keeps_its_text_and_gives_title_and_date(save, end):
     assert (document.text, document.metadata) == (text, {"title": "Sauna", "date": "2024-03-05"})
 
 
-@pytest.mark.parametrize("name", ["saved.txt", "saved.tsv"])
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Hyvä sää maksaa 5 €.", "cp1252"),
-        ("Žürii sõi šokolaadi ja läks koju.", "cp1257"),
-        ("Žürii sõi šokolaadi.", "utf-16"),
-        ("”Älä huuda” sanoi äiti – HYVÄ”.", "cp1252"),
-        ("Hyvä sää jatkuu myös yöllä.", "mac-roman"),
-        ("Hyvä sää jatkuu myös yöllä.", "cp850"),
-    ],
-)
-def test_encodings_that_people_save(tmp_path, name, text, encoding):
-    (tmp_path / name).write_bytes(text.encode(encoding))
-    assert [document.text for document in read(tmp_path / name)] == [text]
-
-
 @pytest.mark.parametrize("word", ["Pohjois-Savo", "EU-maat", "linja-auto", "sosiaali- ja terveys"])
 def test_a_words_own_hyphen_outlasts_a_line_break(save, word):
     first, second = word.replace("- ", "-").split("-")
     (document,) = read(save("a.pdf", pdf(f"Tuo {first}-", f"{second} on hyva")))
     assert document.text == f"Tuo {word} on hyva"
+
+
+def test_the_loose_accents_of_tex_join_their_letters(save):
+    [document] = read(save("a.pdf", pdf("¨Aly ty¨oss¨a, caf´e ja j˜ogi; Kalle´s q¨ = 1")))
+    assert document.text == "Äly työssä, café ja jõgi; Kalle´s q¨ = 1"
+
+
+@pytest.mark.parametrize(("kind", "code"), [(b"", "too-large"), (b"/Subtype/Image", None)])
+def test_a_huge_drawing_is_refused_but_a_huge_image_is_not(save, kind, code):
+    stream = zlib.compress(b"1 1 m 2 2 l S\n" * 3_000_000, 1)
+    more = b"5 0 obj <<%s/Filter/FlateDecode>> stream\n%s\nendstream endobj\n" % (kind, stream)
+    [document] = read(save("a.pdf", pdf("Kissa").replace(b"trailer", more + b"trailer")))
+    assert document.error_code == code

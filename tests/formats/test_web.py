@@ -50,7 +50,7 @@ def test_a_short_page_or_a_fragment_is_read(save, content):
     assert (page.text, page.metadata) == ("Sää on hyvä.", {})
 
 
-@pytest.mark.parametrize("content", ["", "<html><body><script>load()</script></body></html>"])
+@pytest.mark.parametrize("content", [" ", "<html><body><script>load()</script></body></html>"])
 def test_a_page_with_no_text_says_so(save, content):
     [page] = read(save("a.html", content))
     assert "no article text" in page.error
@@ -79,7 +79,7 @@ def test_a_feed_that_is_cut_short_says_so(save):
     assert "cut short" in last.error
 
 
-@pytest.mark.parametrize("content", ["", "<books><book/></books>"])
+@pytest.mark.parametrize("content", [" ", "<books><book/></books>"])
 def test_other_xml_is_refused(save, content):
     with pytest.raises(VihjeError, match="not an RSS or Atom feed"):
         list(read(save("a.xml", content)))
@@ -97,3 +97,29 @@ def test_a_paragraph_that_begins_like_a_teaser_is_kept(save):
     advice = "Lue lisää kirjoja, kehottaa kirjastonhoitaja tuoreessa <a href='/b'>blogissaan</a>."
     page = f"<html><body><article><p>Lukeminen vähenee.</p><p>{advice}</p></article></body></html>"
     assert "Lue lisää kirjoja" in next(read(save("a.html", page))).text
+
+
+@pytest.mark.parametrize("heading", ["Kommentit (2)", "Kommenteeri", "12 kommentaari"])
+def test_comments_and_lists_of_headlines_are_not_the_article(save, heading):
+    body = "".join(f"<p>{line}</p>" for line in PARAGRAPHS)
+    teaser = '<li>12.3. <a href="/t">Lakeuden saha hakeutuu konkurssiin</a></li>'
+    opinion = (
+        "<div><p>Minusta koko hanke on silkkaa rahan haaskausta, kuten aina ennenkin.</p></div>"
+    )
+    page = f"""<html><body><div class="content"><div><h1>Sauna</h1><h4>Kommentoi</h4>{body}
+    <ul>{teaser * 3}</ul><div><h3>{heading}</h3>{opinion * 9}</div></div>
+    <div><h2>Arkistosta</h2><p>Viisi vuotta sitten satama irtisanoi kaikki.</p></div></div></body>"""
+    lines = next(read(save("a.html", page))).text.splitlines()
+    assert [line for line in lines if line not in ("Sauna", "Kommentoi")] == PARAGRAPHS
+
+
+def test_every_word_of_a_sentence_is_kept(save):
+    sentence = "Urakka alkaa <time>tiistaina</time>, kertoo <button>Saha Oy</button> sivullaan."
+    [page] = read(save("a.html", f"<html><body><article><p>{sentence}</p></article></body></html>"))
+    assert page.text == "Urakka alkaa tiistaina, kertoo Saha Oy sivullaan."
+
+
+def test_an_entry_is_whole_however_deep_its_markup(save):
+    deep = "<div>" * 3000 + '<img alt="a > b"><!-- x -->Koira ei, 1 < 2.'
+    entry, _ = read(save("a.rss", RSS.replace("<p>Koira ei.", deep)))
+    assert entry.text == "Kissa kehrää.\nKoira ei, 1 < 2."

@@ -9,15 +9,21 @@ from pathlib import Path
 from typing import Any, Self
 
 from vihje import store
-from vihje.document import Document, Subject, Topic
+from vihje.document import Document, Topic
 from vihje.errors import VihjeError, problem
-from vihje.formats import Columns, as_documents, read
+from vihje.formats.memory import as_documents
 from vihje.formats.ratings import read_ratings
+from vihje.formats.reading import read
+from vihje.formats.records import Columns, subjects_named
 from vihje.formats.tables import column_key
 from vihje.formats.tagged import read_tagged
 
 # A layer's own gold formats. Each reader gives None for a file that is not in its format.
 READERS = {"names": read_tagged, "organisations": read_ratings, "sentiment": read_ratings}
+GOLD_COLUMNS = {
+    "topics": ("topics", "topic", "label"),
+    "subjects": ("subjects", "asiasanat", "aiheet", "märksõnad"),
+}
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,7 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Document]:
         for document in chain(self.documents, self._read()):
-            document = GOLD[self.layer](document) if self.layer in GOLD else document
+            document = _with_gold(document, self.layer, self.columns and self.columns.gold)
             yield replace(document, language=self.language) if self.language else document
 
     def _read(self) -> Iterator[Document]:
@@ -59,38 +65,27 @@ class Corpus:
             document = None
             special = READERS[self.layer](path) if self.layer in READERS else None
             for document in special or read(path, columns=self.columns):
-                if document.error and not document.text:
-                    raise VihjeError(document.error)
+                if document.error and not document.text and document.error_code != "empty":
+                    raise VihjeError(document.error, document.error_code)
                 yield document
             if document is None:
                 raise problem(path, "there are no documents in it", "Give data that has some.")
 
 
-def _with_topics(document: Document) -> Document:
-    if document.topics is None and (labels := _labels(document, "topics", "topic", "label")):
-        return replace(document, topics=[*map(Topic, labels)])
-    return document
-
-
-def _with_subjects(document: Document) -> Document:
-    names = "subjects", "asiasanat", "aiheet", "märksõnad"
-    if document.subjects is None and (labels := _labels(document, *names)):
-        return replace(document, subjects=[Subject(label=label) for label in labels])
-    return document
-
-
-def _with_types(document: Document) -> Document:
-    """`org` is ORG, as it is in the tagged formats."""
-    names = document.names and [replace(n, type=n.type.strip().upper()) for n in document.names]
-    return replace(document, names=names)
-
-
-def _labels(document: Document, *names: str) -> list[str]:
-    """In a table or a plain record, gold may be labels in a column, with `;` or `|` between."""
-    columns = {column_key(key): value for key, value in document.metadata.items()}
-    given = next(filter(None, map(columns.get, names)), "")
+def _with_gold(document: Document, layer: str, column: str | None) -> Document:
+    """In a table or a plain record, gold may be a column of labels with `;` or `|` between."""
+    if layer == "names" and document.names:  # `org` is ORG, as it is in the tagged formats
+        names = [replace(name, type=name.type.strip().upper()) for name in document.names]
+        return replace(document, names=names)
+    if layer not in GOLD_COLUMNS or (getattr(document, layer) is not None and not column):
+        return document
+    cells = {column_key(key): value for key, value in document.metadata.items()}
+    keys = [column_key(column)] if column else GOLD_COLUMNS[layer]
+    given = next(filter(None, map(cells.get, keys)), "")
     labels = map(str, given) if isinstance(given, list) else re.split("[;|\n]", str(given))
-    return [*filter(None, map(str.strip, labels))]
-
-
-GOLD = {"topics": _with_topics, "subjects": _with_subjects, "names": _with_types}
+    found = [*filter(None, map(str.strip, labels))]
+    if not found and (not column or keys[0] not in cells):
+        return document
+    if layer == "topics":
+        return replace(document, topics=[*map(Topic, found)])
+    return replace(document, subjects=subjects_named(found))

@@ -9,8 +9,8 @@ from typing import Any
 
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
-from vihje.formats.decoding import LINE_LIMIT, UNREADABLE, mixed, read_lines, suffix, too_large
-from vihje.formats.delimited import Broken
+from vihje.formats.decoding import LINE_LIMIT, UNREADABLE, empty, suffix, too_large, undecodable
+from vihje.formats.delimited import BrokenRow
 from vihje.formats.records import NAME_THEM, NAMES, InputFile, layout, subjects_in, unreadable
 from vihje.formats.tables import URI, Table, column_key, read_tables
 
@@ -23,12 +23,17 @@ Item = tuple[int, str, Any]  # a number for its id, its place, and the value or 
 
 def read_table(source: InputFile) -> Iterator[Document]:
     wanted = {*map(column_key, source.columns.text or NAMES["text"])}
-    tables = read_tables(source.path, wanted.__contains__, literal=True)
+    tables = read_tables(
+        source.path, wanted.__contains__, encoding=source.columns.encoding, documents=True
+    )
     for table in tables:
         if not table.header and _is_annif(source, table):
             yield from _annif(source, table)
         elif name := source.columns.lacking(table.header):
-            raise table.column_error(f"no column is called {name!r}", NAME_THEM)
+            error = table.column_error(f"no column is called {name!r}", NAME_THEM)
+            if all(source.columns.lacking(other.header) for other in tables):
+                raise error
+            yield unreadable(error, f"{source.name}:{table.sheet}")
         else:
             yield from _named(source, table, table.sheet if len(tables) > 1 else "")
 
@@ -37,7 +42,7 @@ def _named(source: InputFile, table: Table, sheet: str) -> Iterator[Document]:
     for line, cells in table.all_rows:
         own_id = source.row_id(line, sheet)
         try:
-            if isinstance(cells, Broken):
+            if isinstance(cells, BrokenRow):
                 raise cells.error
             yield source.document(table.record(line, cells), table.place(line), own_id)
         except VihjeError as error:
@@ -57,7 +62,7 @@ def _is_annif(source: InputFile, table: Table) -> bool:
 
 def _annif(source: InputFile, table: Table) -> Iterator[Document]:
     for line, cells in table.all_rows:
-        if isinstance(cells, Broken):
+        if isinstance(cells, BrokenRow):
             yield unreadable(cells.error, source.row_id(line))
             continue
         while not cells[-1].strip():
@@ -68,7 +73,7 @@ def _annif(source: InputFile, table: Table) -> Iterator[Document]:
 
 
 def read_json(source: InputFile, lines: Iterable[str] | None = None) -> Iterator[Document]:
-    items = _items(source, lines or read_lines(source.path, lenient=True))
+    items = _items(source, lines or source.lines())
     for number, place, item in chain(_checked_head(source, items), items):
         own_id = source.row_id(number)
         try:
@@ -93,7 +98,7 @@ def _checked_head(source: InputFile, items: Iterator[Item]) -> list[Item]:
     if head:
         found = ", ".join(f"{key!r:.40}" for key in islice(keys, 50)) or "none"
         cause = f"no record has {source.columns.lacking(keys)!r}; the keys are {found}"
-        raise problem(source.path, cause, NAME_THEM)
+        raise problem(source.path, cause, NAME_THEM, code="column")
     return head
 
 
@@ -102,7 +107,7 @@ def _items(source: InputFile, lines: Iterable[str]) -> Iterator[Item]:
     numbered = enumerate(lines, 1)
     start, first = next((item for item in numbered if item[1].strip()), (0, ""))
     if not first:
-        raise problem(source.path, "the file is empty", "Give one that has records.")
+        raise empty(source.path)
     if _is_whole(source, first):
         text = joined(source, chain([first], (line for _, line in numbered)), start)
         for number, item in enumerate(_records(source, text, start), 1):
@@ -111,7 +116,7 @@ def _items(source: InputFile, lines: Iterable[str]) -> Iterator[Item]:
     for number, line in chain([(start, first)], numbered):
         try:
             if UNREADABLE in line:
-                raise mixed(source.path, number)
+                raise undecodable(source.path, number)
             items = list(_records(source, line.rstrip(), number))
         except VihjeError as error:
             items = [error]
@@ -122,7 +127,7 @@ def joined(source: InputFile, lines: Iterable[str], start: int = 1) -> str:
     text, size = io.StringIO(newline=""), 0
     for number, line in enumerate(lines, start):
         if UNREADABLE in line:
-            raise mixed(source.path, number)
+            raise undecodable(source.path, number)
         if (size := size + text.write(line)) > LINE_LIMIT:
             raise too_large(source.path, limit=LINE_LIMIT)
     return text.getvalue()

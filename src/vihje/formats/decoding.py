@@ -1,19 +1,22 @@
-"""Files as bytes, text or lines: gzipped or not, in the encodings that people save."""
+"""Files as bytes, text or lines, whether gzipped or not."""
 
 import codecs
 import gzip
 import io
+import logging
+import os
 import re
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
-from os import PathLike
+from functools import cache, partial
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from vihje.errors import VihjeError, problem
+
+log = logging.getLogger(__name__)
 
 
 class StandardInput(str):
@@ -24,19 +27,37 @@ STDIN = StandardInput("standard input")
 LIMIT = 500_000_000  # bytes of a file that cannot be streamed
 LINE_LIMIT = 200_000_000  # characters of a line, which in JSON may be a whole collection
 TEXT_LIMIT = 50_000_000  # of one document: a text file, a page or a table's row
-HEAD = 200_000  # bytes that tell the encoding
-CODE_PAGES = "cp1252", "cp1257", "mac-roman", "cp850"  # the last two are Excel's other CSVs
-ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", *CODE_PAGES
-UTF8 = re.compile("ä|ö|å|õ|ü".encode())  # a code page would garble these, so such text is refused
-UNREADABLE = "\udcff"  # no encoding gives this
-File = str | PathLike[str]
+HEAD = 200_000  # bytes of a streamed file that tell its encoding
+DECLARED = re.compile(
+    rb"""\s*<.*?\b(?:xml[^<>]*encoding|meta[^<>]*charset)=["']?([\w-]+)""", re.I | re.S
+)
+UNREADABLE = "\udcff"  # stands for a byte that the encoding does not have
+File = str | os.PathLike[str]
 
+# One table reads the Western and the Baltic code page of Windows. It is the Western one, with the
+# Baltic š and ž in place of ð and þ. It lacks the letters that are really UTF-8 or Latvian.
+WINDOWS = "windows_western_baltic"
+TABLE = bytes(range(256)).decode("cp1252", "replace")
+TABLE = re.sub("[\ufffdÃÂâÎîÛûŒŸ]", "\ufffe", TABLE).translate(str.maketrans("ÐÞðþ¸¿", "ŠŽšžøæ"))
+
+
+def _decode(data: Any, errors: str = "strict") -> tuple[str, int]:
+    return codecs.charmap_decode(data, errors, TABLE)
+
+
+class _Decoder(codecs.IncrementalDecoder):
+    def decode(self, data: Any, final: bool = False) -> str:
+        return _decode(data, self.errors)[0]
+
+
+CODEC = codecs.CodecInfo(codecs.ascii_encode, _decode, incrementaldecoder=_Decoder)
+codecs.register({WINDOWS: CODEC}.get)
 codecs.register_error("vihje-mark", lambda error: (UNREADABLE, cast(UnicodeDecodeError, error).end))
 
 
 def suffix(path: File) -> str:
     """The suffix that tells the format: `.tsv` for `BOOKS.TSV.GZ`."""
-    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]  # noqa: PTH122 (speed)
 
 
 @contextmanager
@@ -46,7 +67,7 @@ def open_bytes(path: File) -> Iterator[BinaryIO]:
             stream = (
                 sys.stdin.buffer if path is STDIN else stack.enter_context(Path(path).open("rb"))
             )
-            if Path(path).suffix.lower() == ".gz":
+            if os.fspath(path).lower().endswith(".gz"):
                 stream = cast(BinaryIO, stack.enter_context(gzip.open(stream)))
             yield stream
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
@@ -66,66 +87,83 @@ def read_bytes(path: File, limit: int = LIMIT) -> bytes:
     return data.getvalue()
 
 
-def read_lines(path: File, limit: int = LINE_LIMIT, *, lenient: bool = False) -> Iterator[str]:
+def read_lines(
+    path: File, limit: int = LINE_LIMIT, encoding: str | None = None, *, lenient: bool = False
+) -> Iterator[str]:
     """The lines of a file, streamed, each with the line end that it has.
 
-    A line in another encoding is an error. If `lenient`, it comes with `UNREADABLE` in it instead.
+    A line that cannot be decoded is an error. If `lenient`, it comes with `UNREADABLE` in it.
     """
     with open_bytes(path) as stream:
         buffered = io.BufferedReader(cast(io.RawIOBase, stream), HEAD)
-        encoding = _encoding(path, buffered.peek())
-        text = io.TextIOWrapper(buffered, encoding, "vihje-mark", newline="")
+        head = buffered.peek()
+        head = head.rpartition(b" ")[0] or head if len(head) == HEAD else head  # whole characters
+        text = io.TextIOWrapper(buffered, _encoding(path, head, encoding), "vihje-mark", newline="")
         try:
             for number, line in enumerate(iter(partial(text.readline, limit + 1), ""), 1):
                 if len(line) > limit:
                     raise too_large(path, f"line {number}", limit)
-                if encoding in CODE_PAGES and UTF8.search(line.encode(encoding, "ignore")):
-                    line = UNREADABLE + line
-                if UNREADABLE in line and not lenient:
-                    raise mixed(path, number)
+                if not lenient and UNREADABLE in line:
+                    raise undecodable(path, number)
                 yield line
         finally:
             if not stream.closed:
                 text.detach().detach()  # standard input is not ours to close
 
 
-def read_text(path: File, limit: int = LIMIT) -> str:
+def read_text(path: File, limit: int = LIMIT, encoding: str | None = None) -> str:
     """The whole text, with its line ends as they are."""
     data = read_bytes(path, limit)
-    return _decoded(path, data, _encoding(path, data))
+    text = data.decode(_encoding(path, data, encoding), "vihje-mark")
+    if UNREADABLE in text:
+        raise undecodable(path, text.count("\n", 0, text.index(UNREADABLE)) + 1)
+    return text
 
 
 def too_large(path: File, place: str = "", limit: int = LIMIT) -> VihjeError:
     cause = f"it is larger than {limit // 1_000_000} MB"
-    return problem(path, cause, "Split it. JSONL and CSV may have any number of lines.", place)
+    remedy = "Split it. JSONL and CSV may have any number of lines."
+    return problem(path, cause, remedy, place, code="too-large")
 
 
-def mixed(path: File, line: int) -> VihjeError:
+def empty(path: File) -> VihjeError:
+    return problem(path, "the file is empty", "Save or export it again.", code="empty")
+
+
+def undecodable(path: File, line: int) -> VihjeError:
     cause = "a character is damaged, or in another encoding than the rest"
-    remedy = "Mend it, and save the file as UTF-8 (in Excel, as 'CSV UTF-8' or xlsx)."
-    return problem(path, cause, remedy, f"line {line}")
+    remedy = "Save the file as UTF-8 (in Excel, as 'CSV UTF-8' or xlsx), or give --encoding."
+    return problem(path, cause, remedy, f"line {line}", code="encoding")
 
 
-def _encoding(path: File, data: bytes) -> str:
-    import chardet
-
-    found = chardet.detect(
-        data,
-        max_bytes=len(data) + 1,
-        compat_names=False,
-        include_encodings=ENCODINGS,
-        no_match_encoding="utf-8",
-    )["encoding"]
-    if not found:
+def _encoding(path: File, data: bytes, named: str | None) -> str:
+    """Unicode, unless more of the bytes fit the code page that is named, declared or usual."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if data.count(0) > len(data) // 100:
         remedy = "Give its text as .txt, or name it with its own suffix, such as .pdf or .docx."
-        raise problem(path, "this is not plain text", remedy)
-    if found in CODE_PAGES and UTF8.search(data):
-        _decoded(path, data, "utf-8")  # names the byte that made chardet rule it out
-    return "utf-8" if found == "ascii" else found  # other letters may still follow
+        raise problem(path, "this is not plain text", remedy, code="unsupported")
+    if not (misfits := _misfits(data, "utf-8")) or data.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
+    name = named or (
+        declared[1].decode() if (declared := DECLARED.match(data, 0, 8192)) else WINDOWS
+    )
+    try:  # as in a browser, Latin-1 stands for the Western code page, which adds „ ” and €
+        name = "cp1252" if codecs.lookup(name).name in ("iso8859-1", "ascii") else name
+        if misfits <= _misfits(data, name):
+            return "utf-8"
+    except LookupError as error:
+        remedy = "Give --encoding with a name such as cp1252, cp850 or mac-roman."
+        raise problem(path, f"the encoding {name!r} is unknown", remedy, code="encoding") from error
+    if name == WINDOWS:
+        _note_code_page()
+    return name
 
 
-def _decoded(path: File, data: bytes, encoding: str) -> str:
-    text = data.decode(encoding, "vihje-mark")
-    if UNREADABLE in text:
-        raise mixed(path, text.count("\n", 0, text.index(UNREADABLE)) + 1)
-    return text
+def _misfits(data: bytes, encoding: str) -> int:
+    return data.decode(encoding, "vihje-mark").count(UNREADABLE)
+
+
+@cache
+def _note_code_page() -> None:
+    log.info("Text that is not UTF-8 is read as Windows saves it. --encoding names another way.")

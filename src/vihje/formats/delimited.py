@@ -13,7 +13,7 @@ Row = tuple[int, list[str]]  # the number of the line that it starts on, and its
 csv.field_size_limit(TEXT_LIMIT)  # the default is shorter than a thesis
 
 
-class Broken(list[str]):
+class BrokenRow(list[str]):
     """The cells of a row that cannot be read, as far as they can be told."""
 
     def __init__(self, cells: list[str], error: VihjeError) -> None:
@@ -31,10 +31,10 @@ class Dialect:
         """After a broken row, those of another width than usual are taken for its remains."""
         width, fault = 0, None
         for number, cells in self._rows(lines, path):
-            if isinstance(cells, Broken):
+            if isinstance(cells, BrokenRow):
                 fault = cells.error
             elif fault and width and len(cells) != width:
-                cells = Broken(cells, fault)
+                cells = BrokenRow(cells, fault)
             elif cells:
                 width, fault = len(cells), None
             yield number, cells
@@ -55,6 +55,8 @@ class Dialect:
             )
             try:
                 for cells in rows:
+                    if len(taken) > 1 and self._are_rows([line for _, line in taken], len(cells)):
+                        raise csv.Error
                     yield taken[0][0], cells
                     taken.clear()
                 return
@@ -65,12 +67,25 @@ class Dialect:
                 if rest and self.separator != "\t":
                     remedy = 'Close it, and write a quote inside a cell as "".'
                     cause = "a quote opens a cell and is never closed"
-                    cells = Broken(cells, problem(path, cause, remedy, f"line {number}"))
+                    cells = BrokenRow(
+                        cells, problem(path, cause, remedy, f"line {number}", code="row")
+                    )
                 yield number, cells
                 again.extendleft(reversed(rest))
                 taken.clear()
         for number, line in numbered:
             yield number, line.rstrip("\r\n").split(self.separator)
+
+    def _are_rows(self, lines: list[str], width: int) -> bool:
+        """Whether the lines of one row are really several, which two stray quotes have joined.
+
+        Each then has all the cells. In prose, a space follows a comma or a semicolon.
+        """
+        tight = (line.count(self.separator) - line.count(f"{self.separator} ") for line in lines)
+        if width == 1 or any(count != width - 1 for count in tight):
+            return False
+        firsts = (line.partition(self.separator)[0] for line in lines)  # such as ids
+        return len({any(map(str.isdigit, cell)) for cell in firsts}) == 1
 
 
 ONE_COLUMN = Dialect("\x1f")  # no separator, so that commas and semicolons are text

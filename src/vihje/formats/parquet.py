@@ -9,7 +9,7 @@ from types import UnionType
 from typing import Any, TextIO, get_args, get_origin
 
 from vihje.document import Document, batches
-from vihje.errors import VihjeError, problem
+from vihje.errors import VihjeError, needs_extra, problem
 from vihje.formats.decoding import LIMIT, File, open_bytes, too_large
 from vihje.formats.records import NAME_THEM, InputFile, layout, unreadable
 from vihje.formats.rows import CONTEXT
@@ -28,14 +28,16 @@ def read_parquet(source: InputFile) -> Iterator[Document]:
 
 
 def count_rows(path: File) -> int:
-    from pyarrow.parquet import read_metadata
+    with needs_extra("parquet"):
+        from pyarrow.parquet import read_metadata
 
     return int(read_metadata(path).num_rows)
 
 
 def _rows(source: InputFile) -> Iterator[dict[str, Any]]:
-    from pyarrow import ArrowException
-    from pyarrow.parquet import ParquetFile
+    with needs_extra("parquet"):
+        from pyarrow import ArrowException
+        from pyarrow.parquet import ParquetFile
 
     with open_bytes(source.path) as stream:
         try:
@@ -45,7 +47,7 @@ def _rows(source: InputFile) -> Iterator[dict[str, Any]]:
             if name := source.columns.lacking(names):
                 found = ", ".join(f"{column!r:.40}" for column in names[:50])
                 cause = f"no column is called {name!r}; the columns are {found}"
-                raise problem(source.path, cause, NAME_THEM)
+                raise problem(source.path, cause, NAME_THEM, code="column")
             for number in range(file.num_row_groups):
                 group = file.metadata.row_group(number)
                 row_size = group.total_byte_size // max(group.num_rows, 1) + 1
@@ -75,8 +77,9 @@ def _record(row: dict[str, Any], source: InputFile) -> dict[str, Any]:
 
 def write_parquet(documents: Iterable[Document], file: TextIO) -> None:
     """Every file has the same columns, so that those of many jobs can be read as one table."""
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetWriter
+    with needs_extra("parquet"):
+        import pyarrow as pa
+        from pyarrow.parquet import ParquetWriter
 
     texts = dict.fromkeys(["id", "language", *CONTEXT, "text", "metadata"], pa.string())
     others = (field for field in fields(Document) if field.name not in (*texts, "original"))

@@ -7,52 +7,81 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
-from vihje.formats import datasets, marc, parquet, texts, web, word
-from vihje.formats.decoding import STDIN, File, read_lines, suffix
+from vihje.formats.datasets import joined, read_json, read_table
+from vihje.formats.decoding import STDIN, File, empty, suffix
+from vihje.formats.marc import read_marc, read_xml
+from vihje.formats.parquet import read_parquet
+from vihje.formats.pdf import read_pdf
 from vihje.formats.records import Columns, InputFile, unreadable
 from vihje.formats.tables import TABLES
+from vihje.formats.texts import GOLD, gold_files, read_markdown, read_plain, with_gold
+from vihje.formats.web import read_feed, read_html
+from vihje.formats.word import read_docx
 
 log = logging.getLogger(__name__)
 
 Reader = Callable[[InputFile], Iterator[Document]]
 DOCUMENTS: dict[str, Reader] = {
-    ".txt": texts.read_plain,
-    **dict.fromkeys([".md", ".markdown"], texts.read_markdown),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], web.read_html),
-    ".pdf": texts.read_pdf,
-    ".docx": word.read_docx,
+    ".txt": read_plain,
+    **dict.fromkeys([".md", ".markdown"], read_markdown),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], read_html),
+    ".pdf": read_pdf,
+    ".docx": read_docx,
 }
 DATASETS: dict[str, Reader] = {
-    **dict.fromkeys(TABLES, datasets.read_table),
-    **dict.fromkeys([".json", ".jsonl", ".ndjson"], datasets.read_json),
-    ".parquet": parquet.read_parquet,
-    **dict.fromkeys([".rss", ".atom"], web.read_feed),
-    **dict.fromkeys([".mrc", ".marc", ".iso2709", ".marcxml"], marc.read_marc),
-    ".xml": marc.read_xml,
+    **dict.fromkeys(TABLES, read_table),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json),
+    ".parquet": read_parquet,
+    **dict.fromkeys([".rss", ".atom"], read_feed),
+    **dict.fromkeys([".mrc", ".marc", ".iso2709", ".marcxml"], read_marc),
+    ".xml": read_xml,
 }
 READERS = DOCUMENTS | DATASETS
 JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[,\]]')
-Part = Document | InputFile  # a source here is a file of one document, which is yet to be read
+Part = Document | InputFile  # a file here holds one document, and is yet to be read
 
 
 @dataclass
-class DocumentStream(Iterator[Document]):
-    """Documents as they are read. One who takes the `parts` instead can read files in parallel."""
+class DocumentStream:
+    """The documents of some files and folders, which each loop reads afresh."""
 
     names: Sequence[File]
     columns: Columns
-    parts: Iterator[Part]
+
+    def __iter__(self) -> Iterator[Document]:
+        return map(read_part, self.parts)
 
     def __next__(self) -> Document:
-        return read_part(next(self.parts))
+        return next(self._iterator)
+
+    @cached_property
+    def _iterator(self) -> Iterator[Document]:
+        return iter(self)
+
+    @property
+    def parts(self) -> Iterator[Part]:
+        """The same, but a file of one document is left unread, so that a worker can read it."""
+        first, *others = self.names or [""]
+        is_alone = not (others or Path(first).is_dir() or suffix(first) in DOCUMENTS)
+        root = _common_folder([Path(name) for name in self.names if name != "-"])
+        for name in self.names:
+            for source in _input_files(name, root, self.columns):
+                if suffix(source.path) in DOCUMENTS:
+                    yield source
+                else:
+                    documents = _open(source)
+                    # A wrong file or column stops the run, which leaves earlier results in place.
+                    yield from islice(documents, int(is_alone))
+                    yield from _guarded(documents, source)
 
     def files(self) -> Iterator[Path]:
-        """Those that are read, found afresh."""
+        """The files that will be read."""
         for path in (Path(name) for name in self.names if name != "-"):
             found = (file for file in _walk(path, set()) if suffix(file) in READERS)
             yield from found if path.is_dir() else [path]
@@ -64,24 +93,15 @@ def read(*given: File | Iterable[File], columns: Columns | None = None) -> Docum
     One that cannot be read has no text and says why in `error`. A `VihjeError` is raised for a
     path that does not exist, and for a dataset of which nothing can be read if it is all there is.
     """
-    sources = [s for one in given for s in ([one] if isinstance(one, str | os.PathLike) else one)]
-    paths = [Path(source) for source in sources if source != "-"]
-    for path in paths:
-        if not path.exists():
-            raise problem(path, "there is no such file or folder", "Check the path.")
-    root, columns = _common_folder(paths), columns or Columns()
-    found = chain.from_iterable(_sources(name, root, columns) for name in sources)
-    if len(sources) == 1 and not Path(sources[0]).is_dir() and suffix(sources[0]) not in DOCUMENTS:
-        return DocumentStream(sources, columns, chain.from_iterable(map(_alone, found)))
-    return DocumentStream(sources, columns, chain.from_iterable(map(_parts, found)))
+    names = [s for one in given for s in ([one] if isinstance(one, str | os.PathLike) else one)]
+    for name in names:
+        if name != "-" and not Path(name).exists():
+            raise problem(name, "there is no such file or folder", "Check the path.")
+    return DocumentStream(names, columns or Columns())
 
 
 def read_part(part: Part) -> Document:
     return part if isinstance(part, Document) else next(_guarded(_open(part), part))
-
-
-def _parts(source: InputFile) -> Iterable[Part]:
-    return [source] if suffix(source.path) in DOCUMENTS else _guarded(_open(source), source)
 
 
 def _guarded(documents: Iterator[Document], source: InputFile) -> Iterator[Document]:
@@ -92,19 +112,16 @@ def _guarded(documents: Iterator[Document], source: InputFile) -> Iterator[Docum
 
 
 def _open(source: InputFile) -> Iterator[Document]:
-    return READERS.get(suffix(source.path), _read_unknown)(source)
-
-
-def _alone(source: InputFile) -> Iterator[Document]:
-    """A mistyped column or a wrong file stops the run, which leaves earlier results in place."""
-    documents = _open(source)
-    yield from islice(documents, 1)
-    yield from _guarded(documents, source)
+    path, kind = Path(source.path), suffix(source.path)
+    if kind in READERS and path.is_file() and not path.stat().st_size:
+        raise empty(path)
+    documents = READERS.get(kind, _read_unknown)(source)
+    yield from (with_gold(d, source) for d in documents) if kind in DOCUMENTS else documents
 
 
 def _read_unknown(source: InputFile) -> Iterator[Document]:
     """Standard input, or a file with no telling suffix, holds JSON or else one text."""
-    lines = read_lines(source.path, lenient=True)
+    lines = source.lines()
     head: list[str] = []
     for line in lines:
         head.append(line)
@@ -112,15 +129,15 @@ def _read_unknown(source: InputFile) -> Iterator[Document]:
             break
     start = "".join(head)
     if JSON.match(start):
-        yield from datasets.read_json(source, chain(head, lines))
+        yield from read_json(source, chain(head, lines))
     elif "\0" in start or start.startswith(("{\\rtf", "%PDF")):
         remedy = f"Give a file that ends in one of {' '.join(READERS)}."
-        raise problem(source.path, "this is not plain text", remedy)
+        raise problem(source.path, "this is not plain text", remedy, code="unsupported")
     elif source.columns.text:
         remedy = "Give a table as a file that ends in .csv, .tsv or .xlsx."
         raise problem(source.path, "--text-column was given, but this is not JSON", remedy)
     elif head:
-        yield Document(datasets.joined(source, chain(head, lines)), source.name)
+        yield Document(joined(source, chain(head, lines)), source.name)
 
 
 def _common_folder(paths: Sequence[Path]) -> Path | None:
@@ -135,7 +152,7 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))  # links are not followed: their names matter
 
 
-def _sources(name: File, root: Path | None, columns: Columns) -> Iterator[InputFile]:
+def _input_files(name: File, root: Path | None, columns: Columns) -> Iterator[InputFile]:
     if name == "-":
         yield InputFile(STDIN, "stdin", columns)
         return
@@ -171,7 +188,8 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
         yield folder  # reading it as a file gives the error, and the rest go on
         return
     pages = {f"{path.stem}_files" for path in paths if suffix(path) in (".html", ".htm")}
-    gold = {g for path in paths if suffix(path) == ".txt" for g in texts.gold_files(path)}
+    stems = {path.stem for path in paths if path.suffix in GOLD}
+    gold = {g for p in paths if p.stem in stems and suffix(p) in DOCUMENTS for g in gold_files(p)}
     for path in paths:
         if not path.is_dir():
             if path not in gold:

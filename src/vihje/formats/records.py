@@ -2,15 +2,16 @@
 
 import logging
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from vihje.document import Document, Subject
 from vihje.errors import VihjeError, problem
 from vihje.formats.dates import iso_date
-from vihje.formats.decoding import File
+from vihje.formats.decoding import File, read_lines
 from vihje.formats.tables import URI, column_key
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ NAMES = {
     "subjects": ("subjects", "subject_uris"),
     "rejected_subjects": ("rejected_subjects",),
 }
-NAME_THEM = "Name the right one with --text-column, --id-column or --date-column."
+NAME_THEM = "Name the right one with --text-column, or with the like for id, date or gold."
 DEEPEST = 100
 SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -54,7 +55,7 @@ class Columns:
         found = {*map(column_key, keys)}
         if not self.text and found.isdisjoint(NAMES["text"]):
             return "text"
-        named = filter(None, [*self.text, self.id, self.date])
+        named = filter(None, [*self.text, self.id, self.date, self.gold])
         return next((name for name in named if column_key(name) not in found), None)
 
 
@@ -66,6 +67,10 @@ class InputFile:
     name: str  # what the ids of its documents start with
     columns: Columns = field(default_factory=Columns)
     dates_noted: bool = False
+
+    def lines(self) -> Iterator[str]:
+        """One that cannot be decoded has `UNREADABLE` in it."""
+        return read_lines(self.path, encoding=self.columns.encoding, lenient=True)
 
     def document(self, record: Mapping[Any, Any], place: str, own_id: str | int | None) -> Document:
         """`own_id` serves where the record has none."""
@@ -118,7 +123,7 @@ class InputFile:
 
 
 def unreadable(error: VihjeError, own_id: str | int | None) -> Document:
-    return Document("", own_id, error=str(error))
+    return Document("", own_id, error=str(error), error_code=error.code or "broken")
 
 
 @lru_cache(256)
@@ -151,6 +156,14 @@ def subjects_in(cell: str) -> list[Subject]:
     if "," in cell or ";" in cell or "|" in cell or "><" in cell:
         return [*map(_subject, re.findall(r"<[^<>]+>|[^\s<>,;|]+", cell))]
     return [*map(_subject, cell.split())]
+
+
+def subjects_named(names: Iterable[str]) -> list[Subject]:
+    """Gold from names of which each is a label, or else one or more URIs."""
+    found = (
+        subjects_in(name) if URI.match(name) else [Subject(label=name)] for name in names if name
+    )
+    return [*chain.from_iterable(found)]
 
 
 def _gold(value: Any) -> Any:

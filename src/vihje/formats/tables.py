@@ -1,17 +1,28 @@
 """The one reader of tables. It finds the separator or the sheet, and the header below any title."""
 
+import logging
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import TypeVar
 
 from vihje.document import batches
 from vihje.errors import VihjeError, problem
-from vihje.formats.decoding import TEXT_LIMIT, UNREADABLE, File, mixed, read_lines, suffix
-from vihje.formats.delimited import ANNIF, DIALECTS, TABS, Broken, Row
+from vihje.formats.decoding import (
+    TEXT_LIMIT,
+    UNREADABLE,
+    File,
+    empty,
+    read_lines,
+    suffix,
+    undecodable,
+)
+from vihje.formats.delimited import ANNIF, DIALECTS, TABS, BrokenRow, Row
 from vihje.formats.workbooks import WORKBOOKS, read_sheets
+from vihje.text.normalise import label_key
+
+log = logging.getLogger(__name__)
 
 TABLES = (".csv", ".tsv", ".tab", *WORKBOOKS)
 HEAD, HEAD_SIZE = 100, 1_000_000  # the lines, or characters, in which the header is looked for
@@ -22,7 +33,7 @@ T = TypeVar("T")
 
 def column_key(name: object) -> str:
     """A column's name as names are compared: `Subject URIs ` is `subject_uris`."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", str(name)).strip().casefold())
+    return re.sub(r"[\s_-]+", "_", label_key(str(name)))
 
 
 @dataclass(frozen=True)
@@ -35,9 +46,9 @@ class Table:
 
     @property
     def rows(self) -> Iterator[Row]:
-        """For a reader that has no use for the rest if one is `Broken`."""
+        """For a reader that has no use for the rest if one is `BrokenRow`."""
         for line, cells in self.all_rows:
-            if isinstance(cells, Broken):
+            if isinstance(cells, BrokenRow):
                 raise cells.error
             yield line, cells
 
@@ -50,7 +61,7 @@ class Table:
         if spare > 0 and not self.sheet and "".join(cells[-spare:]).strip():
             cause = f"there are {len(cells)} cells, but {len(self.header)} columns"
             remedy = "Put quotes around a cell that holds the separator."
-            raise problem(self.path, cause, remedy, self.place(line))
+            raise problem(self.path, cause, remedy, self.place(line), code="row")
         record = dict(zip(self.header, chain(cells, [""] * -spare), strict=False))
         if record.pop("", None) is not None:
             pairs = enumerate(zip(self.header, cells, strict=False), 1)
@@ -61,10 +72,18 @@ class Table:
         """The error for a table that lacks a column, which lists those that it has."""
         names = self.header or max(self.head, key=_filled, default=[])
         found = ", ".join(f"{name.strip()!r:.40}" for name in names[:50] if name.strip())
-        return problem(self.path, f"{cause}; the columns are {found}", remedy)
+        place = self.sheet and f"sheet '{self.sheet}'"
+        return problem(self.path, f"{cause}; the columns are {found}", remedy, place, code="column")
 
 
-def read_tables(path: File, is_wanted: IsWanted, *, literal: bool = False) -> list[Table]:
+def read_tables(
+    path: File,
+    is_wanted: IsWanted,
+    *,
+    encoding: str | None = None,
+    documents: bool = False,
+    every_sheet: bool = False,
+) -> list[Table]:
     """The table in a CSV or TSV file, or those on the sheets of a workbook.
 
     The header is the row with the most names that `is_wanted`, which is given each `column_key`.
@@ -76,28 +95,65 @@ def read_tables(path: File, is_wanted: IsWanted, *, literal: bool = False) -> li
             for line, cells in table.rows:
                 record = table.record(line, cells)
 
-    With no header, quotes are text if there are URIs, as in Annif's files, or if `literal`.
+    A sheet that has no wanted name comes back with no header if `every_sheet`, or if it shares a
+    column with one that has. Otherwise a warning names it. Tables that stand side by side are
+    stacked, unless they hold `documents`. With no header, quotes are text in a table of
+    `documents`, and in one with URIs, as in Annif's files.
     """
     if suffix(path) in WORKBOOKS:
-        tables = [_table(path, name, rows, is_wanted) for name, rows in read_sheets(path)]
+        sheets = read_sheets(path)
     else:
-        tables = [_table(path, "", _delimited(path, is_wanted, literal), is_wanted)]
-    if not any(table.header or table.head for table in tables):
-        raise problem(path, "the file is empty", "Give one that has rows.")
-    return [t for t in tables if t.header] or [max(tables, key=lambda t: _shape(t.head))]
+        sheets = [("", _delimited(path, is_wanted, encoding, documents))]
+    found = (_table(path, name, rows, is_wanted, not documents) for name, rows in sheets)
+    if not (tables := [table for table in found if table.header or table.head]):
+        raise empty(path)
+    kept = [table for table in tables if table.header] or [
+        max(tables, key=lambda t: _shape(t.head))
+    ]
+    names = {column_key(name) for table in kept for name in table.header if name}
+    for table in (table for table in tables if table not in kept):
+        if every_sheet or not names.isdisjoint(map(column_key, chain(*table.head[:3]))):
+            kept.append(table)
+        else:
+            message = "%s: the sheet '%s' is left out, as it has none of the columns."
+            log.warning(message, path, table.sheet, extra={"code": "left-out"})
+    return sorted(kept, key=tables.index)
 
 
-def _table(path: File, sheet: str, rows: Iterable[Row], is_wanted: IsWanted) -> Table:
+def _table(path: File, sheet: str, rows: Iterable[Row], is_wanted: IsWanted, stack: bool) -> Table:
     filled = _without_blanks(rows)
     head = _head(filled, lambda row: sum(map(len, row[1])) + len(row[1]))
     fit, at = _find_header(head, is_wanted)
-    header, head = (_distinct(head[at][1]), head[at + 1 :]) if fit else ([], _below_titles(head))
-    return Table(path, sheet, header, [cells for _, cells in head], chain(head, filled))
+    header, head = (head[at][1], head[at + 1 :]) if fit else ([], _below_titles(head))
+    rows = chain(head, filled)
+    if stack and len(blocks := _side_by_side(header)) > 1:
+        header = header[blocks[0]]
+        rows = _without_blanks(
+            (line, cells if isinstance(cells, BrokenRow) else cells[block])
+            for line, cells in rows
+            for block in blocks
+        )
+    keys = [column_key(name) for name in header if stack and is_wanted(column_key(name))]
+    for key in {key for key in keys if keys.count(key) > 1}:
+        message = "%s: several columns are called '%s', and only the first is read."
+        log.warning(message, path, key, extra={"code": "left-out"})
+    return Table(path, sheet, _distinct(header), [cells for _, cells in head], rows)
 
 
-def _delimited(path: File, is_wanted: IsWanted, literal: bool) -> Iterator[Row]:
+def _side_by_side(header: list[str]) -> list[slice]:
+    """The columns of each table, where a header such as `name,code,name,code` repeats itself."""
+    keys = [*map(column_key, header)]
+    first = next(filter(None, keys), None)
+    starts = [at for at, key in enumerate(keys) if key == first]
+    blocks = [slice(start, end) for start, end in pairwise([*starts, None])]
+    return blocks if len({tuple(filter(None, keys[block])) for block in blocks}) == 1 else []
+
+
+def _delimited(
+    path: File, is_wanted: IsWanted, encoding: str | None, literal: bool
+) -> Iterator[Row]:
     """The rows in the dialect that shows the best header, or with none the best shape."""
-    lines = read_lines(path, TEXT_LIMIT, lenient=True)
+    lines = read_lines(path, TEXT_LIMIT, encoding, lenient=True)
     head = _head(lines, len)
     samples = {
         # The head may end inside a cell.
@@ -115,12 +171,15 @@ def _delimited(path: File, is_wanted: IsWanted, literal: bool) -> Iterator[Row]:
 
 
 def _is_whole(row: Row) -> bool:
-    return not isinstance(row[1], Broken)
+    return not isinstance(row[1], BrokenRow)
 
 
 def _readable(path: File, rows: Iterable[Row]) -> Iterator[Row]:
     for line, cells in rows:
-        yield line, Broken(cells, mixed(path, line)) if UNREADABLE in "".join(cells) else cells
+        yield (
+            line,
+            BrokenRow(cells, undecodable(path, line)) if UNREADABLE in "".join(cells) else cells,
+        )
 
 
 def _head(items: Iterator[T], size: Callable[[T], int]) -> list[T]:

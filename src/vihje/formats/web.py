@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from functools import cache
+from html import unescape
 from typing import Any
 
 from vihje.document import Document
@@ -14,11 +15,15 @@ from vihje.formats.decoding import LINE_LIMIT, TEXT_LIMIT, read_bytes, read_text
 from vihje.formats.records import InputFile
 
 MOST_TAGS = 500_000
-BLOCKS = ("p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote")
+UNSEEN = re.compile(r"<!--.*?(?:-->|$)|<(script|style|applet)\b.*?(?:</\1\s*>|$)", re.I | re.S)
+BLOCK = re.compile(r"(?=</?(?:p|div|br|li|tr|td|h[1-6]|blockquote)\b)", re.IGNORECASE)
+TAG = re.compile(r"""<[/!?]?[A-Za-z](?:[^<>"]++|"[^<"]*"|")*+>""")
 LEADS = "Lue myös", "Lue lisää", "Luetuimmat", "Tuoreimmat", "Loe ka", "Loe lisaks", "Läs också"
-# Menus, and the Finnish, Estonian and Swedish leads to other articles, which trafilatura may keep.
+# Menus, headlines of other articles, and the Finnish, Estonian and Swedish leads to them.
 TEASERS = [
     "//nav | //aside | //body/header[.//a] | //body/footer",
+    "//li[string-length(normalize-space(.//a)) > 25]"
+    "[string-length(normalize-space()) < string-length(normalize-space(.//a)) + 15]",
     "//*[self::p or self::li or self::div or self::section][.//a][string-length(.) < 600]"
     # A paragraph that only happens to begin so has words of its own before any link.
     "[string-length(normalize-space(substring-before(., (.//a)[1]))) < 25]["
@@ -29,13 +34,19 @@ TEASERS = [
     )
     + "]",
 ]
+AFTER_ARTICLE = "preceding::h1 and preceding::p[string-length() > 80]"
+COMMENTS = re.compile(
+    r"[\d\s]*(lukij\w+ |lugej\w+ )?[ck]omment(s|it|tia|oi|eeri|era|aa?r\w+)[\d\s():]*", re.I
+)
+# trafilatura drops these wherever they are, but within a sentence they are words of it.
+INLINE = "(//time | //button | //label)[../text()[normalize-space()]]"
 
 
 def read_html(source: InputFile) -> Iterator[Document]:
     with warnings.catch_warnings(action="ignore"):  # about proxies, which only downloads need
         import trafilatura
 
-    data = read_text(source.path, TEXT_LIMIT)
+    data = read_text(source.path, TEXT_LIMIT, source.columns.encoding)
     _check_page(source, data)
     if data.lstrip().startswith("<") and "<html" not in data.lower():
         data = "<html>" + data  # an article's body alone, as publishing systems export it
@@ -45,12 +56,27 @@ def read_html(source: InputFile) -> Iterator[Document]:
         dates = {"extensive_search": False, "original_date": True}
         about = trafilatura.extract_metadata(tree, date_config=dates)
         page = trafilatura.bare_extraction(
-            tree, config=_config(), include_comments=False, prune_xpath=TEASERS
+            _article(tree), config=_config(), include_comments=False, prune_xpath=TEASERS
         )
     if page is None or not page.text:
         remedy = "Save it from the browser once the article shows."
-        raise problem(source.path, "the page has no article text", remedy)
+        raise problem(source.path, "the page has no article text", remedy, code="empty")
     yield Document(page.text, source.name, metadata=_metadata(about.title, about.date, about.url))
+
+
+def _article(tree: Any) -> Any:
+    """The page up to its readers' comments. All that follows those is more teasers."""
+    for element in tree.xpath(INLINE):
+        element.drop_tag()
+    for heading in tree.iter("h2", "h3", "h4"):
+        if COMMENTS.fullmatch(heading.text_content()) and heading.xpath(AFTER_ARTICLE):
+            for element in heading.xpath("ancestor-or-self::*"):
+                element.tail = None
+                for later in element.xpath("following-sibling::*"):
+                    element.getparent().remove(later)
+            heading.drop_tree()
+            break
+    return tree
 
 
 @cache
@@ -108,14 +134,9 @@ def _plain(content: Mapping[str, str] | None) -> str:
     """A part of an entry without its markup, one paragraph a line."""
     if not content or "html" not in content["type"]:
         return content["value"] if content else ""
-    from lxml.etree import strip_elements
-    from lxml.html import fromstring
-
-    root = fromstring(f"<div>{' '.join(content['value'].split())}</div>")
-    strip_elements(root, "script", "style", "applet", with_tail=False)
-    for block in root.iter(*BLOCKS):
-        block.text, block.tail = f"\n{block.text or ''}", f"\n{block.tail or ''}"
-    return re.sub(r"\s*\n\s*", "\n", root.text_content()).strip()
+    # A parser's tree would end at 256 open tags.
+    text = BLOCK.sub("\n", " ".join(UNSEEN.sub("", content["value"]).split()))
+    return "\n".join(filter(None, map(str.strip, unescape(TAG.sub("", text)).split("\n"))))
 
 
 def _metadata(title: str | None, date: str | None, url: str | None) -> dict[str, str]:

@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 from vihje.document import Document
 from vihje.errors import problem
-from vihje.formats.decoding import LINE_LIMIT, read_bytes
+from vihje.formats.decoding import LINE_LIMIT, empty, read_bytes
 from vihje.formats.records import InputFile
 
 BODY, NOTES = "word/document.xml", ("word/footnotes.xml", "word/endnotes.xml")
@@ -31,7 +31,9 @@ def read_docx(source: InputFile) -> Iterator[Document]:
         except (expat.ExpatError, ValueError, LookupError) as error:
             cause = f"the Word document cannot be read ({error})"
             raise problem(source.path, cause, REMEDY) from error
-    yield Document(text.getvalue().strip(), source.name)
+    if not (words := text.getvalue().strip()):
+        raise empty(source.path)
+    yield Document(words, source.name)
 
 
 def _copy_text(stream: IO[bytes], text: IO[str]) -> None:

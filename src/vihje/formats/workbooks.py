@@ -1,6 +1,7 @@
 """The sheets of Excel's and LibreOffice's workbooks, as rows of strings."""
 
 import io
+import re
 from collections.abc import Iterator
 
 from vihje.errors import problem
@@ -8,7 +9,11 @@ from vihje.formats.decoding import LIMIT, File, read_bytes
 from vihje.formats.delimited import Row
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-REMEDY = "Save it again as xlsx, with no password and no stray cell far from the table."
+REMEDY = "Save it again as xlsx, with no password."
+SPARE_CELLS = 3_000_000  # empty ones, beyond the ten for each filled one that a table may have
+XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+ODS_ROWS = re.compile(rb'rows-repeated="(\d{1,9})"')
+ODS_GAP = re.compile(rb'columns-repeated="(\d{1,9})"[^<]*<table:table-cell [^<]*value-type=')
 
 
 def read_sheets(path: File) -> list[tuple[str, Iterator[Row]]]:
@@ -27,13 +32,29 @@ def read_sheets(path: File) -> list[tuple[str, Iterator[Row]]]:
 
 
 def _check_zip(path: File, data: bytes) -> None:
+    """calamine unpacks past the stated sizes, and stores every cell up to the furthest one."""
     from vihje.formats.zipped import check_size, open_zip
 
     with open_zip(path, io.BytesIO(data), "workbook", REMEDY) as archive:
         check_size(path, archive, archive.namelist(), LIMIT)
-        # calamine does not stop at the stated sizes, so they are tested first.
-        if damaged := archive.testzip():
-            raise problem(path, f"the workbook's part {damaged!r:.60} is damaged", REMEDY)
+        parts = (archive.read(name) for name in archive.namelist())  # which tests the sizes
+        sheets = [sheet for xml in parts for sheet in _extents(xml)]
+    if sum(rows * columns - 10 * cells for rows, columns, cells in sheets) > SPARE_CELLS:
+        rows, columns, _ = max(sheets, key=lambda sheet: sheet[0] * sheet[1] - 10 * sheet[2])
+        cause = f"a stray cell makes a sheet {rows:,} rows long and {columns:,} columns wide"
+        raise problem(path, cause, "Delete that cell; Ctrl+End finds it.", code="too-large")
+
+
+def _extents(xml: bytes) -> Iterator[tuple[int, int, int]]:
+    """The rows, the columns and the filled cells of each sheet in a part of an xlsx or ods file."""
+    if places := XLSX_CELL.findall(xml):
+        letters = max({letters for letters, _ in places}, key=lambda name: (len(name), name))
+        column = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters)))
+        yield max(int(row) for _, row in places), column, len(places)
+    for sheet in xml.split(b"<table:table ")[1:]:
+        used = sheet.rpartition(b"value-type=")[0]  # all that follows is empty, and costs nothing
+        rows = used.count(b"<table:table-row") + sum(map(int, ODS_ROWS.findall(used)))
+        yield rows, max(map(int, ODS_GAP.findall(used)), default=0) + 1, used.count(b"value-type=")
 
 
 def _cell(value: object) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vihje.document import Document
 from vihje.errors import problem
+from vihje.formats.decoding import empty
 from vihje.formats.marc import iso2709, marcxml
 from vihje.formats.marc.fields import RecordError
 from vihje.formats.marc.headings import gold, text_of
@@ -37,7 +38,7 @@ def read_marc(source: InputFile) -> Iterator[Document]:
             document = unreadable(fault, source.row_id(number))
         yield replace(document, original=data)
     if not number:
-        raise problem(source.path, "the file is empty", "Give one that has records.")
+        raise empty(source.path)
 
 
 def _document(record: "Record", own_id: str) -> Document:
