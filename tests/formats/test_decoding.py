@@ -50,7 +50,7 @@ def test_a_page_in_utf8_may_still_declare_its_old_encoding(save):
     ("text", "encoding"),
     [
         ("Hyvä sää maksaa 5 €.", "cp1252"),
-        ("šakki, Tšekki ja džonkit", "cp1252"),
+        ("šakki ja Tšekki ja džonkit", "cp1252"),
         ("Žürii sõi šokolaadi.", "cp1257"),
         ("„Kalda OÜ“ ja Søren", "cp1257"),
         ("”Älä huuda” sanoi äiti – HYVÄ”.", "cp1252"),

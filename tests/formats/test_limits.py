@@ -51,8 +51,9 @@ def feed(prologue, text):
 
 
 WORD, SHEET = "word/document.xml", "xl/worksheets/sheet1.xml"
-STRAY_ODS = b"""<table:table ><table:table-row table:number-rows-repeated="900000"/><table:table-row>
-<table:table-cell table:number-columns-repeated="90"/><table:table-cell office:value-type="string">"""
+STRAY_ODS = b"""<table:table ><table:table-row table:number-rows-repeated="900000"/>
+<table:table-row><table:table-cell table:number-columns-repeated="90"/>
+<table:table-cell office:value-type="string">"""
 CASES = {
     "bomb.txt.gz": (endless(), "larger than 50 MB"),
     "bomb.html.gz": (endless(), "larger than 50 MB"),

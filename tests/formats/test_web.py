@@ -108,7 +108,7 @@ def test_comments_and_lists_of_headlines_are_not_the_article(save, heading):
     )
     page = f"""<html><body><div class="content"><div><h1>Sauna</h1><h4>Kommentoi</h4>{body}
     <ul>{teaser * 3}</ul><div><h3>{heading}</h3>{opinion * 9}</div></div>
-    <div><h2>Arkistosta</h2><p>Viisi vuotta sitten satama irtisanoi kaikki.</p></div></div></body>"""
+    <div><h2>Arkistosta</h2><p>Vuosi sitten satama irtisanoi kaikki.</p></div></div></body>"""
     lines = next(read(save("a.html", page))).text.splitlines()
     assert [line for line in lines if line not in ("Sauna", "Kommentoi")] == PARAGRAPHS
 

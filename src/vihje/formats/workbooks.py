@@ -54,7 +54,7 @@ def _extents(xml: bytes) -> Iterator[tuple[int, int, int]]:
     for sheet in xml.split(b"<table:table ")[1:]:
         used = sheet.rpartition(b"value-type=")[0]  # all that follows is empty, and costs nothing
         rows = used.count(b"<table:table-row") + sum(map(int, ODS_ROWS.findall(used)))
-        yield rows, max(map(int, ODS_GAP.findall(used)), default=0) + 1, used.count(b"value-type=")
+        yield rows, max(map(int, ODS_GAP.findall(sheet)), default=0) + 1, used.count(b"value-type=")
 
 
 def _cell(value: object) -> str:
