@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 from vihje.document import Document, Organisation, Span
 from vihje.errors import VihjeError
 from vihje.sentiment.article import LONGEST_SENTENCE, Article
+from vihje.sentiment.baselines.passages import passages
 
 
-def article(text, *organisations, language="et", **metadata):
+def article(text, *organisations, language="et"):
     listed = [Organisation(each) if isinstance(each, str) else each for each in organisations]
-    return Article.of(Document(text, "a1", language, metadata, organisations=listed))
+    return Article.of(Document(text, "a1", language, organisations=listed))
 
 
 def mentioned(found):
@@ -61,20 +62,20 @@ def test_only_the_sentences_around_mentions_are_read():
     found = article(
         "Üks. Kaks. Velko. Brimex. Viis. Kuus. Seitse. Kaheksa. Velko.", "Velko", "Brimex"
     )
-    read = ["".join(found.words[part]) for part in found.passages()]
+    read = ["".join(found.words[part]) for part in passages(found)]
     assert read == ["Kaks.Velko.Brimex.Viis.", "Kaheksa.Velko."]
 
 
-def test_a_title_is_read_but_is_no_sentence_of_the_text():
-    found = article("Nii teatas Velko.", "Velko", title="Velko koondab")
+def test_a_heading_is_a_sentence_of_its_own():
+    found = article("Velko koondab\n\nNii teatas Velko.", "Velko")
     assert found.words == ["Velko", "koondab", ".", "Nii", "teatas", "Velko", "."]
     assert found.mentions == [[slice(0, 1), slice(5, 6)]]
-    assert found.sentences == [None, Span(0, 17, "Nii teatas Velko.")]
+    assert found.quote(0) == Span(0, 13, "Velko koondab")
 
 
 def test_text_with_no_full_stop_is_read_only_near_the_name():
     found = article("sõna " * 20_000 + "x" * 5000 + " Velko", "Velko")
-    [passage] = found.passages()
+    [passage] = passages(found)
     assert "Velko" in found.words[passage]
     assert passage.stop - passage.start <= 3 * LONGEST_SENTENCE
 
@@ -90,7 +91,8 @@ def test_an_unknown_language_is_named():
 )
 def test_every_mention_lies_in_a_passage_and_every_sentence_in_the_text(text, offsets):
     found = article(text, Organisation("Aa", mentions=[Span(*pair) for pair in offsets]))
-    read = [at for part in found.passages() for at in range(part.start, part.stop)]
+    read = [at for part in passages(found) for at in range(part.start, part.stop)]
     assert read == sorted(set(read))
     assert all({*range(words.start, words.stop)} <= {*read} for words in found.mentions[0])
-    assert all(text[each.start : each.end] == each.text for each in found.sentences)
+    quotes = [*map(found.quote, range(len(found.bounds) - 1))]
+    assert all(text[each.start : each.end] == each.text for each in quotes)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from vihje import sentiment
-from vihje.document import Document, Organisation, Sentiment
+from vihje.document import Document, Organisation
 from vihje.errors import VihjeError
 from vihje.training import train
 
@@ -20,7 +20,7 @@ def vectors(tmp_path_factory):
 @pytest.fixture(
     scope="module",
     params=[
-        ("adapter", {"base": "encoder", "epochs": 60, "rate": 0.01, "dropout": 0}),
+        ("adapter", {"base": "encoder", "epochs": 100, "rate": 0.003, "dropout": 0}),
         (
             "convolution",
             {"base": "encoder", "width": 32, "piece_width": 16, "rate": 0.01, "epochs": 40},
@@ -57,8 +57,13 @@ def test_organisations_keep_their_order_and_all_but_their_sentiment(step, news):
     document = replace(news(Velko="negative", Lumix="positive"), organisations=listed)
     nobody, found = step([Document("Sajab.", language="et", organisations=[]), document])
     assert nobody == []
-    assert [replace(each, sentiment=None) for each in found] == listed
-    assert found[1].sentiment == Sentiment("neutral", score=None)
+    assert [replace(each, sentiment=None, events=None) for each in found] == listed
+    assert (found[1].sentiment, found[1].events) == (None, None)
+
+
+def test_every_method_comes_with_events(step, news):
+    [[found]] = step([news(Velko="positive")])
+    assert found.events == []
 
 
 def test_the_dummy_gives_the_commonest_label(corpus, tmp_path):

@@ -1,4 +1,4 @@
-"""The packaged model, which needs its base encoder from the hub."""
+"""The packaged encoder, on news of the kinds that users bring."""
 
 import pytest
 

@@ -1,11 +1,12 @@
-"""Whether the coverage of each organisation is negative, neutral or positive."""
+"""How a document treats each organisation, and which kinds of trouble it reports of it."""
 
 from vihje import store
 from vihje.document import Step
-from vihje.sentiment.adapted import PACKAGED, Adapted
-from vihje.sentiment.classic import Bayes, Boosted, Dummy, Svm, Tree
-from vihje.sentiment.convolution import Convolution
-from vihje.sentiment.judge import Model, Sentiments
+from vihje.sentiment.adapted import Adapted
+from vihje.sentiment.baselines.classic import Bayes, Boosted, Dummy, Svm, Tree
+from vihje.sentiment.baselines.convolution import Convolution
+from vihje.sentiment.model import Model
+from vihje.sentiment.step import SentimentStep
 
 METHODS: dict[str, type[Model]] = {
     "adapter": Adapted,
@@ -18,5 +19,6 @@ METHODS: dict[str, type[Model]] = {
 }
 
 
-def load(model: str | None, device: str) -> Step:
-    return Sentiments(store.load(model or PACKAGED, "sentiment", METHODS), device)
+def load(sentiment: str | None = None, device: str = "cpu") -> Step:
+    """A trained model, or by default the packaged encoder."""
+    return SentimentStep(store.load(sentiment, "sentiment", METHODS) if sentiment else None, device)

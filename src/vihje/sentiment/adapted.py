@@ -1,77 +1,86 @@
-"""The default method: an adapted encoder."""
+"""The default method: the packaged encoder, or any other, fine-tuned on a user's labels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from vihje import store
-from vihje.encoders import Adapter, Encoder
-from vihje.encoders.base import Base
-from vihje.encoders.pieces import Pieces
-from vihje.encoders.tuning import Example, Lesson, Tuning, Words, windowed
-from vihje.encoders.weights import Floats, Ids, Mask
+from vihje.document import EVENT_KINDS, SENTIMENTS, Document
+from vihje.encoders import Adapter, Encoder, open_encoder
+from vihje.encoders.examples import AdapterOptions, Example
+from vihje.encoders.tokens import tokenize
 from vihje.errors import needs_extra
-from vihje.sentiment.tagging import Reader, Tagging
+from vihje.sentiment import heads
+from vihje.sentiment.baselines.passages import adapter_logits, passage_predictor
+from vihje.sentiment.gold import Labelled, best_temperature, held_out, labelled, languages_of
+from vihje.sentiment.heads import CLASSES, INSOLVENCY
+from vihje.sentiment.model import Model, Predictor
 
-PACKAGED = Path(__file__).with_name("packaged")
-WINDOW, MARGIN = 222, 24  # in pieces
+if TYPE_CHECKING:
+    from torch import Tensor
+
+UNLABELLED_WEIGHT = 0.3  # of all the other words of a document together, where a label weighs 1
 
 
 @dataclass(frozen=True)
-class Adapted(Tagging):
+class Adapted(Model):
+    temperature: float  # divides the sentiments' logits, to calibrate their probabilities
     adapter: Adapter
+    has_events: bool = False  # those of version 0.1.0 have none, and read passages
 
     @dataclass(frozen=True)
-    class Options(Tuning):
-        depth: int | None = 12
-        rank: int = 40
+    class Options(AdapterOptions):
         epochs: int = 4
         batch_size: int = 8
         rate: float | None = 3e-4
-        anew: bool = False  # whether to leave out what the packaged model knows
-
-        @property
-        def goes_on(self) -> bool:
-            """The packaged adapter fits only an encoder of the default shape."""
-            usual = type(self)
-            shape = self.base, self.depth, self.rank
-            return not self.anew and shape == (usual.base, usual.depth, usual.rank)
+        anew: bool = False  # whether to start from a new head instead of the packaged one
 
     @classmethod
-    def learn(cls, lessons: Sequence[Lesson], languages: list[str], options: Options) -> Self:
+    def train(cls, corpus: Iterable[Document], options: Options) -> Self:
         with needs_extra("train"):
             from vihje.encoders.training import train_adapter
-        start = store.load(PACKAGED, "sentiment", {"adapter": cls}) if options.goes_on else None
-        base = Base(start.adapter.base if start else options.base)
-        pieces, size = base.pieces, min(WINDOW, base.longest - 2)
-        examples = [example for lesson in lessons for example in _examples(lesson, pieces, size)]
-        adapter = train_adapter(base, examples, options, start.adapter if start else None)
-        return cls([*dict.fromkeys((start.languages if start else []) + languages)], 1.0, adapter)
+        gold = labelled(corpus, with_events=True)
+        train, held = held_out(gold)
+        head = "" if options.anew else "sentiment"
+        adapter = train_adapter([*_examples(train)], options, head, CLASSES, _loss)
+        articles = [each.article for each in held]
+        pairs = zip(articles, heads.word_logits(Encoder(adapter), "head", articles), strict=True)
+        logits = (heads.mention_logits(x, own) for article, x in pairs for own in article.mentions)
+        languages = heads.LANGUAGES if adapter.packed and head else languages_of(gold)
+        return cls(languages, best_temperature(held, logits), adapter, has_events=True)
 
-    def reader(self, device: str) -> Reader:
-        """A word's scores are the mean of its pieces'."""
+    def predictor(self, device: str) -> Predictor:
         encoder = Encoder(self.adapter, device)
-
-        def read(passages: Sequence[Words], mentioned: Sequence[Mask]) -> list[Floats]:
-            split = [encoder.pieces.of_words(words) for words in passages]
-            sizes = (np.diff(firsts, append=len(ids)) for ids, firsts in split)
-            wanted = [*map(np.repeat, mentioned, sizes)]
-            scores = encoder.read([ids for ids, _ in split], wanted, WINDOW, MARGIN)
-            return [_means(rows, firsts) for rows, (_, firsts) in zip(scores, split, strict=True)]
-
-        return read
+        if self.has_events:
+            return heads.head_predictor(encoder, "head", self.temperature)
+        return passage_predictor(adapter_logits(encoder), self.temperature)
 
 
-def _means(rows: Floats, firsts: Ids) -> Floats:
-    sizes = np.diff(firsts, append=len(rows))
-    return (np.add.reduceat(rows, firsts) / sizes[:, None]).astype(np.float32)
+def _examples(gold: Sequence[Labelled]) -> Iterator[Example]:
+    """Each word's target is its probabilities and, in a last column, its weight.
+
+    What has no label gets the packaged encoder's own answer, so that training does not erase it.
+    """
+    for article, sentiments, events in gold:
+        words, indices = tokenize(article.text).words, np.array(heads.token_indices(article))
+        [encoding] = open_encoder().encode([words])
+        targets = heads.probabilities(encoding.logits["sentiment"])
+        weights = np.full(len(words), UNLABELLED_WEIGHT / len(words), np.float32)
+        for mentions, sentiment, kinds in zip(article.mentions, sentiments, events, strict=True):
+            places = indices[np.r_[tuple(mentions)]]
+            weights[places] = 1 / len(places)
+            if sentiment:
+                targets[places, :INSOLVENCY] = [label == sentiment for label in SENTIMENTS]
+            if kinds is not None:
+                targets[places, INSOLVENCY:] = [kind in kinds for kind in EVENT_KINDS]
+        yield Example(words, np.column_stack([targets, weights]))
 
 
-def _examples(lesson: Lesson, pieces: Pieces, size: int) -> Iterator[Example]:
-    ids, firsts = pieces.of_words(lesson.words)
-    sizes = np.diff(firsts, append=len(ids))
-    targets = np.repeat(lesson.targets / sizes[:, None], sizes, axis=0)
-    return windowed(pieces, ids, targets, size, MARGIN)
+def _loss(logits: "Tensor", targets: "Tensor") -> "Tensor":
+    from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+    sentiments, events, weights = targets[:, :INSOLVENCY], targets[:, INSOLVENCY:-1], targets[:, -1]
+    losses = cross_entropy(logits[:, :INSOLVENCY], sentiments, reduction="none")
+    of_events = binary_cross_entropy_with_logits(logits[:, INSOLVENCY:], events, reduction="none")
+    return ((losses + of_events.sum(1)) * weights).sum() / weights.sum()

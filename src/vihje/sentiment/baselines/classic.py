@@ -8,14 +8,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from vihje.document import Document, Sentiment
+from vihje.document import SENTIMENTS, Document, Sentiment
 from vihje.encoders import Encoder
 from vihje.encoders.vectors import WordVectors
 from vihje.errors import VihjeError, choose, needs_extra
 from vihje.sentiment.article import Article
-from vihje.sentiment.contexts import CONTEXTS, contexts
-from vihje.sentiment.gold import LABELS, labelled, languages_of
-from vihje.sentiment.judge import Judge, Model
+from vihje.sentiment.baselines.contexts import CONTEXTS, contexts
+from vihje.sentiment.gold import labelled, languages_of
+from vihje.sentiment.model import Model, Prediction, Predictor
 
 FEATURES = dict.fromkeys(["tfidf", "words", "encoder"])
 # skops builds no other types than these and those that it knows to be harmless.
@@ -58,24 +58,25 @@ class Classic(Model):
         encoder = options.base if options.features == "encoder" else None
         first = Normalizer() if vectors or encoder else TfidfVectorizer(token_pattern=r"\S+")
         pipeline = make_pipeline(first, cls.classifier(options))
-        texts = contexts([article for article, _ in gold], options.context)
-        labels = [label for _, labels in gold for label in labels]
+        texts = contexts([each.article for each in gold], options.context)
+        labels = [SENTIMENTS.index(label) for each in gold for label in each.sentiments]
         pipeline.fit(_embedder(vectors, encoder, "cpu")(texts), labels)
         saved = np.frombuffer(dumps(pipeline), np.uint8)
         return cls(languages_of(gold), options.context, vectors, encoder, saved)
 
-    def judge(self, device: str) -> Judge:
+    def predictor(self, device: str) -> Predictor:
         """These methods give no probability that could be trusted, and so no score."""
         with needs_extra("classic"):
             from skops.io import loads
         pipeline = loads(self.pipeline.tobytes(), trusted=TRUSTED)
         embed = _embedder(self.vectors, self.encoder, device)
 
-        def judge(articles: Sequence[Article]) -> list[Sentiment]:
+        def predict(articles: Sequence[Article]) -> list[Prediction]:
             texts = contexts(articles, self.context)
-            return [Sentiment(LABELS[at]) for at in pipeline.predict(embed(texts))] if texts else []
+            labels = pipeline.predict(embed(texts)) if texts else []
+            return [Prediction(Sentiment(SENTIMENTS[label])) for label in labels]
 
-        return judge
+        return predict
 
 
 class Svm(Classic):

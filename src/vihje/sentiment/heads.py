@@ -1,0 +1,112 @@
+"""From an encoder's logits for every word to each organisation's sentiment and events.
+
+At a mention, the logits say what its window reports of that organisation. Their mean over a
+sentence says what the sentence reports of anyone, which is how the evidence is chosen.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from vihje.document import EVENT_KINDS, SENTIMENTS, Event, Sentiment, Span
+from vihje.encoders import Encoder
+from vihje.encoders.tokens import tokenize
+from vihje.encoders.weights import Floats, softmax
+from vihje.sentiment.article import Article
+from vihje.sentiment.model import Prediction, Predictor
+from vihje.sentiment.references import with_references
+
+LANGUAGES = ["fi", "et", "sv", "en"]
+CLASSES = (*SENTIMENTS, *EVENT_KINDS)  # the first three share a softmax; each event has a sigmoid
+NEGATIVE, NEUTRAL, POSITIVE, INSOLVENCY = range(4)
+EVIDENCE_REACH = 8  # how many sentences may lie between a mention and its evidence
+
+
+def head_predictor(encoder: Encoder, head: str, temperature: float = 1.0) -> Predictor:
+    scale = np.array([temperature] * len(SENTIMENTS) + [1] * len(EVENT_KINDS), np.float32)
+
+    def predict(articles: Sequence[Article]) -> list[Prediction]:
+        pairs = zip(articles, word_logits(encoder, head, articles), strict=True)
+        return [
+            found for article, logits in pairs for found in predictions(article, logits / scale)
+        ]
+
+    return predict
+
+
+def word_logits(encoder: Encoder, head: str, articles: Sequence[Article]) -> list[Floats]:
+    """A row for each word of each article, from the pass that the other layers share."""
+    encodings = encoder.encode([tokenize(article.text).words for article in articles])
+    return [e.logits[head][token_indices(a)] for a, e in zip(articles, encodings, strict=True)]
+
+
+def token_indices(article: Article) -> list[int]:
+    """The encoder's token for each word. The two differ only in the full stops that they add."""
+    starts = [start for start, _ in tokenize(article.text).spans]
+    return (np.searchsorted(starts, [start for start, _ in article.spans], "right") - 1).tolist()
+
+
+def probabilities(logits: Floats) -> Floats:
+    events = (1 + np.tanh(logits[:, INSOLVENCY:] / 2)) / 2
+    return np.hstack([softmax(logits[:, :INSOLVENCY]), events], dtype=np.float32)
+
+
+def mention_logits(logits: Floats, mentions: Sequence[slice]) -> Floats:
+    return np.array([logits[words].mean(axis=0) for words in mentions])
+
+
+def pooled(mentions: Floats) -> Floats:
+    """An organisation's probabilities from those of its mentions. One mention can tell an event.
+
+    For the sentiment each mention weighs by how much it takes sides. A plain mean would let the
+    many neutral mentions of a long article drown its one piece of news.
+    """
+    weights = mentions[:, NEGATIVE] + mentions[:, POSITIVE] + 1e-9
+    sentiments = np.average(mentions[:, :INSOLVENCY], axis=0, weights=weights)
+    return np.concatenate([sentiments, mentions[:, INSOLVENCY:].max(axis=0)])
+
+
+def predictions(article: Article, logits: Floats) -> Iterator[Prediction]:
+    """One for each mentioned organisation."""
+    if not any(article.mentions):
+        return
+    places = [*filter(None, with_references(article, probabilities(logits)))]
+    at_places = [probabilities(mention_logits(logits, own)) for own in places]
+    evidence = _Evidence(article, logits, places, at_places)
+    for number, scores in enumerate(map(pooled, at_places)):
+        if scores[INSOLVENCY] > max(scores[NEGATIVE], 0.5):  # bad news, however calmly it is told
+            scores[:INSOLVENCY] = scores[INSOLVENCY], 0, 0
+        classes = [int(scores[:INSOLVENCY].argmax())]
+        classes += [at for at in range(INSOLVENCY, len(CLASSES)) if scores[at] > 0.5]
+        sentiment, *events = [
+            (CLASSES[at], round(float(scores[at]), 5), evidence.sentence(number, at))
+            for at in classes
+        ]
+        yield Prediction(Sentiment(*sentiment), [Event(*event) for event in events])
+
+
+class _Evidence:
+    """Finds the sentence that best shows that an organisation belongs to a class."""
+
+    def __init__(
+        self, article: Article, logits: Floats, places: list[list[slice]], at_places: list[Floats]
+    ) -> None:
+        self._article, self._at_places = article, at_places
+        self._sentences = [[article.sentence_of(words.start) for words in own] for own in places]
+        sums = np.add.reduceat(logits, article.bounds[:-1])
+        self._reported = probabilities(sums / np.diff(article.bounds)[:, None])
+        self._claimed = np.zeros_like(self._reported)  # by an organisation that the sentence names
+        for sentences, rows in zip(self._sentences, at_places, strict=True):
+            np.maximum.at(self._claimed, sentences, rows)
+
+    def sentence(self, organisation: int, column: int) -> Span:
+        """One that mentions it, or one nearby that is not about another organisation."""
+        reported, claimed = self._reported[:, column], self._claimed[:, column]
+        reach, ranked = 0 if column == NEUTRAL else EVIDENCE_REACH, []
+        for own, row in zip(
+            self._sentences[organisation], self._at_places[organisation], strict=True
+        ):
+            for near in range(max(own - reach, 0), min(own + reach + 1, len(reported))):
+                share = 1 if near == own else (1 - claimed[near]) / 2
+                ranked.append((-row[column] * share * reported[near], near))
+        return self._article.quote(min(ranked)[1])
