@@ -34,7 +34,7 @@ BUILT_IN = (
     ),
     Layer(
         "names",
-        "vihje.layers:_names",
+        "vihje.names:load",
         sources=("names", "name_list", "device"),
         has_offsets=True,
         is_neural=lambda settings: settings.names not in ("fast", "rules"),
@@ -111,12 +111,6 @@ def _load_topics(
     from vihje.topics import load
 
     return load(topics, subjects=subjects_for_topics(subjects, vocab), **others)
-
-
-def _names(names: str, name_list: Sequence[str], device: str) -> Step:
-    from vihje.names import load
-
-    return load(names, name_list, device)
 
 
 def _sentiment(sentiment: str | None, device: str) -> Step:

@@ -63,7 +63,7 @@ def test_a_killed_command_resumes_and_keeps_a_second_one_out(python, corpus, tmp
     first = python(*command, stdin=subprocess.PIPE)
     first.stdin.write(source.read_bytes())  # and it waits for more
     first.stdin.flush()
-    wait_for(lambda: any(path.stat().st_size for path in tmp_path.glob(".out*/*.ledger")))
+    wait_for(lambda: any(path.stat().st_size for path in tmp_path.glob(".out*/*.index")))
     with pytest.raises(VihjeError, match="another job is writing this"):
         Analyzer(only="keywords").run(["Kissa"], output)
     first.kill()
