@@ -1,14 +1,17 @@
-"""What every packaged tagger must do. `accurate` downloads its encoder the first time."""
+"""What every packaged tagger must do."""
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vihje import Analyzer
+from vihje.document import Document
 from vihje.errors import VihjeError
+from vihje.names.tagger import Tagger
 
 every_tagger = pytest.mark.parametrize("tagger", ["accurate", "fast", "rules"])
 networks = pytest.mark.parametrize("tagger", ["accurate", "fast"])
@@ -68,6 +71,36 @@ def test_odd_characters_read_as_the_plain_word(tagger, odd, usual):
 def test_a_heading_does_not_run_into_the_next_line(tagger):
     names = found(tagger, "Uusi johtaja on Anna Laine\nMatti Korhonen jää eläkkeelle.")
     assert [text for text, _, _ in names] == ["Anna Laine", "Matti Korhonen"]
+
+
+@every_tagger
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n \r\n", ".\n\n", "\u2029"])
+@pytest.mark.parametrize("name", ["Lakea", "Kuusikko Invest Oy", "Anna Laine"])
+def test_a_name_never_crosses_a_paragraph_break(tagger, name, gap):
+    text = f"Uusi vuokralainen on {name}{gap}{name} kertoi asiasta eilen."
+    mentions = [mention for mention, _, _ in found(tagger, text)]
+    assert not any(gap[-1] in mention for mention in mentions)
+    assert tagger != "accurate" or [mention.rstrip(".") for mention in mentions] == [name, name]
+
+
+def test_a_chunk_over_a_paragraph_break_is_two_mentions():
+    class AllOneName(Tagger):
+        def predictor(self, device):
+            return lambda texts: [np.eye(3)[[1] + [2] * (len(words) - 1)] for words in texts]
+
+    [names] = AllOneName(["ORG"], ["fi"], [1, 0]).recogniser("cpu")([Document("Lakea\n\nLakea Oy")])
+    assert [name.text for name in names] == ["Lakea", "Lakea Oy"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("sv", "Anna Lindqvist lämnar Ericsson och flyttar till Göteborg."),
+        ("en", "Mary Collins is leaving Ericsson and moving to Dublin."),
+    ],
+)
+def test_the_default_reads_swedish_and_english(language, text):
+    assert [kind for _, kind, _ in found("accurate", text, language)] == ["PER", "ORG", "LOC"]
 
 
 @every_tagger

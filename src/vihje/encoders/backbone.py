@@ -80,11 +80,6 @@ class Backbone:
         names = (f"{number}.{part}.{kind}" for part in LAYER_MODULES for kind in ("weight", "bias"))
         return {name: self.checkpoint.tensor(f"encoder.layer.{name}") for name in names}
 
-    def heads(self) -> dict[str, Floats]:
-        """A packed encoder's linear heads, as `names.weight`, `names.bias` and so on."""
-        tensors = self.packed.weights.unpack("heads.") if self.packed else {}
-        return {name.removeprefix("heads."): tensor for name, tensor in tensors.items()}
-
     def fingerprint(self, depth: int) -> str:
         """Tells these weights from any others, fine-tuned relatives too, wherever they lie."""
         digest = xxhash.xxh3_64()

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from vihje.encoders.adapter import Adapter, merged
 from vihje.encoders.backbone import Backbone
+from vihje.encoders.subwords import SubwordTokenizer
 from vihje.encoders.weights import Floats, Ids
 from vihje.errors import VihjeError
 
@@ -58,18 +59,17 @@ def forward(
     return linear("head", drop(x)) if "head.bias" in tensors else x
 
 
-def on_gpu(backbone: Backbone, adapter: Adapter | None) -> Callable[[Ids], Floats]:
+def on_gpu(
+    backbone: Backbone, adapter: Adapter | None
+) -> tuple[SubwordTokenizer, Callable[[Ids], Floats]]:
     if not torch.cuda.is_available():
         raise VihjeError("PyTorch finds no CUDA device here. Leave out --device cuda.")
     torch.backends.cuda.enable_cudnn_sdp(False)  # it would compile a kernel for each length
-    tensors, table = (
-        as_tensors(merged(backbone, adapter), "cuda"),
-        embedding_table(backbone, "cuda"),
-    )
+    tensors = as_tensors(merged(backbone, adapter), "cuda")
+    table = embedding_table(backbone, "cuda")
 
     def run(ids: Ids) -> Floats:
-        with torch.no_grad():
-            states = forward(backbone, tensors, table[torch.tensor(ids, device="cuda")], None)
+        states = forward(backbone, tensors, table[torch.tensor(ids, device="cuda")], None)
         return np.asarray(states.float().cpu())
 
-    return run
+    return backbone.tokenizer, run

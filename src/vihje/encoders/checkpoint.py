@@ -54,6 +54,9 @@ class Checkpoint:
         with self._opened(name) as tensor:
             return np.asarray(tensor[rows], np.float32)
 
+    def heads(self) -> dict[str, Floats]:
+        return {}
+
     def version(self) -> object:
         """Tells versions apart without the network: a hub name stays what it was at first use."""
         folder = Path(self.name).resolve()

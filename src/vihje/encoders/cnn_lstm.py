@@ -12,7 +12,7 @@ from vihje.encoders.examples import Example, Predict, TrainingOptions
 from vihje.encoders.runtime import run_batched, session
 from vihje.encoders.tokens import Words
 from vihje.encoders.weights import Floats, Ids, Weights, softmax
-from vihje.encoders.windows import windows
+from vihje.encoders.windows import joined, windows
 from vihje.encoders.word_features import WordFeaturizer
 from vihje.errors import needs_extra
 
@@ -64,9 +64,8 @@ class CnnLstm:
         def predict(texts: Sequence[Words]) -> list[Floats]:
             plans = [[*windows(len(words), WINDOW, MARGIN)] for words in texts]
             features = zip(map(featurize, texts), plans, strict=True)
-            parts = [slots[window.read] for slots, plan in features for window in plan]
-            rows = iter(run_batched(run, parts, BATCH_WORDS, lambda _, logits: softmax(logits)))
-            return [np.concatenate([next(rows)[window.kept] for window in plan]) for plan in plans]
+            inputs = [[slots[read] for read, _ in plan] for slots, plan in features]
+            return [*map(joined, plans, run_batched(run, BATCH_WORDS, inputs, softmax))]
 
         return predict
 

@@ -14,7 +14,7 @@ from vihje.encoders.bert import embedding_table
 from vihje.encoders.cnn_lstm import DILATIONS, EPSILON, MARGIN, WINDOW, CnnLstm
 from vihje.encoders.examples import Example
 from vihje.encoders.trainer import DEVICE, cross_entropy, fit, padded, shuffled_batches
-from vihje.encoders.weights import Weights
+from vihje.encoders.weights import Floats, Ids, Weights
 from vihje.encoders.windows import windows
 from vihje.encoders.word_features import SHAPES, SLOTS, UNKNOWN, WordFeaturizer, normalised
 from vihje.errors import problem
@@ -46,16 +46,14 @@ class Network(nn.Module):
     def forward(self, slots: Tensor, mask: Tensor) -> Tensor:
         rows, places = slots[..., :-1].unique(return_inverse=True)  # type: ignore[no-untyped-call]
         subwords = functional.embedding(places, self.table(rows)).flatten(2)
-        shapes = functional.embedding(
-            (slots[..., -1] - len(self.residual)).clamp(min=0), self.shapes
-        )
+        shapes = self.shapes[(slots[..., -1] - len(self.residual)).clamp(min=0)]
         x = functional.gelu(self.words(self.drop(torch.cat([subwords, shapes], 2)))).float()
         for norm, gates, step in zip(self.norms, self.gates, DILATIONS, strict=True):
             wide = functional.pad(norm(x) * mask[..., None], (0, 0, step, step))
             three = [wide[:, at : at + x.shape[1]] for at in (0, step, 2 * step)]
             x = x + self.drop(functional.glu(gates(torch.cat(three, 2))))
         x = self.LayerNorm(x) * mask[..., None]
-        with torch.autocast(DEVICE, enabled=False):  # cuDNN's half precision loses gradients
+        with torch.autocast(DEVICE, enabled=False):  # an LSTM in half precision loses gradients
             logits: Tensor = self.head(self.drop(x + self.lstm(x)[0]))
         return logits
 
@@ -75,14 +73,14 @@ def train_network(
     network = Network(vectors, examples[0].targets.shape[1], options).to(DEVICE)
     featurize = WordFeaturizer(subwords)
     parts = [
-        (featurize(example.words[window.read]), example.targets[window.read])
-        for example in examples
-        for window in windows(len(example.words), WINDOW, MARGIN)
+        (featurize(words[read]), targets[read].astype(np.float32))
+        for words, targets in examples
+        for read, _ in windows(len(words), WINDOW, MARGIN)
     ]
 
-    def loss(batch: list[tuple[np.ndarray, np.ndarray]]) -> Tensor:
+    def loss(batch: list[tuple[Ids, Floats]]) -> Tensor:
         slots, targets = map(padded, zip(*batch, strict=True))
-        return cross_entropy(network(slots, slots[..., -1] > 0), targets.float())
+        return cross_entropy(network(slots, slots[..., -1] > 0), targets)
 
     lengths = [len(slots) for slots, _ in parts]
     batches = shuffled_batches(parts, lengths, options)
@@ -99,15 +97,9 @@ def _choose_subwords(
 ) -> list[str]:
     """The Latin letters and marks, then the subwords that the most different words have."""
     everything = [UNKNOWN, *sorted(set(known) - {UNKNOWN})]
-    featurizer = WordFeaturizer(everything)
-    words = sorted(
-        {normalised(word) for word in set().union(*(example.words for example in examples))}
-    )
-    counts = Counter(
-        everything[subword]
-        for word in words
-        for subword in sorted({*chain(*featurizer.split(word))})
-    )
+    split = WordFeaturizer(everything).split
+    words = sorted({*map(normalised, set(chain(*(words for words, _ in examples))))})
+    counts = Counter(everything[at] for word in words for at in sorted({*chain(*split(word))}))
     counts.update(subword for subword in more if subword in known)
     letters = [p for p in everything if len(p.removeprefix("##")) == 1 and p[-1] < "\u0180"]
     return list(dict.fromkeys([UNKNOWN, *letters, *(p for p, _ in counts.most_common(limit))]))

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from vihje.encoders.adapter import Adapter, merged
 from vihje.encoders.backbone import Backbone
 from vihje.encoders.checkpoint import Checkpoint
 from vihje.encoders.packed import PackedEncoder
+from vihje.encoders.runtime import session
 from vihje.encoders.subwords import SubwordTokenizer
 from vihje.encoders.trie_tokenizer import open_tokenizer, save_tokenizer
 from vihje.encoders.weights import Floats, Ids, quantize
@@ -19,31 +21,32 @@ log = logging.getLogger(__name__)
 CODE = [Path(__file__).with_stem(name) for name in ("conversion", "graph", "trie_tokenizer")]
 
 
-class Converted:
-    """The adapters of one backbone share its tokenizer and word embeddings."""
+def on_cpu(
+    checkpoint: Checkpoint | PackedEncoder, adapter: Adapter | None
+) -> tuple[SubwordTokenizer, Callable[[Ids], Floats]]:
+    """The adapters of one backbone share its tokenizer and word embeddings in the cache."""
 
-    def __init__(self, checkpoint: Checkpoint | PackedEncoder, adapter: Adapter | None) -> None:
-        def write_network(folder: Path) -> None:
-            if adapter or isinstance(checkpoint, Checkpoint):
-                log.info("Converting the encoder to int8, in %s. This is done once.", folder.parent)
-            (folder / "bert.onnx").write_bytes(_bert(Backbone(checkpoint), adapter))
+    def write_network(folder: Path) -> None:
+        if isinstance(checkpoint, Checkpoint):
+            log.info("Converting the encoder to int8, in %s. This is done once.", folder.parent)
+        (folder / "bert.onnx").write_bytes(_bert(Backbone(checkpoint), adapter))
 
-        name = f"encoder-{Path(checkpoint.name.partition('@')[0]).name}"
-        inputs = [checkpoint.version(), *CODE]
-        tuned = digest(adapter.fingerprint, adapter.changes.floats.tobytes()) if adapter else "base"
-        folder = cached(f"{name}-{tuned}", write_network, *inputs, of_model=bool(adapter))
-        self.network = folder / "bert.onnx"
-        folder = cached(name, lambda new: _write_subwords(Backbone(checkpoint), new), *inputs)
-        settings = json.loads((folder / "settings.json").read_bytes())
-        self.tokenizer = SubwordTokenizer(open_tokenizer(folder), *settings)
-        self._checkpoint, self._table = checkpoint, folder / "embeddings.npy"
-
-    def word_embeddings(self, ids: Ids) -> Floats:
-        if isinstance(self._checkpoint, PackedEncoder):
-            return self._checkpoint.word_embeddings(ids)
+    def run(ids: Ids) -> Floats:
+        if isinstance(checkpoint, PackedEncoder):
+            return bert(checkpoint.word_embeddings(ids))
         # Mapped for each batch, or in time the whole table would count as our memory.
-        rows = np.load(self._table, mmap_mode="r")[ids]
-        return np.asarray(rows["values"] * rows["scale"][..., None])
+        rows = np.load(subwords / "embeddings.npy", mmap_mode="r")[ids]
+        return bert(rows["values"] * rows["scale"][..., None])
+
+    name = f"encoder-{Path(checkpoint.name.partition('@')[0]).name}"
+    tuned = digest(adapter.fingerprint, adapter.changes.floats.tobytes()) if adapter else "base"
+    inputs = [checkpoint.version(), *CODE]
+    network = cached(f"{name}-{tuned}", write_network, *inputs, of_model=bool(adapter))
+    subwords = cached(name, lambda folder: _write_subwords(Backbone(checkpoint), folder), *inputs)
+    # The fused norm is ten times slower, but models on hub encoders owe their exact scores to it.
+    bert = session(network / "bert.onnx", fuse_norms=isinstance(checkpoint, Checkpoint))
+    settings = json.loads((subwords / "settings.json").read_bytes())
+    return SubwordTokenizer(open_tokenizer(subwords), *settings), run
 
 
 def _write_subwords(backbone: Backbone, folder: Path) -> None:

@@ -15,6 +15,7 @@ from vihje.encoders.checkpoint import WORD_EMBEDDINGS, Checkpoint
 from vihje.encoders.weights import Floats, Ids, Weights
 
 PACKAGED = "packaged"  # stands where a hub name could
+FOLDER = Path(__file__).with_name(PACKAGED)
 # The values that four bits stand for. They lie closer near zero, where most weights are.
 _POSITIVE = np.array([0.038, 0.128, 0.224, 0.334, 0.448, 0.569, 0.745, 1], np.float32)
 LEVELS = np.concatenate([-_POSITIVE[::-1], _POSITIVE])
@@ -50,6 +51,10 @@ class PackedEncoder:
         pairs = _PAIRS.take(self.codes[ids], axis=0)
         return np.asarray(pairs.reshape(*pairs.shape[:-2], -1) * self.scales[ids][..., None])
 
+    def heads(self) -> dict[str, Floats]:
+        """The linear heads, as `names.weight`, `names.bias` and so on."""
+        return {name[len("heads.") :]: x for name, x in self.weights.unpack("heads.").items()}
+
     def version(self) -> object:
         return digest(self.scales.tobytes(), self.weights.floats.tobytes())
 
@@ -59,7 +64,7 @@ class PackedEncoder:
 
 def open_checkpoint(name: str) -> Checkpoint | PackedEncoder:
     """The packaged encoder, another in the same form, a folder from transformers, or a hub name."""
-    folder = Path(__file__).with_name(PACKAGED) if name == PACKAGED else name
+    folder = FOLDER if name == PACKAGED else name
     if name == PACKAGED or store.is_model(folder):
         return store.load(folder, "encoder", {"packed": PackedEncoder})
     return Checkpoint(name)

@@ -1,8 +1,11 @@
 """Run a network over many sequences, so that none depends on the others and no core is idle."""
 
-from collections import defaultdict
+import os
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence, Sized
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -30,26 +33,44 @@ def session(network: Path, *, fuse_norms: bool = True) -> Callable[[Floats], Flo
     return lambda x: running.run(None, {"x": x})[0]
 
 
+@cache
+def _workers() -> ThreadPoolExecutor:
+    """Threads that all networks share.
+
+    There are two for each core, so that it has work while one waits for the interpreter's lock,
+    and so that the three windows of an article keep two cores busy to the end.
+    """
+    return ThreadPoolExecutor(2 * cores(), "vihje-network")
+
+
+if hasattr(os, "register_at_fork"):  # threads do not survive a fork
+    os.register_at_fork(after_in_child=_workers.cache_clear)
+
+
 def run_batched(
     network: Callable[[Ids], Floats],
-    sequences: Sequence[Ids],
     batch_length: int,
-    reduce: Callable[[int, Floats], Result],
-) -> list[Result]:
-    """What `reduce` makes of each sequence's number and output, from batches of about that length.
-
-    Each caller has its own threads, so that a short text does not queue behind a whole book.
-    """
-
-    def run(batch: list[int]) -> dict[int, Result]:
-        outputs = network(np.stack([sequences[at] for at in batch]))
-        return {at: reduce(at, output) for at, output in zip(batch, outputs, strict=True)}
-
+    texts: Sequence[Sequence[Ids]],
+    reduce: Callable[[Floats], Result],
+) -> list[list[Result]]:
+    """For each window of each text, what `reduce` makes of the network's output."""
+    sequences = [*chain(*texts)]
     results: dict[int, Result] = {}
-    with ThreadPoolExecutor(cores(), "vihje-network") as threads:
-        for part in threads.map(run, _equally_long(sequences, batch_length)):
-            results |= part
-    return [results[at] for at in range(len(sequences))]
+
+    def run(batch: list[int]) -> None:
+        outputs = network(np.stack([sequences[at] for at in batch]))
+        results.update(zip(batch, map(reduce, outputs), strict=True))
+
+    pending: deque[Future[None]] = deque()
+    most = 2 * cores()  # so that another caller's short text does not queue behind a whole book
+    for batch in _equally_long(sequences, batch_length):
+        if len(pending) == most:
+            pending.popleft().result()
+        pending.append(_workers().submit(run, batch))
+    for future in pending:
+        future.result()
+    ordered = (results[at] for at in range(len(sequences)))
+    return [[*islice(ordered, len(windows))] for windows in texts]
 
 
 def _equally_long(sequences: Sequence[Sized], batch_length: int) -> Iterator[list[int]]:

@@ -10,7 +10,7 @@ import numpy as np
 from vihje.encoders.tokens import Words, sentence_starts
 from vihje.encoders.trie_tokenizer import Tokenize
 from vihje.encoders.weights import Ids
-from vihje.encoders.windows import windows
+from vihje.encoders.windows import Window, windows
 from vihje.text.morphology import LONGEST_WORD
 from vihje.text.tokens import plain
 
@@ -45,16 +45,20 @@ class SubwordTokenizer:
         sizes = np.fromiter(map(len, split), np.int32, len(split))
         return np.fromiter(chain(*split), np.int32), sizes.cumsum(dtype=np.int32) - sizes
 
-    def with_special_tokens(self, ids: Ids) -> Ids:
-        return np.concatenate([[self._cls], ids, [self._sep]], dtype=np.int32)
+    def cut(
+        self, ids: Ids, size: int, margin: int, breaks: Sequence[int] = ()
+    ) -> tuple[list[Ids], list[Window]]:
+        """The network's inputs, with their special tokens, and where in `ids` each lies."""
+        plan = [*windows(len(ids), min(size, self.max_length), margin, breaks)]
+        return [np.hstack([self._cls, ids[read], self._sep], dtype="i4") for read, _ in plan], plan
 
     def windows(self, words: Words) -> Iterator[WordWindow]:
         """How a text is cut, in training and in use alike."""
         ids, firsts = self.of_words(words)
         breaks = firsts[sentence_starts(words)].tolist() if self._by_sentence else []
-        for read, kept in windows(len(ids), min(WINDOW, self.max_length), MARGIN, breaks):
+        for window, (read, kept) in zip(*self.cut(ids, WINDOW, MARGIN, breaks), strict=True):
             own = slice(*firsts.searchsorted([read.start + kept.start, read.start + kept.stop]))
-            yield WordWindow(self.with_special_tokens(ids[read]), own, firsts[own] - read.start + 1)
+            yield WordWindow(window, own, firsts[own] - read.start + 1)
 
     def _tokenize_word(self, word: str) -> list[int]:
         # RoBERTa knows the beginning of a word by the space before it.

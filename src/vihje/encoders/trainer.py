@@ -15,6 +15,8 @@ from vihje.progress import track
 log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# On a processor without instructions for it, bfloat16 is slower than float32.
+BFLOAT16 = DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()
 WARM_UP = 0.06  # the share of steps in which the rate rises, before it falls to nothing
 SORTED_BATCHES = 50
 
@@ -34,7 +36,7 @@ def fit(
         optimizer, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)
     )
     for step, batch in enumerate(track(batches, "Training"), 1):
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=BFLOAT16):
             value = loss(batch)
         torch.autograd.backward(value)
         torch.nn.utils.clip_grad_norm_(trained, 1.0)

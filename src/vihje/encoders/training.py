@@ -77,7 +77,7 @@ def _windows(backbone: Backbone, example: Example) -> Iterator[tuple[Ids, Ids, F
 def _new_head(backbone: Backbone, head: str, classes: Sequence[str]) -> dict[str, Tensor]:
     weight = (torch.randn(len(classes), backbone.hidden_size) * 0.01).numpy()
     bias = np.zeros(len(classes), np.float32)
-    heads = backbone.heads()
+    heads = backbone.checkpoint.heads()
     for row, name in enumerate(backbone.checkpoint.config.get(head, []) if heads else []):
         if name in classes:
             own = classes.index(name)

@@ -6,6 +6,10 @@ from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
+import numpy as np
+
+from vihje.encoders.weights import Floats
+
 FULLNESS = 0.92  # of a window, on average, which leaves room to move its end to a sentence's
 
 
@@ -27,6 +31,11 @@ def windows(length: int, size: int, margin: int, breaks: Sequence[int] = ()) -> 
         for start, end in pairwise([begin, *cuts, stop]):
             first = max(start - margin, begin)
             yield Window(slice(first, min(end + margin, stop)), slice(start - first, end - first))
+
+
+def joined(plan: Sequence[Window], outputs: Sequence[Floats]) -> Floats:
+    """A row for each place of the sequence, from a row for each place of each window."""
+    return np.concatenate([rows[kept] for (_, kept), rows in zip(plan, outputs, strict=True)])
 
 
 def _chosen_breaks(length: int, size: int, breaks: Sequence[int]) -> Iterator[int]:

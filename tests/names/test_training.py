@@ -4,9 +4,9 @@ import pytest
 
 from vihje import Analyzer
 from vihje.document import Document, Name
+from vihje.encoders import packed
 from vihje.errors import VihjeError
 from vihje.names import open_model
-from vihje.names.teaching import calibrated
 from vihje.training import train
 
 FRAMES = ["Tänään {} ui joessa.", "Eilen illalla näkyi {}.", "Kalastajan saalis oli {} ja muuta."]
@@ -38,6 +38,22 @@ def test_every_method_learns_the_users_own_types(method, options, tmp_path):
     assert analyzer({"text": "", "title": "Hauki"}).names == []
 
 
+def test_a_model_starts_from_the_packaged_head_and_holds_its_own_encoder(tmp_path, monkeypatch):
+    gold = [
+        marked(FRAMES[0], "Pekka", "PER"),
+        marked(FRAMES[1], "Hauki"),
+        marked("{}", "Oulu", "LOC"),
+    ]
+    train("names", gold, tmp_path, options={"epochs": 1, "rank": 2})
+    monkeypatch.setattr(packed, "FOLDER", tmp_path / "gone")
+    analyzer = Analyzer(only="names", names=tmp_path, language="fi")
+    names = analyzer("Liisa Virtanen muutti Tampereelle.").names
+    assert [(name.text, name.type) for name in names] == [
+        ("Liisa Virtanen", "PER"),
+        ("Tampereelle", "LOC"),
+    ]
+
+
 def test_a_student_learns_from_its_teacher_what_the_gold_lacks(options, tmp_path):
     gold, text = [marked(FRAMES[0], "Pekka", "PER")], "Hän muutti viime vuonna Helsinkiin."
     given = {"teacher": "fast", "unlabelled": [{"text": text}] * 4, "options": options["fast"]}
@@ -48,7 +64,7 @@ def test_a_student_learns_from_its_teacher_what_the_gold_lacks(options, tmp_path
 
 def test_calibration_brings_scores_to_the_share_that_is_right():
     gold = [marked("Hän asuu nyt {}.", "Helsingissä", kind) for kind in ["LOC", "ORG"] * 20]
-    [[name]] = calibrated(open_model("fast"), gold).finder("cpu")(gold[:1])
+    [[name]] = open_model("fast").calibrated(gold).recogniser("cpu")(gold[:1])
     assert name.score == pytest.approx(0.5, abs=0.05)
 
 
@@ -59,9 +75,9 @@ def test_calibration_brings_scores_to_the_share_that_is_right():
         ([replace(GOLD[0], text="Väärä teksti tässä.")], {}, "Count offsets"),
         (GOLD, {"teacher": "fast"}, "--unlabelled"),
         (GOLD, {"teacher": "fast", "unlabelled": GOLD}, "does not know FISH"),
-        (GOLD, {"teacher": "rules", "unlabelled": GOLD}, "no chances"),
+        (GOLD, {"teacher": "rules", "unlabelled": GOLD}, "'rules' cannot be used here"),
     ],
 )
-def test_what_cannot_teach_is_refused(data, given, message, tmp_path):
+def test_what_cannot_be_trained_on_is_refused(data, given, message, tmp_path):
     with pytest.raises(VihjeError, match=message):
         train("names", data, tmp_path, method="crf", **given)
