@@ -1,5 +1,0 @@
-"""Temporary aliases."""
-
-# ruff: noqa
-# mypy: ignore-errors
-from vihje.encoders.subwords import SubwordTokenizer as Pieces
