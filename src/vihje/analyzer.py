@@ -116,7 +116,7 @@ class Analyzer:
         if settings.archive:
             from vihje.archive import Archive
 
-            self._callback = Archive(settings.archive, create=True).adding
+            self._callback = Archive(settings.archive, True, settings.project).adding
 
     def __reduce__(self) -> tuple[Callable[..., "Analyzer"], tuple[Settings, JobSpec]]:
         return _unpickled, (with_absolute_paths(self.settings), self._spec)

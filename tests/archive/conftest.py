@@ -3,7 +3,7 @@ import re
 import pytest
 
 from vihje.archive import Archive
-from vihje.document import Document, Organisation, Sentiment, Span, Subject
+from vihje.document import Document, Event, Organisation, Sentiment, Span, Subject
 
 
 @pytest.fixture
@@ -18,12 +18,16 @@ def archive(path):
 
 @pytest.fixture(scope="session")
 def news():
-    """Makes an analysed document. Each company is (mention, name, code, sentiment, link score)."""
+    """Makes an analysed document. Each company is (mention, name, code, sentiment, link score).
+
+    Kinds of event may follow the sentiment, as in "negative, insolvency".
+    """
 
     def company(text, mention, name=None, code=None, tone=None, score=0.99, alternatives=None):
         spans = [Span(*found.span(), mention) for found in re.finditer(mention, text)]
-        sentiment = tone and Sentiment(tone, 0.9)
-        return Organisation(name or mention, code, code and score, spans, alternatives, sentiment)
+        label, *kinds = tone.split(", ") if tone else [None]
+        judged = label and Sentiment(label, 0.9), [Event(kind, 0.8) for kind in kinds] or None
+        return Organisation(name or mention, code, code and score, spans, alternatives, *judged)
 
     def make(text, *companies, language="fi", name=None, subjects=None, topics=None, **metadata):
         return Document(

@@ -1,3 +1,5 @@
+import codecs
+import csv
 import json
 
 import pytest
@@ -27,6 +29,24 @@ def test_search_shows_a_page_or_exports_everything(run):
     records = run("search", "news.db").stdout.splitlines()
     assert (len(page["hits"]), page["total"]) == (2, len(records))
     assert "among the inputs" in run("search", "news.db", "-o", "news.db").stderr
+
+
+def test_a_sheet_has_a_row_for_each_story(run, tmp_path):
+    Archive("news.db").add({"text": "=1+1 on kaksi, älä väitä muuta."})
+    assert run("search", "news.db", "--stories", "-o", "stories.csv").exit_code == 0
+    assert (tmp_path / "stories.csv").read_bytes().startswith(codecs.BOM_UTF8)
+    with (tmp_path / "stories.csv").open(encoding="utf-8-sig", newline="") as file:
+        texts = [row["text"] for row in csv.DictReader(file)]
+    assert len(texts) == Archive("news.db").search().total
+    assert "'=1+1 on kaksi, älä väitä muuta." in texts
+
+
+def test_the_only_project_with_decisions_needs_no_naming(run):
+    Archive("news.db", project="books").decide_subject(1, "urn:a", True)
+    assert "urn:a" in run("archive", "decisions", "news.db").stdout
+    Archive("news.db", project="maps").decide_subject(1, "urn:b", True)
+    assert "books, maps. Add --project" in run("archive", "decisions", "news.db").stderr
+    assert "urn:b" in run("archive", "decisions", "news.db", "--project", "maps").stdout
 
 
 def test_decisions_are_exported_and_documents_deleted(run):

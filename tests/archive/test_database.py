@@ -1,13 +1,15 @@
+import os
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from vihje.archive import Archive, Place, Query, is_archive
+from vihje.archive import Archive, Place, Query, UnavailableError, database, is_archive
 from vihje.archive.database import VERSION
 from vihje.document import Document
 from vihje.errors import VihjeError
@@ -37,11 +39,61 @@ def test_an_archive_of_version_1_still_opens(path, news):
     assert [source.name for source in hit.sources] == ["a.example", "b.example"]
     (gold,) = archive.decided()
     assert (gold.subjects[0].uri, gold.rejected_subjects[0].uri) == ("urn:pankrot", "urn:sport")
-    text = archive.story(1).document.text
+    text = archive.get(1).document.text
     known, copy = (news(text, language="et", url=f"https://{host}.example/1") for host in "ac")
     assert archive.add([known, copy]) == [(1, "again"), (1, "copy")]
     archive.delete(1)
     assert archive.search("avaldus").total == 0
+
+
+@pytest.fixture
+def old(path):
+    run_sql(path, Path(__file__).with_name("version-1-wordings.sql").read_text(encoding="utf-8"))
+    return path
+
+
+@pytest.fixture
+def read_only(monkeypatch):
+    """Rights do not bind the superuser, whom tests may run as."""
+
+    def forbid(folder):
+        access = os.access
+        monkeypatch.setattr(os, "access", lambda p, m: folder != Path(p) and access(p, m))
+
+    return forbid
+
+
+def test_the_other_wordings_of_version_1_become_documents(old, news):
+    archive = Archive(old)
+    hires, fires, birds, mushrooms = (archive.get(number) for number in (1, 7, 2, 8))
+    assert ("irtisanoo" in fires.document.text, fires.story) == (True, hires.story)
+    assert ([one.id for one in hires.sources], hires.date) == (["a", "c"], "2026-05-02")
+    assert archive.find(Query("irtisanoa", analysed=False)) == [7]
+    assert (birds.title, mushrooms.title) == ("Suomen linnut", "Suomen sienet")
+    assert sorted(archive.find(Query("haldur"))) == [3, 4]
+    assert archive.add([mushrooms.document, news("Uusi juttu.")]) == [(8, "again"), (9, "new")]
+
+
+def test_every_project_inherits_the_decisions_of_version_1(old):
+    books, classes = Archive(old, project="books"), Archive(old, project="classes")
+    books.decide_subject(2, "urn:ykl:58", None)
+    for archive, accepted in (books, ["linnut"]), (classes, ["linnut", "Eläintiede"]):
+        labels = [[one.label for one in gold.subjects] for gold in archive.decided()]
+        assert labels == [accepted, ["pankrot"], ["teade"]]
+        assert archive.search(Query(subject=["urn:ykl:58"])).total == len(accepted) - 1
+        assert archive.find(Query(organisation=["9900003-0"], sentiment=["neutral"])) == [1]
+        assert archive.find(Query(organisation=["Korvike"], sentiment=["negative"])) == [5]
+
+
+def test_an_archive_that_may_only_be_read_can_be_searched(old, news, read_only):
+    new = old.with_name("new.sqlite")
+    Archive(new, create=True).add([news("Suomen sienet.")])
+    before = {file: file.read_bytes() for file in old.parent.iterdir()}
+    read_only(old.parent)
+    assert [Archive(file).search("sieni").total for file in (old, new)] == [1, 1]
+    with pytest.raises(UnavailableError, match="readonly"):
+        Archive(new).delete(1)
+    assert {file: file.read_bytes() for file in old.parent.iterdir()} == before
 
 
 def test_a_later_version_is_refused(archive, path):
@@ -80,7 +132,7 @@ def test_odd_values_and_blank_documents_pass_through(tmp_path):
     )
     documents = [Document(""), odd, Document(" \n", error="unreadable")]
     assert list(archive.adding(documents)) == documents
-    stored = archive.story(archive.search("pari").hits[0].number).document
+    stored = archive.get(archive.search("pari").hits[0].number).document
     assert (len(stored.text), stored.metadata["n"], archive.search().total) == (16, None, 1)
 
 
@@ -89,7 +141,7 @@ def test_an_acknowledged_decision_survives_a_kill(archive, path, news):
     with subprocess.Popen([sys.executable, "-c", DECIDER, path], stdout=subprocess.PIPE) as child:
         acknowledged = {f"urn:{int(child.stdout.readline())}" for _ in range(15)}
         child.kill()
-    assert acknowledged <= Archive(path).story(1).decisions.subjects.keys()
+    assert acknowledged <= Archive(path).get(1).decisions.subjects.keys()
 
 
 def test_writers_and_readers_work_at_once(path, news):
@@ -103,7 +155,7 @@ def test_writers_and_readers_work_at_once(path, news):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(work, range(4)))
     archive = Archive(path)
-    assert (archive.search().total, len(archive.story(1).decisions.subjects)) == (33, 32)
+    assert (archive.search().total, len(archive.get(1).decisions.subjects)) == (33, 32)
 
 
 def test_a_deleted_document_leaves_no_byte_behind(archive, path, news):
@@ -113,18 +165,56 @@ def test_a_deleted_document_leaves_no_byte_behind(archive, path, news):
     text = "Qwzxname Oy kertoi qwzxword salaisuuden kaikille, jotka halusivat kuulla. " * 80
     secret = news(text, ("Qwzxname",), subjects=["qwzxsubject"], title="qwzxtitle", name="qwzxid")
     with closing(sqlite3.connect(path)) as other:  # which keeps the log from being removed
-        other.execute("SELECT * FROM stories").fetchall()
+        other.execute("SELECT * FROM texts").fetchall()
         archive.add(others(0))
-        (number, _), _ = archive.add([secret, news(text, url="https://qwzxhost.example")])
+        copy = news(text, title="qwzxtitle", url="https://qwzxhost.example")
+        (number, _), _ = archive.add([secret, copy])
+        archive.of("other").decide_subject(number, "urn:qwzx", True, "qwzxlabel")
         archive.decide_link(number, Place(0), "qwzxcode", "Qwzxlink")
         archive.add(others(60))
         assert archive.search("qwzxword").total == 1
         assert b"qwzx" in Path(f"{path}-wal").read_bytes()
-        archive.delete(number)
+        assert archive.delete(number)
         assert not [f for f in path.parent.iterdir() if b"qwzx" in f.read_bytes().lower()]
     assert (archive.search("qwzxword").total, archive.search("kissa").total) == (0, 120)
     assert archive.organisations() == []
     assert archive.add([secret]) == [(122, "new")]
+
+
+def has_secret(path):
+    return any(b"qwzx" in file.read_bytes().lower() for file in path.parent.iterdir())
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, sqlite3.OperationalError("disk is full")])
+@pytest.mark.parametrize("next_write", ["delete", "decide"])
+def test_the_next_write_finishes_an_erasure(archive, path, news, monkeypatch, stop, next_write):
+    archive.add([news("Salainen qwzxword."), news("Kissa kehrää.")])
+    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+        patch.setattr(database, "_erase", Mock(side_effect=stop))
+        assert not archive.delete(1)
+    assert (archive.search().total, has_secret(path)) == (1, True)
+    archive.delete(1) if next_write == "delete" else archive.decide_subject(2, "urn:a", True)
+    assert not has_secret(path)
+
+
+def test_a_reader_delays_only_the_erasure(archive, path, news):
+    archive.add([news("Salainen qwzxword."), news("Kissa kehrää.")])
+    with closing(sqlite3.connect(path)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM texts")
+        reader.execute("SELECT * FROM texts").fetchall()
+        assert not archive.delete(1)
+        assert archive.decide_subject(2, "urn:a", True).is_reviewed
+        reader.rollback()
+        archive.mark([2], "seen")
+        assert not has_secret(path)
+
+
+def test_a_name_goes_with_the_only_document_that_gave_it(archive, path, news):
+    names = "Korvike AS", "Qwzxname AS"
+    archive.add(news(f"Juttu {n}.", ("Juttu", name, "1")) for n, name in enumerate(names))
+    assert archive.coverage("1").label == "Qwzxname AS"
+    archive.delete(2)
+    assert (archive.coverage("1").label, has_secret(path)) == ("Korvike AS", False)
 
 
 def test_a_wrong_number_deletes_nothing(archive, news):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from vihje.archive import Place, Query
-from vihje.document import Keyword
+from vihje.document import Keyword, Organisation, Span, Subject
 from vihje.errors import VihjeError
 
 TEXT = "Korvike sai trahvi. Kuusevaik kasvas ja Korvike kahanes."
@@ -18,7 +18,7 @@ def first(archive, news):
 
 
 def summary(archive):
-    named = archive.story(1).document.organisations
+    named = archive.get(1).document.organisations
     return [(one.name, one.code, one.sentiment and one.sentiment.label) for one in named]
 
 
@@ -28,11 +28,11 @@ def labels(subjects):
 
 def test_a_later_analysis_keeps_the_layers_that_it_did_not_compute(archive, news, first):
     archive.add([replace(news(TEXT), keywords=[Keyword("trahv")])])
-    assert archive.story(1).document == replace(first, keywords=[Keyword("trahv")])
+    assert archive.get(1).document == replace(first, keywords=[Keyword("trahv")])
     archive.add([news(TEXT, ("Korvike", "Korvike OÜ", "3"), RESIN)])  # only organisations
     assert summary(archive) == [("Korvike OÜ", "3", "neutral"), ("Kuusevaik AS", "2", "positive")]
-    archive.add([news(TEXT, ("Korvike", None, None, "negative"))])  # only sentiment, no register
-    assert summary(archive) == [("Korvike OÜ", "3", "negative"), ("Kuusevaik AS", "2", "positive")]
+    archive.add([news(TEXT, ("Korvike",), ("Kuusevaik",))])  # a register that has lost them
+    assert summary(archive) == [("Korvike", None, "neutral"), ("Kuusevaik", None, "positive")]
 
 
 def test_decisions_on_subjects_outlast_a_later_analysis(archive, news, first):
@@ -40,7 +40,7 @@ def test_decisions_on_subjects_outlast_a_later_analysis(archive, news, first):
     archive.decide_subject(1, "urn:b", True)
     archive.decide_subject(1, "urn:x", True, "x")
     archive.add([news(TEXT, subjects=["a", "d", "e", "f"])])
-    document = archive.story(1).document
+    document = archive.get(1).document
     assert (labels(document.subjects), labels(document.rejected_subjects)) == ([*"defbx"], ["a"])
     assert {one.label for one in archive.search().facets["subject"]} == {*"defbx"}
     (gold,) = archive.decided()
@@ -80,6 +80,75 @@ def test_undoing_brings_the_analysis_back(archive, first):
     archive.undo_link(1, Place(0))
     assert archive.decide_sentiment(1, Place(0), None).document == first
     assert list(archive.decided()) == []
+
+
+def test_withdrawing_shows_what_the_model_said_before_it_learned(archive, news, first):
+    archive.decide_subject(1, "urn:a", False)
+    archive.decide_subject(1, "urn:x", True, "x")
+    archive.add([replace(first, subjects=[Subject("urn:x", "x", 1.0), *first.subjects[1:]])])
+    archive.decide_subject(1, "urn:a", None)
+    assert sorted(labels(archive.decide_subject(1, "urn:x", None).document.subjects)) == [*"abc"]
+
+
+def test_findings_and_decisions_belong_to_their_project(archive, news, first):
+    other = archive.of("classes")
+    assert other.get(1).document.subjects is None
+    other.add([replace(news(TEXT, subjects=["58"]), error="No sentiment.")])
+    other.decide_subject(1, "urn:58", True)
+    other.set_state("watch list", ["Korvike"])
+    assert (archive.get(1).document, list(archive.decided())) == (first, [])
+    assert [one.label for one in other.search().facets["subject"]] == ["58"]
+    assert (other.organisations(), archive.projects()) == ([], ["classes", "default"])
+    assert (other.state("watch list"), archive.state("watch list")) == (["Korvike"], None)
+
+
+def test_events_are_corrected_and_exported(archive, news):
+    archive.add([news(TEXT, (*SHOP, "negative, lawsuits"), (*RESIN, "neutral, losses"))])
+    archive.decide_events(1, Place(0), ["fines and sanctions", "insolvency"])
+    archive.decide_sentiment(1, Place(20), "positive")
+    counts = {one.value: one.count for one in archive.search().facets["event"]}
+    assert counts == {"insolvency": 1, "fines and sanctions": 1, "losses": 1}
+    ((shop, resin),) = (gold.organisations for gold in archive.decided("sentiment"))
+    assert [event.kind for event in shop.events] == ["insolvency", "fines and sanctions"]
+    assert (shop.sentiment, resin.events) == (None, None)  # which nobody judged
+    archive.decide_events(1, Place(0), [])
+    assert [gold.organisations[0].events for gold in archive.decided("events")] == [[]]
+    archive.decide_events(1, Place(0), None)
+    assert archive.coverage("1").negative[0].events == ["lawsuits"]
+
+
+def test_a_false_organisation_is_removed_until_that_is_withdrawn(archive, first):
+    stored = archive.decide_removed(1, Place(index=0), True)
+    assert [correction.removed for _, correction in stored.organisations] == [True, None]
+    assert [one.label for one in archive.organisations()] == ["Kuusevaik AS"]
+    assert archive.decide_removed(1, Place(index=0), False).document == first
+
+
+def test_two_organisations_in_a_title_stay_apart_when_linked_alike(archive, news):
+    spans = Span(0, 7, "Korvike", field="title"), Span(11, 20, "Kuusevaik", field="title")
+    named = [Organisation(span.text, title_mentions=[span]) for span in spans]
+    archive.add([replace(news("Pood.", title="Korvike ja Kuusevaik"), organisations=named)])
+    for index in 1, 0:
+        archive.decide_link(1, Place(index=index), "7", "Emafirma AS")
+    archive.decide_sentiment(1, Place(index=1), "negative")
+    archive.undo_link(1, Place(index=1))
+    assert summary(archive) == [("Emafirma AS", "7", None), ("Kuusevaik", None, "negative")]
+
+
+def test_an_unlinked_organisation_is_called_by_its_base_form(archive, news):
+    archive.add([news("Koneelle tuli sakko. Fiskarsille ei.", ("Fiskarsille", "Fiskars Oyj", "1"))])
+    archive.decide_link(1, Place(index=0), None)
+    assert summary(archive) == [("Fiskars", None, None)]
+
+
+def test_a_review_queue_has_the_least_sure_first(archive, news):
+    subjects = ([Subject("urn:a", "a", score)] for score in (0.9, 0.2, 0.5))
+    archive.add(replace(news(f"Kirja {n}"), subjects=own) for n, own in enumerate(subjects))
+    assert archive.find(Query(sort="uncertain")) == [2, 3, 1]
+    archive.decide_subject(2, "urn:a", False)
+    archive.mark([1], "reviewed")
+    assert (archive.mark([3], "seen")[0].is_seen, archive.get(1).is_seen) == (True, False)
+    assert archive.find(Query(reviewed=False)) == [3]
 
 
 def test_a_decision_on_what_is_not_there_is_refused(archive, first):

@@ -89,17 +89,96 @@ def test_facets_count_all_that_was_found(archive):
         "subject": {"trahvid": 1},
         "organisation": {"Kastemaa Piim AS": 2, "Korvike AS": 2, "Swedbank": 1},
         "sentiment": {"negative": 3, "positive": 1},
+        "event": {},
+        "review": {"unreviewed": 3},
         "date": {"2025-03-03": 1, "2025-03-20": 1, "2025-04-01": 1},
     }
 
 
-def test_each_facet_finds_as_many_as_it_says(archive):
-    for kind, counts in archive.search().facets.items():
-        for one in counts:
-            dates = {"start": one.value, "end": one.value}
-            assert (
-                len(found(archive, **dates if kind == "date" else {kind: one.value})) == one.count
-            )
+def test_after_a_sentiment_organisations_are_counted_by_their_own(archive):
+    counts = archive.search(Query(sentiment=["negative"])).facets["organisation"]
+    assert {one.label: one.count for one in counts} == {"Kastemaa Piim AS": 2, "Korvike AS": 1}
+
+
+def test_a_filter_only_narrows(archive):
+    both = ["negative", "positive"]
+    assert found(archive, sentiment=both) == [3]
+    assert found(archive, sentiment=both, organisation=["19900028"]) == []
+    assert found(archive, start="2025-03-10", date=["2025-03"]) == [4]
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    return Archive(tmp_path / "fresh.sqlite", create=True)
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "wanted", "unwanted"),
+    [
+        ("fi", "sakko", "sakkoja", "sakasti"),
+        ("fi", "sakon", "sakot", "sakka"),
+        ("fi", "laina", "lainoistaan", "lain"),
+        ("fi", "tulosta", "tuloksen", "tuli"),
+        ("fi", "aika", "aikana", "aikoi"),
+        ("fi", "valittaa", "valitti", "välitti"),
+        ("fi", "Jolla", "Jollan puhelin", "mies, joka tuli ja jolla oli"),
+        ("fi", '"Neste"', "Nesteen tulos", "kirkas neste"),
+        ("fi", "Lomautukset", "lomautusta", "loma"),
+        ("et", "Yle", "Yle teatas", "Üle saja, üle tuhande"),
+        ("et", "yle", "Yle teatas", "üle saja"),
+        ("et", '"Euroopa Liit"', "Euroopa Liidus", "Euroopa ja Liit"),
+        ("et", '"kogu Euroopa Liit"', "kogu Euroopa Liidus", "kogu maa Euroopa Liidus"),
+        ("sv", "konkurs", "konkursen", "konkurrens"),
+        ("en", "layoff", "layoffs", "lay"),
+        ("ru", "Сбербанк", "Сбербанк", "банк"),
+    ],
+)
+def test_a_word_finds_its_own_forms_only(fresh, news, language, query, wanted, unwanted):
+    fresh.add(news(text, language=language) for text in (wanted, unwanted))
+    (hit,) = fresh.search(query).hits
+    assert (hit.number, len(hit.snippet.matches)) == (1, 1)
+
+
+def test_a_word_is_read_in_each_documents_own_language(fresh, news):
+    fresh.add([news("Võttis laenu.", language="et"), news("Uus laki.", language="et")])
+    assert found(fresh, "laen") == [1]
+    fresh.add([news("Kissa kehrää.")])  # in Finnish, `laen` is a form of `laki`
+    assert found(fresh, "laen") == [1]
+
+
+def test_relevance_favours_titles_and_repeats(fresh, news):
+    rest = " Muuta asiaa on paljon." * 5
+    fresh.add(
+        [
+            news(rest, title="Lakko"),
+            news("Lakko, lakon." + rest, title="Uutta"),
+            news("Lakko." + rest),
+        ]
+    )
+    fresh.add(news(f"Kissa {n}") for n in range(9))
+    assert (found(fresh, "lakko"), found(fresh, "lakko", sort="relevance")) == (
+        [3, 2, 1],
+        [1, 2, 3],
+    )
+
+
+def test_an_unlinked_company_is_one_in_any_inflection(fresh, news):
+    fresh.add(news(f"{name} epäillään.", (name,)) for name in ("Applea", "Apple"))
+    assert [(one.label, one.count, one.code) for one in fresh.organisations()] == [
+        ("Apple", 2, None)
+    ]
+
+
+def test_a_date_is_shown_as_what_it_is(fresh, news):
+    dates = None, "2024", "2205-03-01", "2024-01-01", "2024-01-09"
+    fresh.add(news(f"Korvike {n}", SHOP, date=date) for n, date in enumerate(dates))
+    results, coverage = fresh.search(), fresh.coverage("19900028")
+    assert {hit.number: hit.date for hit in results.hits} == {
+        **{1: None, 2: "2024", 3: None, 4: "2024-01-01", 5: "2024-01-09"}
+    }
+    assert [one.value for one in results.facets["date"]] == ["2024-01-01", "2024-01-09"]
+    assert (results.undated, coverage.undated, len(coverage.coverage)) == (3, 3, 9)
+    assert (found(fresh, date=["2024-01"]), found(fresh, start="2024")) == ([5, 4], [5, 4, 2])
 
 
 def test_sentiment_is_toward_the_chosen_organisation(archive):
@@ -139,5 +218,5 @@ def test_weeks_begin_on_monday(tmp_path, news):
 
 def test_organisations_are_found_by_a_beginning_or_a_code(archive):
     assert [one.code for one in archive.organisations()] == ["19900011", "19900028", None]
-    for query in "pii", "AS Kastemaa P", "19900011":
+    for query in "pii", "AS Kastemaa P", "Kastemaa Piimale", "19900011":
         assert [one.label for one in archive.organisations(query)] == ["Kastemaa Piim AS"]

@@ -2,26 +2,31 @@
 
 import logging
 import threading
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from copy import copy
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import partial
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
 
-from vihje.archive import coverage
-from vihje.archive.catalogue import Catalogue
-from vihje.archive.database import Database, MissingError
-from vihje.archive.decisions import TRAINABLE, Decisions, Ruling, Verdict
-from vihje.archive.facets import file_under_facets, withdraw
-from vihje.archive.intake import Arrival, Outcome
-from vihje.archive.search import SENTIMENTS, Query, Results, Snapshot
-from vihje.archive.story import Place, Story
-from vihje.document import Document, batches
+from vihje.archive import coverage, database, sheet
+from vihje.archive.database import SHARED, Database, MissingError, get_state, scalar
+from vihje.archive.decisions import TRAINABLE, Decisions, Verdict
+from vihje.archive.facets import drop_unused_labels, save_analysis
+from vihje.archive.index import FacetIndex
+from vihje.archive.intake import Incoming, Outcome, as_stored, document_key, find_document
+from vihje.archive.migration import migrate
+from vihje.archive.search import Query, Results, Snapshot, timestamp
+from vihje.archive.stored import Place, Stored
+from vihje.config import DEFAULT
+from vihje.document import EVENT_KINDS, SENTIMENTS, Document, batches
 from vihje.errors import VihjeError, choose
 from vihje.formats import as_documents
+from vihje.formats.sheets import Sheet
 
 log = logging.getLogger(__name__)
 BATCH = 256, 500_000  # documents or characters in one transaction, for which other writers wait
@@ -30,22 +35,39 @@ BATCH = 256, 500_000  # documents or characters in one transaction, for which ot
 class Archive:
     """Documents, their findings and people's decisions, in one SQLite file.
 
-    Any number of threads and processes may use it at once. It holds nothing open between calls.
+    Every project sees all the documents, but only its own findings and decisions. Any number of
+    threads and processes may use the file at once. Nothing is held open between calls.
     """
 
-    def __init__(self, path: str | PathLike[str], create: bool = False) -> None:
-        self._database = Database(Path(path))
-        self._database.check(create)
-        self._catalogue, self._updating = Catalogue.empty(), threading.Lock()
+    def __init__(
+        self, path: str | PathLike[str], create: bool = False, project: str | None = None
+    ) -> None:
+        self.project, self._database = project or DEFAULT, Database(Path(path))
+        if self._database.version(create) == 1:
+            self._spare = TemporaryDirectory(ignore_cleanup_errors=True)
+            self._database = migrate(self._database, Path(self._spare.name, "archive"))
+        self._indexes, self._updating = defaultdict[str, FacetIndex](FacetIndex), threading.Lock()
+
+    def of(self, project: str) -> "Archive":
+        """The same file as another project sees it."""
+        other = copy(self)
+        other.project = project
+        return other
+
+    def projects(self, decided: bool = False) -> list[str]:
+        """Those that have findings in it, or only those that have decisions."""
+        query = "SELECT DISTINCT project FROM analyses" + " WHERE decisions IS NOT NULL" * decided
+        with self._database.reading() as db:
+            return sorted(name for (name,) in db.execute(query) if name != SHARED)
 
     def add(self, documents: object, arrived: datetime | None = None) -> list[tuple[int, Outcome]]:
-        """Store documents or records together. Gives each one's story, and whether it was known."""
-        arrivals = [*map(Arrival, as_documents(documents))]
-        if not all(arrival.document.titled_text.strip() for arrival in arrivals):
+        """Store documents or records together. Gives each one's number, and if it was known."""
+        now = timestamp(arrived or datetime.now(UTC))
+        incoming = [Incoming(document, now) for document in as_documents(documents)]
+        if not all(one.document.titled_text.strip() for one in incoming):
             raise VihjeError("A document with no text cannot be archived.")
         with self._database.writing() as db:
-            now = _stamp(arrived or datetime.now(UTC))
-            return [arrival.store(db, now) for arrival in arrivals]
+            return [one.store(db, self.project) for one in incoming]
 
     def adding(self, documents: Iterable[Document]) -> Iterator[Document]:
         """Pass documents on unchanged, each once it is stored."""
@@ -53,52 +75,75 @@ class Archive:
         for batch in batches(documents, *BATCH):
             seen.update(how for _, how in self.add(d for d in batch if d.titled_text.strip()))
             yield from batch
-        message = "%s: %d new, %d from another source of a known story, %d there already."
+        message = "%s: %d new, %d known from another source, %d there already."
         log.info(message, self._database.path, seen["new"], seen["copy"], seen["again"])
 
-    def number_of(self, document: Document) -> int | None:
-        """The story that this very document is a source of, if it has been added."""
+    def numbers_of(self, documents: Iterable[Document]) -> list[int | None]:
+        """The number of each, if its title and text have been added from anywhere."""
         with self._database.reading() as db:
-            return Arrival(document).known_as(db)
+            return [find_document(db, document_key(as_stored(one))) for one in documents]
 
-    def story(self, number: int) -> Story:
+    def get(self, number: int) -> Stored:
         with self._database.reading() as db:
-            return Story.load(db, number)
+            return Stored.load(db, self.project, number)
 
-    def stories(self, numbers: Sequence[int]) -> Iterator[Story]:
-        """Those that are still there. A slow reader holds up no writer."""
+    def get_many(self, numbers: Sequence[int], without: Collection[str] = ()) -> Iterator[Stored]:
+        """Those that are still there, without some layers. A slow reader holds up no writer."""
         for start in range(0, len(numbers), BATCH[0]):
             batch = []
             with self._database.reading() as db:
                 for number in numbers[start : start + BATCH[0]]:
                     with suppress(MissingError):
-                        batch.append(Story.load(db, number))
+                        batch.append(Stored.load(db, self.project, number, without))
             yield from batch
 
-    def delete(self, *numbers: int) -> None:
-        """Remove stories with their sources and decisions, leaving no byte of them in the file."""
+    def delete(self, *numbers: int) -> bool:
+        """Remove documents from every project. Says if their bytes are gone from the file too.
+
+        If a reader, a full disk or a kill prevents that, the next write finishes it.
+        """
         with self._database.writing() as db:
+            is_resumed = get_state(db, SHARED, "erasure")
             for number in dict.fromkeys(numbers):
-                Story.load(db, number)
-                db.execute("DELETE FROM stories WHERE number = ?", [number])
-                db.execute("DELETE FROM sources WHERE story = ?", [number])
+                query = "SELECT 1 FROM changes WHERE document = ?"
+                if not (is_resumed and abs(number) < 1 << 63 and scalar(db, query, number)):
+                    Stored.load(db, self.project, number, most_sources=1)
+                db.execute("DELETE FROM documents WHERE number = ?", [number])
                 db.execute("DELETE FROM terms WHERE rowid = ?", [number])
-            db.execute("DELETE FROM sketches WHERE story NOT IN (SELECT number FROM stories)")
-            withdraw(db, numbers)
-        self._database.scrub()
+                for table in "texts", "sources", "analyses":
+                    db.execute(f"DELETE FROM {table} WHERE document = ?", [number])
+                db.execute("REPLACE INTO changes VALUES (NULL, ?)", [number])
+            db.execute("DELETE FROM sketches WHERE story NOT IN (SELECT number FROM documents)")
+            drop_unused_labels(db)
+            database.set_state(db, SHARED, "erasure", "vacuum")
+        return not self.of(SHARED).state("erasure")
 
     def search(self, query: Query | str = "", offset: int = 0, limit: int = 20) -> Results:
-        """A page of hits, newest first, and the facets of all of them."""
+        """A page of hits, with near copies folded, and the facets of all the hits."""
         with self._snapshot() as snapshot:
             return snapshot.search(Query(query) if isinstance(query, str) else query, offset, limit)
 
     def find(self, query: Query) -> list[int]:
-        """The numbers of all the stories that fit, newest first."""
+        """The numbers of all the documents that fit, near copies included."""
         with self._snapshot() as snapshot:
-            return snapshot.catalogue.newest(snapshot.chosen(query))
+            return [*snapshot.find(query).tolist()]
 
-    def arrived_since(self, moment: datetime) -> list[int]:
-        return self._numbers("arrived >= ?", _stamp(moment))
+    def sheet(self, query: Query, offset: int = 0, limit: int | None = None) -> Sheet:
+        """The columns' widths by name, and a row for each hit."""
+        with self._snapshot() as snapshot:
+            index = snapshot.index
+            hits = index.fold(snapshot.find(query))[offset:][:limit].tolist()
+        return sheet.WIDTHS, (
+            sheet.story_row(one, [*self.get_many(index.copies(one.number))])
+            for one in self.get_many(hits, without=("names", "keywords"))
+        )
+
+    def arrivals(self, since: datetime) -> dict[int, int]:
+        """The numbers of what has arrived since then, each with a revision that changes with it."""
+        query = """SELECT number, revision FROM documents JOIN changes ON document = number
+                   WHERE arrived >= ?"""
+        with self._database.reading() as db:
+            return dict(sorted(db.execute(query, [timestamp(since)])))
 
     def organisations(self, name: str = "", limit: int = 10) -> list[coverage.Covered]:
         with self._snapshot() as snapshot:
@@ -112,68 +157,125 @@ class Archive:
 
     def decide_subject(
         self, number: int, uri: str, accepted: bool | None, label: str | None = None
-    ) -> Story:
-        """Accept a subject, suggested or not, or reject it. None takes the decision back."""
+    ) -> Stored:
+        """Accept a subject, suggested or not, or reject it. None withdraws the decision."""
 
-        def change(story: Story) -> Decisions:
-            shown = [*(story.document.subjects or []), *(story.document.rejected_subjects or [])]
+        def change(stored: Stored) -> Decisions:
+            shown = [*(stored.document.subjects or []), *(stored.document.rejected_subjects or [])]
             known_as = next((one.label for one in shown if one.uri == uri), None) or label
             verdict = None if accepted is None else Verdict(accepted, known_as)
-            return story.decisions.with_verdict(uri, verdict)
+            return stored.decisions.with_verdict(uri, verdict)
 
-        return self._decide(number, change)
+        return self._decide([number], change)[0]
 
-    def decide_link(self, number: int, at: Place, code: str | None, name: str = "") -> Story:
+    def decide_link(self, number: int, at: Place, code: str | None, name: str = "") -> Stored:
         """Say which organisation one is. With no code, it is in no register."""
+        stored, code = self.get(number), code or None
+        name = name or stored.name_for(stored.correction(at).original, code)
+        return self._correct(number, at, link=[name, code])
 
-        def link(ruling: Ruling) -> Ruling:
-            return replace(ruling, link=(name or ruling.name_for(code), code or None))
+    def undo_link(self, number: int, at: Place) -> Stored:
+        return self._correct(number, at, link=None)
 
-        return self._rule(number, at, link)
-
-    def undo_link(self, number: int, at: Place) -> Story:
-        return self._rule(number, at, partial(replace, link=None))
-
-    def decide_sentiment(self, number: int, at: Place, label: str | None) -> Story:
-        """None takes the decision back."""
+    def decide_sentiment(self, number: int, at: Place, label: str | None) -> Stored:
+        """None withdraws the decision."""
         if label is not None:
-            choose("sentiment", label, SENTIMENTS)
-        return self._rule(number, at, partial(replace, sentiment=label))
+            choose("sentiment", label, dict.fromkeys(SENTIMENTS))
+        return self._correct(number, at, sentiment=label)
 
-    def decided(self, layer: str = "subjects") -> Iterator[Document]:
+    def decide_events(self, number: int, at: Place, kinds: Collection[str] | None) -> Stored:
+        """Give all the kinds of event that hold, which may be none. None withdraws the decision."""
+        for kind in kinds or ():
+            choose("event", kind, dict.fromkeys(EVENT_KINDS))
+        events = None if kinds is None else [kind for kind in EVENT_KINDS if kind in kinds]
+        return self._correct(number, at, events=events)
+
+    def decide_removed(self, number: int, at: Place, removed: bool) -> Stored:
+        """Say that something is no organisation, or withdraw that."""
+        return self._correct(number, at, removed=removed or None)
+
+    def mark(
+        self, numbers: Iterable[int], mark: Literal["seen", "reviewed"], on: bool = True
+    ) -> list[Stored]:
+        def change(stored: Stored) -> Decisions:
+            marks = stored.decisions.marks
+            return replace(stored.decisions, marks=marks | {mark} if on else marks - {mark})
+
+        return self._decide(numbers, change)
+
+    def decided(self, layer: str = "subjects") -> "Decided":
         """Training data: the documents on which people decided, with only their decisions."""
-        choose("layer", layer, dict.fromkeys(TRAINABLE))
-        stories = self.stories(self._numbers("decisions IS NOT NULL"))
-        return filter(None, (story.gold(layer) for story in stories))
+        choose("layer", layer, TRAINABLE)
+        return Decided(self, self._database, layer)
 
-    def _rule(self, number: int, at: Place, amend: Callable[[Ruling], Ruling]) -> Story:
-        def change(story: Story) -> Decisions:
-            earlier = story.ruling(at)
-            return story.decisions.with_ruling(earlier, amend(earlier))
-
-        return self._decide(number, change)
-
-    def _decide(self, number: int, change: Callable[[Story], Decisions]) -> Story:
-        with self._database.writing() as db:
-            decisions = change(Story.load(db, number)).dumped()
-            db.execute("UPDATE stories SET decisions = ? WHERE number = ?", [decisions, number])
-            story = Story.load(db, number)
-            file_under_facets(db, story)
-        return story
-
-    def _numbers(self, condition: str, *values: str) -> list[int]:
+    def state(self, name: str) -> Any:
+        """A JSON value that the project keeps here, such as its watch list, or None."""
         with self._database.reading() as db:
-            rows = db.execute(f"SELECT number FROM stories WHERE {condition}", values)
-            return sorted(number for (number,) in rows)
+            return get_state(db, self.project, name)
+
+    def set_state(self, name: str, value: object) -> None:
+        with self._database.writing() as db:
+            database.set_state(db, self.project, name, value)
+
+    def _correct(self, number: int, at: Place, **decided: Any) -> Stored:
+        def change(stored: Stored) -> Decisions:
+            earlier = stored.correction(at)
+            return stored.decisions.with_correction(earlier, earlier._replace(**decided))
+
+        return self._decide([number], change)[0]
+
+    def _decide(
+        self, numbers: Iterable[int], change: Callable[[Stored], Decisions]
+    ) -> list[Stored]:
+        with self._database.writing() as db:
+            before = [Stored.load(db, self.project, number) for number in numbers]
+            after = [replace(stored, decisions=change(stored)) for stored in before]
+            for stored in after:
+                save_analysis(db, self.project, stored)
+        return after
 
     @contextmanager
     def _snapshot(self) -> Iterator[Snapshot]:
         with self._database.reading() as db:
-            # The first read fixes the snapshot, so under the lock none is older than the catalogue.
+            # The first read fixes the snapshot, so under the lock none is older than the index.
             with self._updating:
-                catalogue = self._catalogue = self._catalogue.updated(db)
-            yield Snapshot(db, catalogue)
+                index = self._indexes[self.project].updated(db, self.project)
+                self._indexes[self.project] = index
+            yield Snapshot(db, self.project, index)
 
 
-def _stamp(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="seconds")
+@dataclass(frozen=True)
+class Decided:
+    """A project's decisions on a layer, as documents. `learn` keeps a model in line with them."""
+
+    archive: Archive
+    database: Database
+    layer: str
+
+    def __iter__(self) -> Iterator[Document]:
+        stored = self.archive.get_many([number for number, *_ in self._rows()])
+        return filter(None, (one.gold(self.layer) for one in stored))
+
+    @property
+    def origin(self) -> str:
+        return f"{self.archive.of(SHARED).state('id')}/{self.archive.project}"
+
+    def versions(self) -> dict[int, tuple[int, str | None]]:
+        """By a hash that changes with its verdicts on subjects, each one's number and language."""
+        return {version: (number, code) for number, version, code in self._rows() if version}
+
+    def documents(self, numbers: Sequence[int]) -> Iterator[tuple[int, Document]]:
+        stored = self.archive.get_many(numbers)
+        return ((one.number, gold) for one in stored if (gold := one.gold("subjects")))
+
+    def learned_before(self) -> list[bytes]:
+        """The keys of the texts that a model may have learned from version 1 of the archive."""
+        return [*map(bytes.fromhex, self.archive.of(SHARED).state("learned before") or ())]
+
+    def _rows(self) -> list[tuple[int, int | None, str | None]]:
+        query = """SELECT number, verdicts, language FROM analyses AS a INDEXED BY decided_analyses
+                   JOIN documents ON number = document
+                   WHERE decisions IS NOT NULL AND project IN (?1, '') AND (project = ?1 OR NOT
+                   EXISTS (SELECT 1 FROM analyses WHERE document = a.document AND project = ?1))"""
+        with self.database.reading() as db:
+            return sorted(db.execute(query, [self.archive.project]))

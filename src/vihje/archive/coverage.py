@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vihje.archive.catalogue import Moments
 from vihje.archive.database import MissingError, storable
-from vihje.archive.facets import TONES, key_of, tone_of, value_of
-from vihje.archive.search import SHOWN, UNREAD, Count, Query, Snapshot
-from vihje.archive.story import Source, Story
-from vihje.learning.arrays import Integers
+from vihje.archive.facets import FLAGS, events_of, key_of, sentiment_of, value_of
+from vihje.archive.search import SHOWN, Count, Query, Snapshot, count_flags
+from vihje.archive.stored import Source, Stored
+from vihje.document import EVENT_KINDS, SENTIMENTS, Organisation
+from vihje.text.spelling import readings
 
 LATEST = 10
 MOST_PERIODS = 45
-STEPS = {"day": "D", "week": "W", "month": "M", "year": "Y"}
+STEPS = {"D": "day", "W": "week", "M": "month", "Y": "year"}
+BAD = sum(FLAGS[name] for name in ("negative", *EVENT_KINDS))
 
 
 @dataclass(frozen=True)
@@ -26,19 +27,20 @@ class Covered(Count):
 class Period:
     date: str  # its first day
     unrated: int
-    positive: int
-    neutral: int
     negative: int
+    neutral: int
+    positive: int
 
 
 @dataclass(frozen=True)
 class BadNews:
     number: int
-    date: str
+    date: str | None
     title: str | None
     sources: Sequence[Source]
     sentence: str
     score: float | None
+    events: list[str]
 
 
 @dataclass(frozen=True)
@@ -49,64 +51,63 @@ class Coverage:
     total: int
     step: str
     coverage: list[Period]
-    negative: list[BadNews]
+    undated: int  # stories in no period, since they have no date or a vaguer one
+    events: list[Count]
+    negative: list[BadNews]  # the latest with a negative sentiment or an event
     alongside: list[Count]
 
 
 def organisations(archive: Snapshot, name: str, limit: int) -> list[Covered]:
-    """The most covered of those with a word that begins so, or with that code."""
-    counts = archive.catalogue.counts(archive.catalogue.everything())
+    """The most covered of those with that code, or with a word that begins so in any inflection."""
+    counts = archive.index.counts(archive.index.among(archive.index.newest))
     if key := key_of("organisation", name):
-        query = """SELECT number FROM facets WHERE kind = 'organisation'
-                   AND (instr(' ' || key, ?) OR value = ?)"""
-        rows = archive.db.execute(query, [f" {key}", storable(name).strip()])
-        counts = counts * np.isin(np.arange(len(counts)), [number for (number,) in rows])
-    best = archive.catalogue.commonest("organisation", counts, limit)
+        *before, last = key.split()
+        forms = {form for language in ("fi", "et") for form in readings(last, language)}
+        starts = [" ".join(["", *before, form]) + " " * (form != last) for form in forms]
+        holds = " OR ".join(["instr(' ' || key || ' ', ?)"] * len(starts))
+        query = f"""SELECT coalesce(facet, number) FROM labels
+                    WHERE kind = 'organisation' AND (value = ? OR {holds})"""
+        rows = archive.db.execute(query, [storable(name).strip(), *starts])
+        counts = counts * np.isin(np.arange(len(counts)), [facet for (facet,) in rows])
+    best = archive.index.commonest("organisation", counts, limit)
     return [*map(_covered, archive.counted(best, counts))]
 
 
 def coverage(archive: Snapshot, given: str, dates: Query) -> Coverage:
-    catalogue = archive.catalogue
+    index = archive.index
     if not (facets := archive.facets("organisation", given)):
         raise MissingError(f"The archive has no organisation {given!r:.80}.")
-    facet = max(facets, key=lambda facet: (catalogue.tones([facet]) >= 0).sum())  # of namesakes
-    tones = catalogue.tones([facet])
-    chosen = archive.chosen(dates) & (tones >= 0)
-    counts = catalogue.counts(chosen)
+    facet = max(facets, key=lambda facet: (index.flags([facet]) >= 0).sum())  # of namesakes
+    flags, numbers = index.flags([facet]), archive.find(dates)
+    numbers = numbers[flags[numbers] >= 0]
+    chosen, rows = index.among(numbers), index.fold(numbers)
+    counts = index.counts(chosen)
     own = _covered(*archive.counted([facet], counts))
     counts[facet] = 0
-    latest = catalogue.newest(chosen & (tones == TONES.index("negative")), 0, LATEST)
+    timeline = index.timeline(chosen, "".join(STEPS), MOST_PERIODS)
+    table = np.zeros((len(timeline.starts), 1 + len(SENTIMENTS)), int)
+    columns = sum(at * (flags & FLAGS[name] > 0) for at, name in enumerate(SENTIMENTS, 1))
+    np.add.at(table, (timeline.periods, np.take(columns, timeline.rows)), 1)
+    days = map(str, timeline.starts.astype("M8[D]"))
+    latest = rows[flags[rows] & BAD > 0][:LATEST].tolist()
     return Coverage(
-        *(own.value, own.label, own.code, own.count),
-        *_periods(catalogue.moments[chosen], tones[chosen]),
-        [_bad_news(Story.load(archive.db, number, UNREAD), own.value) for number in latest],
-        archive.counted(catalogue.commonest("organisation", counts, SHOWN), counts),
+        *(own.value, own.label, own.code, own.count, STEPS[timeline.unit]),
+        coverage=[Period(day, *row) for day, row in zip(days, table.tolist(), strict=True)],
+        undated=len(rows) - len(np.unique(timeline.rows)),
+        events=count_flags(flags[rows], EVENT_KINDS),
+        negative=[_bad_news(archive.load(number), own.value) for number in latest],
+        alongside=archive.counted(index.commonest("organisation", counts, SHOWN), counts),
     )
 
 
 def _covered(count: Count) -> Covered:
-    is_linked = count.value != key_of("organisation", count.label)
+    is_linked = count.value != value_of(Organisation(count.label))
     return Covered(count.value, count.label, count.count, count.value if is_linked else None)
 
 
-def _bad_news(story: Story, value: str) -> BadNews:
-    named = story.document.organisations or []
-    own = next(one for one in named if (value_of(one), tone_of(one)) == (value, "negative"))
-    score = own.sentiment.score if own.sentiment else None
-    return BadNews(story.number, story.date, story.title, story.sources, story.sentence(own), score)
-
-
-def _periods(moments: Moments, tones: Integers) -> tuple[str, list[Period]]:
-    """In the shortest step that a chart has room for."""
-    if not len(moments):
-        return "day", []
-    for step, unit in STEPS.items():
-        lag = np.timedelta64(3 * (step == "week"), "D")  # NumPy's weeks begin on Thursday
-        periods = (moments + lag).astype(f"datetime64[{unit}]")
-        places = (periods - periods.min()).astype(int)
-        if places.max() < MOST_PERIODS:
-            break
-    table = np.zeros((places.max() + 1, len(TONES)), int)
-    np.add.at(table, (places, tones), 1)
-    days = (periods.min() + np.arange(len(table))).astype("datetime64[D]") - lag
-    return step, [Period(str(day), *row) for day, row in zip(days, table.tolist(), strict=True)]
+def _bad_news(stored: Stored, value: str) -> BadNews:
+    named = [one for one in stored.document.organisations or [] if value_of(one) == value]
+    own = max(named, key=lambda one: (bool(one.events), sentiment_of(one) == "negative"))
+    score = own.sentiment.score if own.sentiment and sentiment_of(own) == "negative" else None
+    about = stored.number, stored.date, stored.title, stored.sources
+    return BadNews(*about, stored.sentence(own), score, events_of(own))

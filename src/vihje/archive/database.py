@@ -1,19 +1,25 @@
 """The SQLite file: its version, its transactions, and what to say when it fails."""
 
 import json
+import logging
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
 
 from vihje.errors import VihjeError, problem
 from vihje.formats.records import SURROGATE
 
+log = logging.getLogger(__name__)
 APPLICATION = int.from_bytes(b"Vihj")
-VERSION = 1
-PATIENCE = 120  # seconds to wait for another writer, who may be rewriting the whole file
+VERSION = 2
+TIMEOUT = 120  # seconds to wait for another writer, who may be rewriting the whole file
+SHARED = ""  # in place of a project, for what belongs to the whole file
 
 
 class MissingError(VihjeError):
@@ -24,7 +30,7 @@ class UnavailableError(VihjeError):
     """The file is locked, full, damaged or gone."""
 
 
-def is_archive(path: str | PathLike[str]) -> bool:
+def is_archive(path: str | os.PathLike[str]) -> bool:
     """By the first bytes, which any SQLite file has. Opening it says if it is another's."""
     if not Path(path).is_file():
         return False
@@ -37,8 +43,29 @@ def storable(text: str) -> str:
     return SURROGATE.sub("\ufffd", text)
 
 
-def dumped(value: object) -> str:
+def to_json(value: object) -> str:
     return storable(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str))
+
+
+def scalar(db: sqlite3.Connection, query: str, *values: object) -> Any:
+    """The first column of the first row, or None."""
+    return next(iter(db.execute(query, values).fetchone() or ()), None)
+
+
+def get_state(db: sqlite3.Connection, project: str, name: str) -> Any:
+    query = "SELECT value FROM state WHERE project = ? AND name = ?"
+    return json.loads(scalar(db, query, project, name) or "null")
+
+
+def set_state(db: sqlite3.Connection, project: str, name: str, value: object) -> None:
+    db.execute("REPLACE INTO state VALUES (?, ?, ?)", [project, name, to_json(value)])
+
+
+def create_tables(db: sqlite3.Connection) -> None:
+    for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
+        db.execute(statement)
+    db.execute(f"PRAGMA application_id = {APPLICATION}")
+    db.execute(f"PRAGMA user_version = {VERSION}")
 
 
 @dataclass(frozen=True)
@@ -47,75 +74,96 @@ class Database:
 
     path: Path
 
-    def check(self, create: bool) -> None:
+    @property
+    def is_writable(self) -> bool:
+        file = self.path.resolve()
+        return all(os.access(path, os.W_OK) for path in (file, file.parent) if path.exists())
+
+    def version(self, create: bool) -> int:
+        """Check that the file is an archive, or make it one."""
         if not (create or self.path.exists()):
             remedy = "Make one with `vihje analyze ... --archive FILE`."
             raise problem(self.path, "there is no such archive", remedy)
-        with self._connected("rwc" if create else "rw") as db:
+        with self.connected("rwc" if create else "rw") as db:
             if create and _is_empty(db):
-                _create(db)
-            if _pragma(db, "application_id") != APPLICATION:
+                with self._lock():
+                    db.executescript("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE")
+                    if _is_empty(db):  # unless another process was quicker
+                        create_tables(db)
+                    db.execute("COMMIT")
+            if scalar(db, "PRAGMA application_id") != APPLICATION:
                 raise self._foreign()
-            if _pragma(db, "user_version") > VERSION:
+            if (version := int(scalar(db, "PRAGMA user_version"))) > VERSION:
                 cause = "a later version of Vihje made this archive"
                 raise problem(self.path, cause, "Upgrade Vihje.")
+        return version
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """One snapshot, whatever is written meanwhile."""
-        with self._connected() as db:
+        with self.connected() as db:
             db.execute("BEGIN")
             yield db
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and on the disk when the block ends."""
-        with self._connected() as db:
+        """All or nothing, and on the disk when the block ends. It finishes any erasure too."""
+        with self.connected() as db, self._lock():
             db.execute("BEGIN IMMEDIATE")
             yield db
             db.execute("COMMIT")
-
-    def scrub(self) -> None:
-        """Deleted words linger in the text index, between a page's rows and in the log."""
-        with self._connected() as db:
-            db.execute("INSERT INTO terms (terms) VALUES ('optimize')")
-            db.execute("VACUUM")
-            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise sqlite3.OperationalError("a reader keeps deleted text in the log")
+            try:
+                _erase(db)
+            except sqlite3.OperationalError as error:
+                message = "%s: deleted text stays in the file until the next write (%s)."
+                log.warning(message, self.path, error)
 
     @contextmanager
-    def _connected(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
-        address = f"{self.path.absolute().as_uri()}?mode={mode}"
+    def connected(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
+        file = self.path.resolve()
+        if not self.is_writable:  # a reader needs a log beside the file, or a promise of no writer
+            mode = "ro" if Path(f"{file}-wal").exists() else "ro&immutable=1"
+        address = f"{file.as_uri()}?mode={mode}"
         try:
-            with closing(sqlite3.connect(address, PATIENCE, isolation_level=None, uri=True)) as db:
+            with closing(sqlite3.connect(address, TIMEOUT, isolation_level=None, uri=True)) as db:
                 db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
                 yield db
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, OSError) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
                 raise self._foreign() from error
             remedy = "Check its folder, your rights, the free space, and what else has it open."
             message = problem(self.path, f"the archive cannot be used ({error})", remedy)
-            raise UnavailableError(message) from error
+            raise UnavailableError(str(message)) from error
+
+    def _lock(self) -> FileLock:
+        """SQLite before 3.51.3 can lose a commit that another connection makes during a checkpoint.
+
+        Only writers checkpoint, and they hold this lock until they have (sqlite.org/wal.html).
+        """
+        return FileLock(f"{self.path.resolve()}-lock", TIMEOUT, poll_interval=0.01)
 
     def _foreign(self) -> VihjeError:
         remedy = "Name a file that `vihje analyze --archive` made."
         return problem(self.path, "this is not a Vihje archive", remedy)
 
 
-def _pragma(db: sqlite3.Connection, name: str) -> int:
-    return int(db.execute(f"PRAGMA {name}").fetchone()[0])
-
-
 def _is_empty(db: sqlite3.Connection) -> bool:
-    return not (_pragma(db, "schema_version") or _pragma(db, "application_id"))
+    return not (scalar(db, "PRAGMA schema_version") or scalar(db, "PRAGMA application_id"))
 
 
-def _create(db: sqlite3.Connection) -> None:
-    db.execute("BEGIN IMMEDIATE")
-    if _is_empty(db):  # unless another process was quicker
-        for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
-            db.execute(statement)
-        db.execute(f"PRAGMA application_id = {APPLICATION}")
-        db.execute(f"PRAGMA user_version = {VERSION}")
-    db.execute("COMMIT")
-    db.execute("PRAGMA journal_mode = WAL")
+def _erase(db: sqlite3.Connection) -> None:
+    """Deleted words linger in the text index, between a page's rows and in the log.
+
+    The file records which step is due, so that another write can go on after a kill.
+    """
+    if get_state(db, SHARED, "erasure") == "vacuum":
+        db.execute("INSERT INTO terms (terms) VALUES ('optimize')")
+        db.execute("VACUUM")
+        set_state(db, SHARED, "erasure", "checkpoint")
+        db.execute("PRAGMA busy_timeout = 1000")  # our own readers are quicker than this
+    else:
+        db.execute("PRAGMA busy_timeout = 0")
+    if get_state(db, SHARED, "erasure"):
+        if scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise sqlite3.OperationalError("another program is reading it")
+        set_state(db, SHARED, "erasure", None)

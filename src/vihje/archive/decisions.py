@@ -4,12 +4,18 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from vihje.archive.database import dumped
-from vihje.document import Document, Organisation, Sentiment, Subject
+from vihje.archive.database import to_json
+from vihje.document import Document, Event, Organisation, Sentiment, Subject
 
-TRAINABLE = ("subjects", "organisations", "sentiment")
+# The layers whose decisions can be exported, and the corrections that are data for each.
+TRAINABLE = {
+    "subjects": (),
+    "organisations": ("link",),
+    "sentiment": ("sentiment", "events"),
+    "events": ("events",),
+}
 
 
 class Verdict(NamedTuple):
@@ -17,83 +23,91 @@ class Verdict(NamedTuple):
     label: str | None = None
 
 
-@dataclass(frozen=True)
-class Ruling:
-    """On an organisation, which is known by its mentions: the next analysis may rename it."""
+class Correction(NamedTuple):
+    """Of an organisation. What is None has not been decided."""
 
-    seen: Organisation  # as it was analysed then
-    link: tuple[str, str | None] | None = None  # a name, and a code unless it is in no register
+    original: Organisation  # as it was analysed then, by whose mentions it is known
+    link: Sequence[str | None] | None = None  # a name, and a code unless it is in no register
     sentiment: str | None = None
+    events: Sequence[str] | None = None  # all the kinds that hold
+    removed: bool | None = None  # it is no organisation
 
-    def name_for(self, code: str | None) -> str:
-        """The register's, if analysis considered that code; with no code, the text's own."""
-        seen = self.seen
-        names = {one.code: one.name for one in seen.alternatives or []} | {seen.code: seen.name}
-        return names.get(code) or (seen.mentions[0].text if seen.mentions else seen.name)
-
-    def applied(self, found: Organisation) -> Organisation:
+    def apply(self, found: Organisation) -> Organisation:
         if self.link:
             name, code = self.link
-            found = replace(found, name=name, code=code, score=1.0, alternatives=None)
+            if code != found.code:
+                found = replace(found, status=None, parents=None)
+            found = replace(found, name=name or "", code=code, score=1.0, alternatives=None)
         if self.sentiment:
             sentence = found.sentiment.sentence if found.sentiment else None
             found = replace(found, sentiment=Sentiment(self.sentiment, 1.0, sentence))
+        if self.events is not None:
+            said = {event.kind: event.sentence for event in found.events or []}
+            found = replace(found, events=[Event(one, 1.0, said.get(one)) for one in self.events])
         return found
 
 
 @dataclass(frozen=True)
 class Decisions:
     subjects: Mapping[str, Verdict] = field(default_factory=dict)  # by URI
-    rulings: Sequence[Ruling] = ()
+    corrections: Sequence[Correction] = ()
+    marks: frozenset[str] = frozenset()
 
     @classmethod
-    def loaded(cls, stored: str | None) -> Self:
+    def from_json(cls, stored: str | None) -> Self:
         if not stored:
             return cls()
         parts = json.loads(stored)
-        seen = Document.from_record({"text": "", "organisations": parts["organisations"]})
-        rulings = zip(seen.organisations or [], parts["rulings"], strict=True)
+        originals = Document.from_record({"text": "", "organisations": parts["organisations"]})
+        corrections = zip(originals.organisations or [], parts["corrections"], strict=True)
         return cls(
             {uri: Verdict(*verdict) for uri, verdict in parts["subjects"].items()},
-            [Ruling(one, link and tuple(link), label) for one, (link, label) in rulings],
+            [Correction(original, *rest) for original, rest in corrections],
+            frozenset(parts.get("marks", ())),
         )
 
-    def dumped(self) -> str | None:
-        if not (self.subjects or self.rulings):
+    def to_json(self) -> str | None:
+        if not (self.subjects or self.corrections or self.marks):
             return None
-        seen = Document("", organisations=[ruling.seen for ruling in self.rulings]).to_record()
-        parts: dict[str, Any] = {"subjects": self.subjects, "organisations": seen["organisations"]}
-        return dumped(parts | {"rulings": [(one.link, one.sentiment) for one in self.rulings]})
+        originals = Document("", organisations=[one.original for one in self.corrections])
+        parts = {
+            "subjects": self.subjects,
+            "organisations": originals.to_record()["organisations"],
+            "corrections": [one[1:] for one in self.corrections],
+            "marks": sorted(self.marks),
+        }
+        return to_json(parts)
 
     def with_verdict(self, uri: str, verdict: Verdict | None) -> Self:
         verdicts = {**self.subjects, uri: verdict}
         return replace(self, subjects={uri: one for uri, one in verdicts.items() if one})
 
-    def with_ruling(self, earlier: Ruling, later: Ruling) -> Self:
-        others = [ruling for ruling in self.rulings if ruling is not earlier]
-        return replace(self, rulings=[*others, later] if later.link or later.sentiment else others)
+    def with_correction(self, earlier: Correction, later: Correction) -> Self:
+        others = [one for one in self.corrections if one is not earlier]
+        is_empty = later == Correction(later.original)
+        return replace(self, corrections=others if is_empty else [*others, later])
 
-    def applied(self, document: Document) -> Document:
-        if self.rulings:
-            ruled = [ruling.applied(found) for found, ruling in self.paired(document)]
-            document = replace(document, organisations=ruled)
+    def apply(self, document: Document) -> Document:
+        if self.corrections:
+            kept = [own.apply(found) for found, own in self.pair(document) if not own.removed]
+            document = replace(document, organisations=kept)
         if self.subjects or document.rejected_subjects:
             judged = list(self._judged(document))
-            kept = [subject for subject, is_rejected in judged if not is_rejected]
+            subjects = [subject for subject, is_rejected in judged if not is_rejected]
             rejected = [subject for subject, is_rejected in judged if is_rejected]
-            document = replace(document, subjects=kept, rejected_subjects=rejected or None)
+            document = replace(document, subjects=subjects, rejected_subjects=rejected or None)
         return document
 
-    def paired(self, document: Document) -> list[tuple[Organisation, Ruling]]:
-        """Each organisation with its ruling, if only an empty one. No ruling is left out."""
+    def pair(self, document: Document) -> list[tuple[Organisation, Correction]]:
+        """Each organisation with its correction, if only an empty one. None is left out."""
         found = document.organisations or []
-        pairs = [(one, Ruling(one)) for one in found]
-        places = counterparts([ruling.seen for ruling in self.rulings], found)
-        for at, ruling in zip(places, self.rulings, strict=True):
+        pairs = [(one, Correction(one)) for one in found]
+        places = counterparts([one.original for one in self.corrections], found)
+        for at, correction in zip(places, self.corrections, strict=True):
             if at is None:
-                pairs.append((ruling.seen, ruling))
+                pairs.append((correction.original, correction))
             else:
-                pairs[at] = found[at], ruling
+                pairs[at] = found[at], correction
         return pairs
 
     def as_gold(self, document: Document, layer: str) -> Document | None:
@@ -105,12 +119,12 @@ class Decisions:
                 judged[verdict.accepted].append(Subject(uri, verdict.label))
             gold = replace(bare, subjects=judged[True], rejected_subjects=judged[False])
             return gold if self.subjects else None
-        ruled = [
-            ruling.applied(replace(found, sentiment=None))
-            for found, ruling in self.paired(document)
-            if (ruling.sentiment if layer == "sentiment" else ruling.link)
+        corrected = [
+            own.apply(replace(found, sentiment=None, events=None))
+            for found, own in self.pair(document)
+            if not own.removed and any(getattr(own, name) is not None for name in TRAINABLE[layer])
         ]
-        return replace(bare, organisations=ruled) if ruled else None
+        return replace(bare, organisations=corrected) if corrected else None
 
     def _judged(self, document: Document) -> Iterator[tuple[Subject, bool]]:
         """The suggested subjects and then the added ones, each with whether it is rejected."""
@@ -123,19 +137,24 @@ class Decisions:
 
 
 def counterparts(ours: Sequence[Organisation], theirs: Sequence[Organisation]) -> list[int | None]:
-    """Which of another analysis's organisations each is: that with most of its mentions' bounds."""
+    """Which of another analysis's organisations each is. The closest pairs are settled first."""
     holders = defaultdict[object, list[int]](list)
     for at, other in enumerate(theirs):
-        for mark in _marks(other):
-            holders[mark].append(at)
-    found, taken = list[int | None](), set[int | None]()
-    for one in ours:
-        shared = Counter(at for mark in _marks(one) for at in holders[mark] if at not in taken)
-        found.append(max(sorted(shared), key=shared.__getitem__, default=None))
-        taken.add(found[-1])
+        for feature in _features(other):
+            holders[feature].append(at)
+    shared = Counter(
+        (i, j) for i, one in enumerate(ours) for f in _features(one) for j in holders[f]
+    )
+    found: list[int | None] = [None] * len(ours)
+    taken = set()
+    for i, j in sorted(shared, key=lambda pair: (-shared[pair], pair)):
+        if found[i] is None and j not in taken:
+            found[i] = j
+            taken.add(j)
     return found
 
 
-def _marks(one: Organisation) -> set[object]:
-    bounds = (bound for span in one.mentions for bound in [("from", span.start), ("to", span.end)])
-    return {one.code or one.name, *bounds}
+def _features(one: Organisation) -> set[object]:
+    starts = (("start", span.field, span.start) for span in one.all_mentions)
+    ends = (("end", span.field, span.end) for span in one.all_mentions)
+    return {one.code or one.name, *starts, *ends}

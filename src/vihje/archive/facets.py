@@ -1,82 +1,114 @@
-"""What a story is filed under. Its card lists those facets by number, for `catalogue.py`."""
+"""What a document is filed under in a project, in the packed form that `index.py` reads.
+
+`entries` has the number of each facet's label, with flags for an organisation's sentiment and
+events. `flags` joins those of all organisations. Documents with one `fold` are one row in a search.
+"""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
-from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import TypeVar
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
-from vihje.archive.database import storable
-from vihje.archive.story import Story
-from vihje.archive.terms import known_language
-from vihje.document import Document, Organisation, Subject, Topic
-from vihje.organisations.variants import profile, words_of
-from vihje.text.spelling import readings
+from vihje.archive.database import scalar, storable, to_json
+from vihje.archive.stored import Stored
+from vihje.document import EVENT_KINDS, LISTS, SENTIMENTS, Document, Organisation, Subject, Topic
+from vihje.text.companies import company_key, split_name
+from vihje.text.normalise import label_key
 
-KINDS = ("topic", "subject", "organisation", "sentiment", "language")
-TONES = ("unrated", "positive", "neutral", "negative")  # an entry's last two bits
-ENTRY = np.dtype("<u4")
+KINDS = ("topic", "subject", "organisation")
+FLAGS = {name: 1 << at for at, name in enumerate([*SENTIMENTS, *EVENT_KINDS])}
+REVIEWED, ANALYSED, EVERY_FLAG = 1 << 14, 1 << 15, 0xFFFF
+ENTRY = np.dtype([("label", "<u4"), ("flags", "<u2")])
 # A ranking runs on into the improbable, so only its best few and the likely are facets.
 BEST_TOPICS, BEST_SUBJECTS, LIKELY = 1, 3, 0.3
 Ranked = TypeVar("Ranked", Topic, Subject)
 
 
-class Facet(NamedTuple):
-    kind: str
-    value: str
-    label: str
-    tone: int = 0
-
-
-@lru_cache(maxsize=1 << 14)
 def key_of(kind: str, label: str) -> str:
     """A label as labels are compared. A company's is without its legal form."""
-    words = profile(label).words if kind == "organisation" else []
-    return " ".join(words or storable(label).casefold().split())
+    words = split_name(label)[0] if kind == "organisation" else []
+    return " ".join(words) or label_key(storable(label))
 
 
 def value_of(organisation: Organisation) -> str:
-    return organisation.code or key_of("organisation", organisation.name)
+    name = organisation.name
+    return organisation.code or company_key(name) or label_key(name)
 
 
-def is_called(organisation: Organisation, name: str, language: str | None) -> bool:
-    """Whether a mention is that name in some case, as `Omnivale` of Eesti Post is `Omniva`."""
-    wanted, language = words_of(name), known_language(language)
-    return any(
-        said[:-1] == wanted[:-1] and wanted[-1] in readings(said[-1], language)
-        for mention in organisation.mentions
-        if wanted and (said := words_of(mention.text))
-    )
+def sentiment_of(organisation: Organisation) -> str:
+    label = organisation.sentiment and label_key(organisation.sentiment.label)
+    return label if label in SENTIMENTS else "unrated"
 
 
-def tone_of(organisation: Organisation) -> str:
-    label = organisation.sentiment and organisation.sentiment.label.strip().lower()
-    return label if label in TONES else "unrated"
+def events_of(organisation: Organisation) -> list[str]:
+    """Their kinds, the gravest first."""
+    kinds = {event.kind for event in organisation.events or ()}
+    return [kind for kind in EVENT_KINDS if kind in kinds]
 
 
 def topics_of(document: Document) -> list[str]:
     return [topic.label for topic in _leading(document.topics, BEST_TOPICS)]
 
 
-def file_under_facets(db: sqlite3.Connection, story: Story) -> None:
-    tones: dict[int, int] = {}
-    for facet in _facets(story):
-        number = _number(db, facet)
-        tones[number] = max(facet.tone, tones.get(number, 0))  # the worst, if it is named twice
-    entries = np.array([number << 2 | tone for number, tone in tones.items()], ENTRY)
-    seconds = (story.moment - datetime(1970, 1, 1)) // timedelta(seconds=1)
-    db.execute("REPLACE INTO cards VALUES (NULL, ?, ?, ?)", [story.number, seconds, entries.data])
+def save_analysis(db: sqlite3.Connection, project: str, stored: Stored) -> None:
+    """Write a project's findings and decisions, with all that is derived from them."""
+    document, verdicts = stored.document, stored.decisions.subjects
+    companies = _companies(document)
+    entries = {
+        (kind, value): (_label_number(db, kind, value, label), flags)
+        for kind, value, label, flags in _facets(stored, companies)
+    }
+    named = document.organisations
+    flags = REVIEWED * stored.is_reviewed
+    flags |= ANALYSED * (named is not None and all(one.sentiment for one in named))
+    for own in companies.values():
+        flags |= own
+    # Outlets rewrite the headline of a story on a company. Elsewhere another title is another work.
+    title = "" if companies and stored.sources[0].name else label_key(stored.title or "")
+    fold = _hash([stored.story, title, flags, sorted(companies.items())])
+    record = stored.analysed.to_record()
+    findings = {key: record[key] for key in (*LISTS, "error", "error_code") if key in record}
+    row = (
+        *(stored.number, project, fold, flags, _confidence(stored.analysed)),
+        np.array([*entries.values()], ENTRY).tobytes(),
+        _hash([stored.number, sorted(verdicts.items())]) if verdicts else None,
+        *(stored.decisions.to_json(), to_json(findings)),
+    )
+    db.execute("REPLACE INTO analyses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    db.execute("REPLACE INTO changes VALUES (NULL, ?)", [stored.number])
 
 
-def withdraw(db: sqlite3.Connection, stories: Iterable[int]) -> None:
-    """Blank the stories' cards, and forget every facet that no card has: a name may be private."""
-    db.executemany("REPLACE INTO cards VALUES (NULL, ?, NULL, x'')", zip(stories))
-    entries = b"".join(entries for (entries,) in db.execute("SELECT entries FROM cards"))
-    used = set(np.unique(np.frombuffer(entries, ENTRY) >> 2).tolist())
-    unused = [row for row in db.execute("SELECT number FROM facets") if row[0] not in used]
-    db.executemany("DELETE FROM facets WHERE number = ?", unused)
+def drop_unused_labels(db: sqlite3.Connection) -> None:
+    """After a deletion, since a name may be private."""
+    entries = b"".join(entries for (entries,) in db.execute("SELECT entries FROM analyses"))
+    used = set(np.frombuffer(entries, ENTRY)["label"].tolist())
+    unused = [row for row in db.execute("SELECT number FROM labels") if row[0] not in used]
+    db.executemany("DELETE FROM labels WHERE number = ?", unused)
+
+
+def _companies(document: Document) -> dict[str, int]:
+    """Each organisation's flags. One that is named twice has the worse sentiment."""
+    companies: dict[str, int] = {}
+    for one in document.organisations or []:
+        flags = sum(FLAGS.get(name, 0) for name in (sentiment_of(one), *events_of(one)))
+        flags |= companies.get(value_of(one), 0)
+        worst = next((name for name in SENTIMENTS if flags & FLAGS[name]), None)
+        companies[value_of(one)] = flags & ~sum(FLAGS[name] for name in SENTIMENTS if name != worst)
+    return companies
+
+
+def _facets(stored: Stored, companies: dict[str, int]) -> Iterator[tuple[str, str, str, int]]:
+    document = stored.document
+    yield from (("topic", label, label, EVERY_FLAG) for label in topics_of(document))
+    accepted = [one for one in document.subjects or [] if one.uri in stored.decisions.subjects]
+    for subject in _leading(document.subjects, BEST_SUBJECTS) + accepted:
+        if value := subject.uri or subject.label:
+            yield "subject", value, subject.label or value, EVERY_FLAG
+    for one in document.organisations or []:
+        if value := value_of(one):
+            yield "organisation", value, one.name or value, companies[value]
 
 
 def _leading(ranked: list[Ranked] | None, best: int) -> list[Ranked]:
@@ -84,28 +116,24 @@ def _leading(ranked: list[Ranked] | None, best: int) -> list[Ranked]:
     return [one for at, one in places if at < best or one.score is None or one.score >= LIKELY]
 
 
-def _facets(story: Story) -> Iterator[Facet]:
-    document = story.document
-    language = known_language(document.language)
-    yield Facet("language", language, language)
-    yield from (Facet("topic", label, label) for label in topics_of(document))
-    accepted = [one for one in document.subjects or [] if one.uri in story.decisions.subjects]
-    for subject in _leading(document.subjects, BEST_SUBJECTS) + accepted:
-        if value := subject.uri or subject.label:
-            yield Facet("subject", value, subject.label or value)
-    for one in document.organisations or []:
-        tone = tone_of(one)
-        if value := value_of(one):
-            yield Facet("organisation", value, one.name or value, TONES.index(tone))
-        if tone != "unrated":
-            yield Facet("sentiment", tone, tone)
+def _confidence(document: Document) -> float | None:
+    """The mean probability of the best subjects, or with none the least sure link or sentiment."""
+    if document.subjects is not None:
+        return sum(one.score or 0 for one in document.subjects[:BEST_SUBJECTS]) / BEST_SUBJECTS
+    named = document.organisations or []
+    findings = (found for one in named for found in (one if one.code else None, one.sentiment))
+    return min((one.score for one in findings if one and one.score is not None), default=None)
 
 
-def _number(db: sqlite3.Connection, facet: Facet) -> int:
-    kind, value, label, _ = facet
-    query = "SELECT number, label FROM facets WHERE kind = ? AND value = ?"
-    number, known_as = db.execute(query, [kind, value]).fetchone() or (None, None)
-    if number is None or (kind == "organisation" and label != known_as):  # firms are renamed
-        row = [number, kind, value, label, key_of(kind, label)]
-        number = db.execute("REPLACE INTO facets VALUES (?, ?, ?, ?, ?)", row).lastrowid
+def _label_number(db: sqlite3.Connection, kind: str, value: str, label: str) -> int:
+    value, label = storable(value), storable(label)
+    query = "SELECT number FROM labels WHERE kind = ? AND value = ? AND label = ?"
+    if not (number := scalar(db, query, kind, value, label)):
+        query = """INSERT INTO labels VALUES (NULL, (SELECT coalesce(facet, number) FROM labels
+                   WHERE kind = ?1 AND value = ?2), ?1, ?2, ?3, ?4)"""
+        number = db.execute(query, [kind, value, label, key_of(kind, label)]).lastrowid
     return int(number or 0)
+
+
+def _hash(value: object) -> int:
+    return xxh3_64_intdigest(to_json(value).encode()) >> 1  # SQLite's integers are signed

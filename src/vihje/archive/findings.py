@@ -1,61 +1,67 @@
-"""One story's findings from several analyses."""
+"""A document's findings from several analyses."""
 
-from collections.abc import Callable, Iterable
+import re
+from bisect import bisect_left
+from collections.abc import Collection
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any
 
 from vihje.archive.decisions import counterparts
-from vihje.document import LISTS, Document, Organisation, Span
-
-AnySpan = TypeVar("AnySpan", bound=Span)
+from vihje.document import LISTS, Document, Organisation
 
 
-def merged(earlier: Document, later: Document) -> Document:
-    """Each layer from the later analysis of the same text, if that computed it."""
+def merge(earlier: Document, later: Document, decided: Collection[str]) -> Document:
+    """Each layer from the later analysis, if that computed it.
+
+    The subjects that are `decided` stay as they were, since a model that has learned a decision
+    repeats it, and withdrawing it must show the model's own suggestion.
+    """
     layers = {}
     for layer in LISTS:
         old, new = getattr(earlier, layer), getattr(later, layer)
         layers[layer] = old if new is None or (later.error and not new) else new
+    if later.names is not None and layers["names"] is later.names:
+        layers["title_names"] = later.title_names
     if earlier.organisations and later.organisations:
-        layers["organisations"] = _organisations(earlier.organisations, later.organisations)
+        layers["organisations"] = _with_sentiment(later.organisations, earlier.organisations)
+    if decided and later.subjects is not None:
+        subjects = [one for one in layers["subjects"] or [] if one.uri not in decided]
+        subjects += [one for one in earlier.subjects or [] if one.uri in decided]
+        layers["subjects"] = sorted(subjects, key=lambda one: -(one.score or 0))
     return replace(later, **layers)
 
 
-def _organisations(old: list[Organisation], new: list[Organisation]) -> list[Organisation]:
-    """Links and sentiment share a field, but either may be computed without the other."""
-    had_register = any(one.code or one.alternatives for one in new)
-    kept = new if had_register or not any(one.code for one in old) else old
-    others = old if kept is new else new
-    rated = []
-    for one, at in zip(kept, counterparts(kept, others), strict=True):
-        theirs = None if at is None else others[at].sentiment
-        sentiment = (one.sentiment or theirs) if kept is new else (theirs or one.sentiment)
-        rated.append(replace(one, sentiment=sentiment))
-    return rated
+def _with_sentiment(new: list[Organisation], old: list[Organisation]) -> list[Organisation]:
+    """Links and sentiment share a field, but links may be computed without sentiment."""
+    return [
+        one
+        if at is None or one.sentiment
+        else replace(one, sentiment=old[at].sentiment, events=old[at].events)
+        for one, at in zip(new, counterparts(new, old), strict=True)
+    ]
 
 
-def moved(copy: Document, text: str, shift: Callable[[int], int]) -> Document:
-    """A copy's findings as findings in the story's own text. Those in its byline fall away."""
+def respace(document: Document, like: Document) -> Document:
+    """The findings of a document as findings in another, which differs from it only in spacing."""
+    texts = {None: (document.text, like.text), "title": (document.title, like.title)}
+    if all(own == other for own, other in texts.values()):
+        return document
+    letters = {
+        field: [[letter.start() for letter in re.finditer(r"\S", text)] for text in pair]
+        for field, pair in texts.items()
+    }
 
-    def spans(found: Iterable[AnySpan]) -> list[AnySpan]:
-        places = ((span, shift(span.start), shift(span.end - 1) + 1) for span in found)
-        return [
-            replace(span, start=start, end=end, text=text[start:end])
-            for span, start, end in places
-            if start >= 0 and text[start:end].split() == span.text.split()
-        ]
+    def moved(value: Any) -> Any:
+        if not isinstance(value, dict):
+            return [*map(moved, value)] if isinstance(value, list) else value
+        if "start" not in value:
+            return {key: moved(part) for key, part in value.items()}
+        field = "title" if value.get("field") else None
+        own, other = letters[field]
+        inside = other[bisect_left(own, value["start"]) : bisect_left(own, value["end"])]
+        start, end = (inside[0], inside[-1] + 1) if inside else (0, 0)
+        return value | {"start": start, "end": end, "text": texts[field][1][start:end]}
 
-    def organisation(one: Organisation) -> Organisation:
-        if (sentiment := one.sentiment) and sentiment.sentence:
-            sentiment = replace(sentiment, sentence=next(iter(spans([sentiment.sentence])), None))
-        return replace(one, mentions=spans(one.mentions), sentiment=sentiment)
-
-    pairs = [(one, organisation(one)) for one in copy.organisations or []]
-    kept = [there for one, there in pairs if there.mentions or not one.mentions]
-    return replace(
-        copy,
-        text=text,
-        subjects=copy.subjects and [replace(one, evidence=None) for one in copy.subjects],
-        names=copy.names and spans(copy.names),
-        organisations=copy.organisations and kept,
-    )
+    record = document.to_record()
+    findings = {layer: moved(record[layer]) for layer in LISTS if layer in record}
+    return Document.from_record(record | findings | {"text": like.text})

@@ -1,114 +1,117 @@
-"""Adding a document: as a new story, as one more source of a known story, or as itself again."""
+"""Adding a document: a new one, a known one from another source, or the same one again."""
 
 import json
 import sqlite3
-from collections import Counter
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
 from xxhash import xxh3_128_digest
 
-from vihje.archive.copies import Shift, alignment
-from vihje.archive.database import dumped
+from vihje.archive.database import scalar, to_json
 from vihje.archive.decisions import Decisions
-from vihje.archive.facets import file_under_facets
-from vihje.archive.findings import merged, moved
-from vihje.archive.story import Source, Story, url_hash
-from vihje.archive.terms import GAP, indexed
-from vihje.archive.updates import says_more
-from vihje.archive.wording import Wording
-from vihje.document import LISTS, Document
+from vihje.archive.facets import save_analysis
+from vihje.archive.findings import merge, respace
+from vihje.archive.stored import Source, Stored
+from vihje.archive.stories import RECENT, assign_story, sketch
+from vihje.archive.terms import index_terms, known_language
+from vihje.document import Document
+from vihje.formats.dates import iso_date
+from vihje.text.content import content_key
 
 Outcome = Literal["new", "copy", "again"]
-HOLDERS, CANDIDATES = 8, 4  # the latest stories with each hash, and those that are compared
 
 
-class Arrival:
-    """What can be worked out before the archive is locked."""
+def as_stored(document: Document) -> Document:
+    """As it will read back: half a surrogate pair is replaced, and what JSON lacks is null."""
+    stored = to_json(document.to_record())
+    if any(mark in stored for mark in ("\ufffd", "NaN", "Infinity")):
+        return Document.from_record(json.loads(stored, parse_constant=lambda _: None))
+    return document
 
-    def __init__(self, document: Document) -> None:
-        self.record, self.document = dumped(document.to_record()), document
-        if any(mark in self.record for mark in ("\ufffd", "NaN", "Infinity")):
-            # As it will read back: a number that JSON lacks is null.
-            record = json.loads(self.record, parse_constant=lambda _: None)
-            self.record, self.document = dumped(record), Document.from_record(record)
-        self.wording = Wording(self.document)
-        self.sketch = self.wording.sketch
-        self.terms = indexed(self.document.titled_text, document.language)
-        # An origin alone proves nothing: two folders may each have a 1.txt.
-        source = self.wording.source
-        told = [self.document.text, source.title, source.origin, source.date, source.name]
-        self.identity = xxh3_128_digest(dumped(told).encode())
 
-    def known_as(self, db: sqlite3.Connection) -> int | None:
-        query = "SELECT story FROM sources WHERE identity = ?"
-        return next((number for (number,) in db.execute(query, [self.identity])), None)
+def document_key(document: Document) -> bytes:
+    """With the text's length, so that documents with one key have the same letters in it."""
+    return content_key(document) + sum(map(len, document.text.split())).to_bytes(4)
 
-    def store(self, db: sqlite3.Connection, now: str) -> tuple[int, Outcome]:
-        known = self.known_as(db)
-        for number in [known] if known else self._candidates(db):
-            story = Story.load(db, number)
-            told = Wording(story.analysed)
-            runs = alignment(told, self.wording)
-            if known or (runs and not says_more(told, self.wording, runs)):
-                if not known:
-                    self._add_source(db, number, now, story.analysed.text)
-                self._add_terms(db, number)
-                self._revise(db, story, Shift(told, self.wording, runs) if runs else None)
-                return number, "again" if known else "copy"
-        return self._add_story(db, now), "new"
 
-    def _candidates(self, db: sqlite3.Connection) -> Iterator[int]:
-        """A hash that many stories have, as one from a template does, says little of which."""
-        votes, shared, crowded = Counter[int](), Counter[int](), 0
-        query = "SELECT story FROM sketches WHERE hash = ? ORDER BY story DESC LIMIT ?"
-        for own in self.sketch:
-            holders = [number for (number,) in db.execute(query, [own, HOLDERS])]
-            votes.update({number: (HOLDERS // len(holders)) ** 2 for number in holders})
-            shared.update(holders)
-            crowded += len(holders) == HOLDERS
-        least = len(self.sketch) / 3 - crowded
-        return (number for number, _ in votes.most_common(CANDIDATES) if shared[number] >= least)
+def find_document(db: sqlite3.Connection, key: bytes) -> int | None:
+    number: int | None = scalar(db, "SELECT number FROM documents WHERE key = ?", key)
+    return number
 
-    def _add_story(self, db: sqlite3.Connection, now: str) -> int:
-        query = "INSERT INTO stories (arrived, record) VALUES (?, ?)"
-        number = db.execute(query, [now, self.record]).lastrowid or 0
-        self._add_source(db, number, now, self.document.text)
-        db.executemany("INSERT INTO sketches VALUES (?, ?)", [(h, number) for h in self.sketch])
-        query = "INSERT INTO terms (rowid, running, loose) VALUES (?, ?, ?)"
-        db.execute(query, [number, *self.terms])
-        story = Story(number, now, self.document, Decisions(), [self.wording.source])
-        file_under_facets(db, story)
-        return number
 
-    def _add_source(self, db: sqlite3.Connection, number: int, now: str, told: str) -> None:
-        own = self.document
-        record = {"id": own.id, "text": "" if own.text == told else own.text}
-        row = [self.identity, number, now, dumped(record | {"metadata": own.metadata})]
-        db.execute("INSERT INTO sources VALUES (?, ?, ?, ?)", row)
-        if url := self.wording.source.url:
-            db.execute("INSERT OR IGNORE INTO sketches VALUES (?, ?)", [url_hash(url), number])
+class Incoming:
+    """A document, and what can be worked out from it before the archive is locked."""
 
-    def _add_terms(self, db: sqlite3.Connection, number: int) -> None:
-        """So that a story is found by any source's title and wording."""
-        query = """UPDATE terms SET running = running || ?1 || ?2, loose = loose || ?1 || ?3
-                   WHERE rowid = ?4 AND NOT instr(running, ?2)"""
-        db.execute(query, [f" {GAP} ", *self.terms, number])
+    def __init__(self, document: Document, arrived: str) -> None:
+        self.document = document = as_stored(document)
+        self.source = Source.of(document.id, document.metadata, arrived)
+        self.key, self.date = document_key(document), _date(self.source)
+        self.sketch = sketch(document.titled_text)
+        texts = self.source.title or "", document.text
+        self.terms = [index_terms(text, document.language) for text in texts]
 
-    def _revise(self, db: sqlite3.Connection, story: Story, shift: Shift | None) -> None:
-        """The same wording brings newer findings. Another only fills in missing layers."""
-        old, new = story.analysed, self.document
-        # Under a vaguer headline, the same text may lose its bad news.
-        if new.text == old.text and self.wording.source.title == Source.of(old).title:
-            found = merged(old, new)
-        else:
-            found = merged(moved(new, old.text, shift), old) if shift else old
-        layers = {layer: getattr(found, layer) for layer in LISTS}
-        revised = replace(old, **layers, error=found.error)
-        if new.text == old.text and Source.of(new) == Source.of(old):
-            language, metadata = new.language or old.language, old.metadata | new.metadata
-            revised = replace(revised, language=language, metadata=metadata)
-        query = "UPDATE stories SET record = ? WHERE number = ?"
-        db.execute(query, [dumped(revised.to_record()), story.number])
-        file_under_facets(db, Story.load(db, story.number))
+    def store(self, db: sqlite3.Connection, project: str) -> tuple[int, Outcome]:
+        if not (number := find_document(db, self.key)):
+            stored = self.insert(db)
+            save_analysis(db, project, stored)
+            return stored.number, "new"
+        is_new = self.add_source(db, number)
+        stored = Stored.load(db, project, number, most_sources=1)
+        if self.document.language not in (None, stored.analysed.language):
+            self._index(db, number)
+        found = respace(self.document, stored.analysed)
+        found = merge(stored.analysed, found, stored.decisions.subjects)
+        save_analysis(db, project, replace(stored, analysed=found))
+        return number, "copy" if is_new else "again"
+
+    def insert(self, db: sqlite3.Connection, number: int = 0, story: int = 0) -> Stored:
+        """As a new document. The numbers are for one that already has them."""
+        query = "INSERT INTO documents (number, key, arrived) VALUES (?, ?, ?)"
+        number = db.execute(query, [number or None, self.key, self.source.arrived]).lastrowid or 0
+        story = story or assign_story(db, number, self.sketch, self.date)
+        db.execute("UPDATE documents SET story = ? WHERE number = ?", [story, number])
+        db.execute("INSERT INTO texts VALUES (?, ?)", [number, self.document.text])
+        self.add_source(db, number)
+        self._index(db, number)
+        about = self.source.arrived, self.date, self.document, Decisions(), [self.source]
+        return Stored(number, story, *about)
+
+    def add_source(self, db: sqlite3.Connection, number: int) -> bool:
+        """Whether it was new. A known one has its metadata brought up to date."""
+        source, metadata = self.source, self.document.metadata
+        key = xxh3_128_digest(to_json([source.origin, source.date]).encode())
+        query = "SELECT record FROM sources WHERE document = ? AND key = ?"
+        known = scalar(db, query, number, key)
+        record = json.loads(known) if known else {"id": source.id, "metadata": {}}
+        # Offsets count in the title as it first came.
+        title = {"title": record["metadata"]["title"]} if "title" in record["metadata"] else {}
+        record["metadata"] |= metadata | title
+        query = """INSERT INTO sources VALUES (?, ?, ?, ?, ?)
+                   ON CONFLICT DO UPDATE SET record = excluded.record"""
+        db.execute(query, [number, key, source.url, source.arrived, to_json(record)])
+        if self.date and not known:
+            # A notice that is published again much later is news again. A day beats a bare year.
+            query = """UPDATE documents SET
+                       arrived = iif(julianday(:new) - julianday(date) > :days, :now, arrived),
+                       date = iif((length(date) < 10, date) < (length(:new) < 10, :new), date, :new)
+                       WHERE number = :number"""
+            values = {"new": self.date, "days": RECENT, "now": source.arrived, "number": number}
+            db.execute(query, values)
+        return not known
+
+    def _index(self, db: sqlite3.Connection, number: int) -> None:
+        language = self.document.language
+        db.execute("UPDATE documents SET language = ? WHERE number = ?", [language, number])
+        db.execute("INSERT OR IGNORE INTO languages VALUES (?)", [known_language(language)])
+        db.execute(
+            "REPLACE INTO terms (rowid, title, text) VALUES (?, ?, ?)", [number, *self.terms]
+        )
+
+
+def _date(source: Source) -> str | None:
+    """By the source's own clock, so that the day is the one that it gives. 2205 is a slip."""
+    with suppress(ValueError, OverflowError):
+        date = iso_date(source.date)[:19]
+        return date if int(date[:4]) <= int(source.arrived[:4]) + 1 else None
+    return None

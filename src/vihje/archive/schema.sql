@@ -1,51 +1,67 @@
--- Version 1. Any change here needs a new version in database.py, and a migration.
+-- Version 2. Any change here needs a new version in database.py, and a step in migration.py.
 
--- A story is the first text that came, with the latest findings in it and people's decisions apart.
-CREATE TABLE stories (
+-- A document is a distinct title and text. Near copies share a story, the first one's number.
+CREATE TABLE documents (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
-    arrived TEXT NOT NULL,
-    decisions TEXT,
-    record TEXT NOT NULL
+    key BLOB UNIQUE,
+    story INTEGER,
+    language TEXT,
+    date TEXT,  -- the earliest that a source gives, as precise as it gives it
+    arrived TEXT NOT NULL
 );
-CREATE INDEX stories_by_arrival ON stories (arrived);
-CREATE INDEX decided_stories ON stories (number) WHERE decisions IS NOT NULL;
+CREATE INDEX documents_by_arrival ON documents (arrived);
+CREATE TABLE texts (document INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
--- Each document that told a story. Its text is kept here only if it differs from the story's.
+-- Each place that a document came from, with the id and the metadata that it had there.
 CREATE TABLE sources (
-    identity BLOB NOT NULL UNIQUE,
-    story INTEGER NOT NULL,
+    document INTEGER NOT NULL,
+    key BLOB NOT NULL,
+    url TEXT,
     arrived TEXT NOT NULL,
-    record TEXT NOT NULL
+    record TEXT NOT NULL,
+    UNIQUE (document, key)
 );
-CREATE INDEX sources_by_story ON sources (story);
+CREATE INDEX sources_by_url ON sources (url) WHERE url IS NOT NULL;
 
--- The rest is derived from the above. A story is filed under hashes of its wording and its URLs.
-CREATE TABLE sketches (
-    hash INTEGER NOT NULL,
-    story INTEGER NOT NULL,
-    PRIMARY KEY (hash, story)
-) WITHOUT ROWID;
-
-CREATE VIRTUAL TABLE terms USING fts5 (
-    running, loose, tokenize = "ascii tokenchars '.,_'", columnsize = 0
+-- One project's findings and decisions. Version 1 had no projects: its rows have an empty one,
+-- and serve every project that has no row of its own.
+CREATE TABLE analyses (
+    document INTEGER NOT NULL,
+    project TEXT NOT NULL,
+    fold INTEGER NOT NULL,  -- this and the next three are described in facets.py
+    flags INTEGER NOT NULL,
+    confidence REAL,
+    entries BLOB NOT NULL,
+    verdicts INTEGER,  -- a hash of the decisions on subjects, if there are any
+    decisions TEXT,
+    findings TEXT NOT NULL,
+    UNIQUE (document, project)
 );
+CREATE INDEX analysis_facets ON analyses (document, project, fold, flags, confidence, entries);
+CREATE INDEX decided_analyses ON analyses (project, document, verdicts) WHERE decisions IS NOT NULL;
 
-CREATE TABLE facets (
+-- JSON values: a project's own, such as its watch list, and under an empty project the file's.
+CREATE TABLE state (project TEXT, name TEXT, value TEXT, PRIMARY KEY (project, name));
+
+-- The rest is derived from the above.
+CREATE TABLE sketches (hash INTEGER, story INTEGER, PRIMARY KEY (hash, story)) WITHOUT ROWID;
+CREATE VIRTUAL TABLE terms USING fts5 (title, text, tokenize = "ascii tokenchars '.,_=~+^'");
+CREATE TABLE languages (code TEXT PRIMARY KEY);
+
+-- Each label that a facet's value has had. A facet has the number of its first label.
+CREATE TABLE labels (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
+    facet INTEGER,  -- null in the first
     kind TEXT NOT NULL,
     value TEXT NOT NULL,
     label TEXT NOT NULL,
     key TEXT NOT NULL,
-    UNIQUE (kind, value)
+    UNIQUE (kind, value, label)
 );
-CREATE INDEX facets_by_key ON facets (kind, key);
+CREATE INDEX labels_by_key ON labels (kind, key);
 
--- A changed story gets a new revision, so that a reader need fetch only the later ones.
-CREATE TABLE cards (
-    revision INTEGER PRIMARY KEY AUTOINCREMENT,
-    story INTEGER NOT NULL UNIQUE,
-    moment INTEGER,  -- in seconds; null for a deleted story
-    entries BLOB NOT NULL
-);
+-- A changed or deleted document gets a new revision, so that a reader need fetch only later ones.
+CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER UNIQUE);
 -- Revisions start from the clock, so that a reader can tell a file that was made anew.
-INSERT INTO sqlite_sequence VALUES ('cards', CAST((julianday() - 2460000) * 864e8 AS INTEGER));
+INSERT INTO sqlite_sequence VALUES ('changes', CAST((julianday() - 2460000) * 864e8 AS INTEGER));
+INSERT INTO state VALUES ('', 'id', json_quote(hex(randomblob(8))));

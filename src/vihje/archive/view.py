@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from vihje.archive.search import Hit, Results
-from vihje.archive.story import Source
-from vihje.formats.view import FILE_WIDTH, SENTIMENTS, safe
+from vihje.archive.stored import Source
+from vihje.formats.view import FILE_WIDTH, SENTIMENTS, safe_text
 
 INDENT = 2
 
@@ -33,7 +33,7 @@ def print_blocks(blocks: Iterable[Iterable[Text]], stream: BinaryIO) -> None:
 
 def marked(label: str, sentiment: str | None) -> Text:
     mark, colour = SENTIMENTS.get(sentiment or "", ("●", "dim"))
-    return safe(f"{mark} {label}", colour)
+    return safe_text(f"{mark} {label}", colour)
 
 
 def superseded(later: int) -> str:
@@ -41,21 +41,26 @@ def superseded(later: int) -> str:
 
 
 def cited(source: Source) -> Text:
-    text = safe(" · ".join(map(str, filter(None, [source.name, source.url or source.id]))), "dim")
+    text = safe_text(
+        " · ".join(map(str, filter(None, [source.name, source.url or source.id]))), "dim"
+    )
     text.no_wrap = True  # so that a link stays whole
     return text
 
 
 def _hit(hit: Hit) -> Iterator[Text]:
-    yield Text("  ").join([safe(f"#{hit.number} {hit.date}", "dim"), safe(hit.title or "", "bold")])
+    numbers = " ".join(f"#{number}" for number in (hit.number, *hit.copies))
+    when = hit.date or f"arrived {hit.arrived[:10]}"
+    yield Text(f"{numbers} {when}  ", "dim") + safe_text(hit.title or "", "not dim bold")
     if hit.later:
         yield Text(superseded(hit.later), "yellow")
-    snippet = safe(hit.snippet.text)
+    snippet = safe_text(hit.snippet.text)
     for start, end in hit.snippet.matches:
         snippet.stylize("bold yellow", start, end)
     yield snippet
     if hit.organisations:
-        yield Text("  ").join(marked(one.label, one.sentiment) for one in hit.organisations)
+        labels = (" · ".join([one.label, *one.events]) for one in hit.organisations)
+        yield Text("  ").join(map(marked, labels, (one.sentiment for one in hit.organisations)))
     yield from filter(None, map(cited, hit.sources))
 
 
@@ -63,5 +68,5 @@ def _facets(results: Results) -> Iterator[Text]:
     shown = f", of which {len(results.hits)} are shown" * (len(results.hits) < results.total)
     yield Text(f"{results.total:,} found{shown}", "bold")
     for kind, counts in results.facets.items():
-        if values := [safe(one.label) + Text(f" {one.count:,}", "dim") for one in counts]:
+        if values := [safe_text(one.label) + Text(f" {one.count:,}", "dim") for one in counts]:
             yield Text.assemble((f"{kind}: ", "cyan"), Text(" · ", "dim").join(values))

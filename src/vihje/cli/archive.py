@@ -1,12 +1,36 @@
 """`vihje archive`."""
 
 import logging
+import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from vihje.cli import options
 
+if TYPE_CHECKING:
+    from vihje.archive import Archive
+
 log = logging.getLogger(__name__)
+project_option = click.option(
+    "--project", metavar="NAME", help="Whose findings and decisions.  [default: the only one]"
+)
+
+
+def open_archive(path: str, project: str | None, decided: bool = False) -> "Archive":
+    """As the named project sees it, or else the only one with findings or with decisions."""
+    from vihje.archive import Archive
+
+    archive = Archive(path, project=project)
+    known = archive.projects()
+    if project:
+        if project not in known:
+            log.warning("%s has nothing of the project '%s' yet.", path, project)
+        return archive
+    known = archive.projects(decided) or known
+    if len(known) > 1 and archive.project not in known:
+        raise click.UsageError(f"{path} has the projects {', '.join(known)}. Add --project.")
+    return archive.of(known[0]) if len(known) == 1 else archive
 
 
 @click.group()
@@ -23,7 +47,7 @@ def archive() -> None:
 def delete(file: str, numbers: tuple[int, ...]) -> None:
     """Delete documents wholly and for good, by the numbers that `vihje search` shows.
 
-    It rewrites the file, so delete several at once.
+    Near copies have numbers of their own. It rewrites the file, so delete several at once.
 
     \b
     Example:
@@ -31,28 +55,30 @@ def delete(file: str, numbers: tuple[int, ...]) -> None:
     """
     from vihje.archive import Archive
 
-    Archive(file).delete(*numbers)
+    is_erased = Archive(file).delete(*numbers)
     log.info("%s: %d deleted.", file, len(set(numbers)))
+    if not is_erased:
+        sys.exit(1)
 
 
 @archive.command()
 @click.argument("file", type=options.PATH, metavar="ARCHIVE")
-@click.option("--layer", default="subjects", help="subjects (default), organisations or sentiment.")
+@click.option("--layer", default="subjects", help="subjects, organisations, sentiment or events.")
+@project_option
 @click.option("-o", "--output", type=options.PATH, help="Write to this file.")
-def decisions(file: str, layer: str, output: str | None) -> None:
+def decisions(file: str, layer: str, project: str | None, output: str | None) -> None:
     """Export people's decisions on a layer, as data for `train`, `learn` and `eval`.
 
     \b
     Example:
       vihje archive decisions news.sqlite --layer sentiment -o reviewed.jsonl
     """
-    from vihje.archive import Archive
     from vihje.archive.decisions import TRAINABLE
     from vihje.formats import write
     from vihje.formats.destinations import check_apart
 
     check_apart(output, [file])
-    stored, layer = Archive(file), layer.lower()
+    stored, layer = open_archive(file, project, decided=True), layer.lower()
     write(stored.decided(layer), output)
     counts = {name: sum(1 for _ in stored.decided(name)) for name in TRAINABLE}
     done = f"{counts.pop(layer)} exported with decisions on {layer}."

@@ -1,0 +1,175 @@
+"""A project's dates and facets as arrays, in which facets are counted far faster than in SQL."""
+
+import sqlite3
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vihje.archive.database import scalar
+from vihje.archive.facets import ENTRY, KINDS
+from vihje.learning.arrays import Integers, Mask, unique
+
+# `moment` is the date, or else the arrival, and `precision` is the length of the date's ISO form.
+DOCUMENT = np.dtype(
+    [
+        ("moment", "M8[s]"),
+        ("precision", "i1"),
+        ("fold", "i8"),
+        ("flags", "u2"),
+        ("confidence", "f4"),
+    ]
+)
+ABSENT = np.array(("NaT", 0, 0, 0, 0), DOCUMENT)
+LABEL = np.dtype([("facet", "i8"), ("kind", "i1")])
+PRECISIONS = {"D": 10, "W": 10, "M": 7, "Y": 4}
+# SQLite takes the other columns from the row with the greatest project: its own, if there is one.
+_CHANGED = """
+    SELECT changes.document, coalesce(entries, x''), coalesce(date, substr(arrived, 1, 19), 'NaT'),
+        min(coalesce(length(date), 0), 10), coalesce(fold, -changes.document), coalesce(flags, 0),
+        coalesce(confidence, 2), max(project)
+    FROM changes LEFT JOIN documents ON number = changes.document
+    LEFT JOIN analyses INDEXED BY analysis_facets
+        ON analyses.document = changes.document AND project IN (?, '')
+    WHERE revision > ? GROUP BY revision
+"""
+
+
+class Timeline(NamedTuple):
+    """Each row once for each period that it has a document in."""
+
+    unit: str  # as NumPy names it
+    starts: NDArray[np.datetime64]  # of every period from the first to the last
+    periods: Integers  # places in `starts`
+    rows: Integers
+
+
+@dataclass(frozen=True)
+class FacetIndex:
+    """It never changes, so any thread may read it. A mask is indexed by a document's number."""
+
+    revision: int = 0
+    documents: NDArray[np.void] = field(default_factory=partial(np.zeros, 0, DOCUMENT))
+    labels: NDArray[np.void] = field(default_factory=partial(np.zeros, 0, LABEL))
+    entries: NDArray[np.void] = field(default_factory=partial(np.zeros, 0, ENTRY))
+    owners: Integers = field(default_factory=partial(np.zeros, 0, np.intp))  # of the entries
+
+    def updated(self, db: sqlite3.Connection, project: str) -> "FacetIndex":
+        first, last = (scalar(db, f"SELECT {end}(revision) FROM changes") for end in ("min", "max"))
+        if self.revision and not (first and first <= self.revision <= last):  # another file
+            return FacetIndex().updated(db, project)
+        if not (rows := db.execute(_CHANGED, [project, self.revision]).fetchall()):
+            return self
+        changed, blobs = np.array([row[0] for row in rows]), [row[1] for row in rows]
+        documents = _grown(self.documents, changed.max() + 1, ABSENT)
+        documents[changed] = np.array([row[2:7] for row in rows], DOCUMENT)
+        query = "SELECT number, coalesce(facet, number), kind FROM labels WHERE number >= ?"
+        new = db.execute(query, [len(self.labels)]).fetchall()
+        labels = _grown(
+            self.labels, max((row[0] + 1 for row in new), default=0), np.zeros(1, LABEL)
+        )
+        labels[[row[0] for row in new]] = [(facet, KINDS.index(kind)) for _, facet, kind in new]
+        kept = ~np.isin(self.owners, changed)
+        entries = np.concatenate([self.entries[kept], np.frombuffer(b"".join(blobs), ENTRY)])
+        owners = changed.repeat([len(blob) // ENTRY.itemsize for blob in blobs])
+        return FacetIndex(last, documents, labels, entries, np.append(self.owners[kept], owners))
+
+    @cached_property
+    def facets(self) -> Integers:
+        """Of the entries."""
+        facets: Integers = self.labels["facet"][self.entries["label"]]
+        return facets
+
+    @cached_property
+    def latest_labels(self) -> Integers:
+        """For each facet, its label in the document that changed last; or 0 if none has it."""
+        latest = np.zeros(len(self.labels), np.intp)
+        latest[self.facets] = self.entries["label"]
+        return latest
+
+    @cached_property
+    def rows(self) -> Integers:
+        """For each document, the first of those that are folded with it."""
+        _, firsts, places = np.unique(self.documents["fold"], True, True)
+        return firsts[places]
+
+    @cached_property
+    def newest(self) -> Integers:
+        """The documents in order. Of two with one date, the later to arrive comes first."""
+        present = np.flatnonzero(~np.isnat(self.documents["moment"]))
+        return present[np.argsort(self.documents["moment"][present], kind="stable")[::-1]]
+
+    def among(self, numbers: Integers) -> Mask:
+        chosen = np.zeros(len(self.documents), bool)
+        chosen[numbers] = True
+        return chosen
+
+    def fold(self, numbers: Integers) -> Integers:
+        """Of some documents in order, the first of each row."""
+        firsts = np.empty(len(self.documents), np.intp)
+        firsts[self.rows[numbers[::-1]]] = numbers[::-1]
+        return numbers[firsts[self.rows[numbers]] == numbers]
+
+    def copies(self, number: int) -> list[int]:
+        """The other documents of its row."""
+        row = np.flatnonzero(self.rows == self.rows[number]).tolist()
+        return [other for other in row if other != number]
+
+    def flags(self, facets: list[int]) -> Integers:
+        """Each document's flags for some facets, or -1 if it has none of them."""
+        flags = np.full(len(self.documents), -1, np.int32)
+        own = np.flatnonzero(np.isin(self.facets, facets))
+        flags[self.owners[own]] = 0
+        np.bitwise_or.at(flags, self.owners[own], self.entries["flags"][own])
+        return flags
+
+    def within(self, start: np.datetime64 | None, end: np.datetime64 | None) -> Mask:
+        """Whose whole day, month or year is within two periods and those between them."""
+        moments, precision = self.documents["moment"], self.documents["precision"]
+        inside: Mask = precision > 0
+        if start is not None:
+            inside &= moments >= start
+        for unit in "DMY" if end is not None else "":
+            limit = (end + 1).astype(f"M8[{unit}]")  # type: ignore[operator]
+            inside &= (moments < limit) | (precision > PRECISIONS[unit])
+        return inside
+
+    def counts(self, chosen: Mask, flags: int = 0) -> Integers:
+        """For each facet, how many rows have a chosen document that has it, with those flags."""
+        is_folded = np.bincount(self.rows[chosen], minlength=len(chosen))[self.rows] > 1
+        fits = self.entries["flags"] & flags == flags if flags else np.True_
+        alone = self.facets[(chosen & ~is_folded)[self.owners] & fits]
+        folded, width = np.flatnonzero((chosen & is_folded)[self.owners] & fits), len(self.labels)
+        once = unique(self.rows[self.owners[folded]] * width + self.facets[folded]) % max(width, 1)
+        return np.bincount(alone, minlength=width) + np.bincount(once, minlength=width)
+
+    def commonest(self, kind: str, counts: Integers, limit: int) -> list[int]:
+        facets = np.flatnonzero(counts)
+        facets = facets[self.labels["kind"][self.latest_labels[facets]] == KINDS.index(kind)]
+        best: list[int] = facets[np.argsort(-counts[facets], kind="stable")[:limit]].tolist()
+        return best
+
+    def timeline(self, chosen: Mask, units: str, most: int) -> Timeline:
+        """In the first unit that gives at most so many periods, and dates most documents."""
+        precision = self.documents["precision"] * chosen
+        for unit in units:
+            numbers = np.flatnonzero(precision >= PRECISIONS[unit])
+            lag = 3 * (unit == "W")  # NumPy's weeks begin on Thursday
+            days = self.documents["moment"][numbers].astype("M8[D]") + lag
+            if not len(days):
+                continue
+            periods = np.arange(days.min(), days.max() + 1).astype(f"M8[{unit}]")  # of each day
+            starts = np.arange(periods[0], periods[-1] + 1)
+            if unit == "Y" or (
+                len(starts) <= most and 2 * len(days) >= np.count_nonzero(precision)
+            ):
+                places = (periods - periods[0]).astype(int)[(days - days.min()).astype(int)]
+                cells = np.divmod(unique(places * len(chosen) + self.rows[numbers]), len(chosen))
+                return Timeline(unit, starts.astype("M8[D]") - lag if lag else starts, *cells)
+        return Timeline(units[0], np.zeros(0, "M8[D]"), numbers, numbers)
+
+
+def _grown(values: NDArray[Any], length: int, filler: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([values, filler.repeat(max(length - len(values), 0))])

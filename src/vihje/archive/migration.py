@@ -1,0 +1,77 @@
+"""From version 1, which kept one text for each story and knew no projects."""
+
+import json
+import logging
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from vihje.archive.database import SHARED, Database, create_tables, scalar, set_state
+from vihje.archive.decisions import Decisions
+from vihje.archive.facets import save_analysis
+from vihje.archive.intake import Incoming, find_document
+from vihje.archive.stored import Stored
+from vihje.document import Document
+from vihje.text.content import text_key
+
+log = logging.getLogger(__name__)
+
+
+def migrate(database: Database, spare: Path) -> Database:
+    """All or nothing. A file that may only be read is copied to `spare`, and migrated there."""
+    log.info("%s: upgrading the archive, which takes as long as filling it did.", database.path)
+    if not database.is_writable:
+        with database.connected() as db, closing(sqlite3.connect(spare)) as copy:
+            db.backup(copy)
+        database = Database(spare)
+    with database.writing() as db:
+        if scalar(db, "PRAGMA user_version") == 1:  # unless another process was quicker
+            _rebuild(db)
+    return database
+
+
+def _rebuild(db: sqlite3.Connection) -> None:
+    for table in "terms", "sketches", "facets", "cards":
+        db.execute(f"DROP TABLE {table}")
+    db.execute("ALTER TABLE sources RENAME TO old_sources")
+    create_tables(db)
+    # Stories keep their numbers, and those of deleted ones are never used again.
+    db.execute("UPDATE sqlite_sequence SET name = 'documents' WHERE name = 'stories'")
+    learned = []
+    for number, arrived, decisions, record in db.execute("SELECT * FROM stories ORDER BY number"):
+        story = Incoming(Document.from_record(json.loads(record)), arrived)
+        # The same words much later were another story. Both stay, and the later one is known.
+        db.execute("UPDATE documents SET key = NULL WHERE key = ?", [story.key])
+        stored = replace(story.insert(db, number), decisions=_decisions(decisions))
+        save_analysis(db, SHARED, stored)
+        if stored.decisions.subjects:
+            learned.append(text_key(story.document.titled_text).hex())
+    query = "SELECT story, arrived, record FROM old_sources ORDER BY rowid"
+    for number, arrived, record in db.execute(query):
+        _add_source(db, number, arrived, Document.from_record(json.loads(record)))
+    set_state(db, SHARED, "learned before", learned)
+    # The same for every copy of the file, since a model knows its archive by it.
+    set_state(db, SHARED, "id", scalar(db, "SELECT hex(identity) FROM old_sources ORDER BY rowid"))
+    set_state(db, SHARED, "erasure", "vacuum")
+    for table in "stories", "old_sources":
+        db.execute(f"DROP TABLE {table}")
+
+
+def _add_source(db: sqlite3.Connection, number: int, arrived: str, source: Document) -> None:
+    """Another wording or title becomes a document of the same story, which is yet to analyse."""
+    story = Stored.load(db, SHARED, number, most_sources=1)
+    text, language = source.text or story.analysed.text, story.analysed.language
+    incoming = Incoming(replace(source, text=text, language=language), arrived)
+    is_same = (text, source.title) == (story.analysed.text, story.analysed.title)
+    if known := number if is_same else find_document(db, incoming.key):
+        incoming.add_source(db, known)
+    else:
+        save_analysis(db, SHARED, incoming.insert(db, story=story.story))
+
+
+def _decisions(stored: str | None) -> Decisions:
+    if not stored:
+        return Decisions()
+    parts = json.loads(stored)
+    return Decisions.from_json(json.dumps(parts | {"corrections": parts["rulings"]}))

@@ -1,0 +1,24 @@
+"""How to get from a form that the dictionary lacks or misreads to forms that it knows."""
+
+from vihje.text.languages.endings import Rule
+
+_POSSESSIVE = "ni|si|ns[aä]|mme|nne"
+
+# Each takes off a clitic or a possessive suffix, the outermost first.
+CLITICS = {
+    "fi": (
+        Rule("(?<=...)(?:kin|kaan|kään|han|hän)", ""),
+        Rule(f"(?<=..[aeiouyäö])(?:{_POSSESSIVE})", "", "n"),
+        Rule("(?<=[slntijoeuyö][aä])[aä]n|(?<=lle)en", ""),
+    ),
+    "et": (Rule("(?<=...)[gk]i", ""),),
+}
+# Each gives other cases of the same stem, which are seldom forms of another word too.
+OTHER_CASES = {
+    "fi": (
+        Rule("(?<=.[aeiouyäö])(?:n|t|s[st][aä]|l[lt][aä]|lle|ksi)", "lle", "ksi"),
+        Rule("(?<=..)j[aä]", "jen"),
+        Rule("(?<=..)(?:i?den|[ij]en|ine)", "ina", "inä"),
+    ),
+    "et": (Rule("(?<=.[aeiou])(?:sse|st|le|lt|ks|ga|ni|na|ta|s|l|d)?", "ga", "sse"),),
+}
