@@ -54,3 +54,17 @@ def test_a_named_project_adds_to_the_top_level(tmp_path):
 def test_a_bad_config_says_what_to_mend(tmp_path, toml, message):
     with pytest.raises(VihjeError, match=message):
         gather(tmp_path, toml)
+
+
+def test_a_project_adds_to_the_top_level(tmp_path):
+    (path := tmp_path / "vihje.toml").write_text("limit = 3\n[projects.news]\nthreshold = 0.5")
+    settings = Settings.gather(path, project="news")
+    assert (settings.project, settings.limit, settings.threshold) == ("news", 3, 0.5)
+    with pytest.raises(VihjeError, match="Did you mean 'news'"):
+        Settings.gather(path, project="new")
+
+
+def test_a_project_has_no_archive_of_its_own(tmp_path):
+    (path := tmp_path / "vihje.toml").write_text("[projects.news]\narchive = 'news.sqlite'")
+    with pytest.raises(VihjeError, match="Set it at the top"):
+        Settings.gather(path)

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import runpy
 import shlex
 import shutil
 import socket
@@ -24,7 +25,7 @@ from vihje.learning.kernel import Kernel
 from vihje.server.running import running
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FENCED = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
 # Large encoders, other machines, public data sets, and one line of a class.
 ONLY_PARSED = re.compile(r"train names|train sentiment|https://|cluster|DATA/|= field\(")
@@ -38,7 +39,7 @@ ex:literature skos:prefLabel "kirjallisuus"@fi ; skos:notation "8" .
     a skos:Concept, yso-meta:Concept, juho-meta:Concept, jupo-meta:Concept .
 """
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda p: p.relative_to(ROOT).as_posix())
 curl = ArgumentParser("curl")
 curl.add_argument("url", type=httpx.URL)
 curl.add_argument("-d", action="append")
@@ -47,7 +48,6 @@ curl.add_argument("-d", action="append")
 @pytest.fixture(scope="module")
 def stand_ins(examples, tmp_path_factory):
     """A folder with a tiny file for each name that the pages leave to their reader."""
-    vihje.Analyzer()(TEXT)  # downloads the packaged encoders, which no example may do
     given = {path.name: path.read_text("utf-8") for path in examples.glob("*.*")}
     book = pymarc.Record()
     for tag, code, value in ("245", "a", TEXT), ("650", "0", WIND):
@@ -181,3 +181,8 @@ def test_the_links_resolve(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", prose(target).lower())
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
+
+
+def test_the_reference_is_that_of_the_docstrings():
+    recipe = runpy.run_path(str(ROOT / "recipes" / "reference.py"))
+    assert recipe["PAGE"].read_text("utf-8") == recipe["page"](), "Run recipes/reference.py."

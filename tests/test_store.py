@@ -71,7 +71,7 @@ def test_a_model_that_cannot_serve_says_why(tmp_path):
         load(tmp_path)
 
 
-def test_a_kept_model_is_made_once_however_many_ask(tmp_path, monkeypatch):
+def test_a_cached_model_is_made_once_however_many_ask(tmp_path, monkeypatch):
     monkeypatch.setenv("VIHJE_CACHE", str(tmp_path))
     made = []
 
@@ -80,5 +80,19 @@ def test_a_kept_model_is_made_once_however_many_ask(tmp_path, monkeypatch):
         return Model(np.arange(3))
 
     with ThreadPoolExecutor(4) as pool:
-        models = list(pool.map(lambda _: store.kept("toy", Model, make), range(4)))
+        models = list(pool.map(lambda _: store.cached_model("toy", Model, make), range(4)))
     assert (len(made), [model.weights.sum() for model in models]) == (1, [3] * 4)
+
+
+def test_of_many_that_save_into_one_folder_one_wins(tmp_path):
+    for _ in range(10):
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda n: save(Model(np.full(9999, n), [str(n)]), tmp_path), range(4)))
+        model = load(tmp_path)
+        assert model.labels[0] == str(model.weights[-1])
+
+
+def test_a_model_of_another_method_is_not_blamed_on_the_version(tmp_path):
+    store.save(Model(np.arange(3)), tmp_path, "subjects", "other")
+    with pytest.raises(VihjeError, match=r"method 'other' cannot be used here\. Give one .* toy"):
+        load(tmp_path)

@@ -53,7 +53,7 @@ BUILT_IN = (
     ),
     Layer(
         "sentiment",
-        "vihje.layers:_sentiment",
+        "vihje.sentiment:load",
         sources=("sentiment", "device"),
         requires=("organisations",),
         assigns="organisations",
@@ -111,12 +111,6 @@ def _load_topics(
     from vihje.topics import load
 
     return load(topics, subjects=subjects_for_topics(subjects, vocab), **others)
-
-
-def _sentiment(sentiment: str | None, device: str) -> Step:
-    from vihje.sentiment import load
-
-    return load(sentiment, device)
 
 
 def _organisations(register: Sequence[str], aliases: Sequence[str]) -> Step:

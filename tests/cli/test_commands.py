@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -22,15 +23,16 @@ def test_the_example_project(vihje, examples):
     result = vihje("analyze", examples / "articles", "--config", examples / "vihje.toml")
     assert result.exit_code == 0
     assert [record["language"] for record in records(result)] == ["et"] * 3 + ["fi"] * 3
-    for layer in "subjects", "keywords", "names", "organisations":
+    for layer in "subjects", "keywords", "topics", "names", "organisations":
         assert all(record[layer] for record in records(result))
 
 
 def test_every_layer_with_its_packaged_model(vihje, examples):
     article = examples / "articles" / "fi-konkurssi.html"
-    (record,) = records(vihje("analyze", article, "--config", examples / "all-layers.toml"))
+    (record,) = records(vihje("analyze", article, "--config", examples / "vihje.toml"))
     sawmill = record["organisations"][0]
     assert (sawmill["code"], sawmill["sentiment"]["label"]) == ("9900002-2", "negative")
+    assert sawmill["events"][0]["kind"] == "insolvency"
     assert record["topics"][0]["label"] == "talous"
 
 
@@ -104,3 +106,10 @@ def test_a_piped_table_is_not_taken_for_one_text(vihje):
     result = vihje("analyze", "--only", "keywords", "--text-column", "a", input="a,b\nKissa,1\n")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "Give a table as a file" in result.stderr
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs Linux")  # noqa: PTH110
+def test_a_full_disk_is_one_line():
+    command = ["analyze", "--only", "keywords", "-o", "/dev/full"]
+    result = CliRunner().invoke(main, command, input="Kissa kehrää.", catch_exceptions=False)
+    assert (result.exit_code, result.stderr) == (1, "Error: No space left on device.\n")

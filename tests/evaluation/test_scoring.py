@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from vihje import VihjeError, train
 from vihje.evaluation import evaluate
+from vihje.evaluation.views import as_html
 
 VOCABULARY = Path(__file__).parents[2] / "examples" / "vocabulary.ttl"
 
@@ -123,6 +124,14 @@ def test_the_model_never_sees_the_gold_and_a_config_does_not_cut_its_list():
     assert found["ndcg"] == 0
     assert len(found["by_limit"]) >= 7
     assert len(scores(gold, config=config, limit=3)["by_limit"]) == 3
+
+
+def test_the_report_names_the_model_and_carries_the_warnings(examples, tmp_path):
+    gold = examples / "indexed.tsv"
+    train("subjects", gold, tmp_path / "ours", vocab=examples / "vocabulary.ttl")
+    page = as_html(evaluate("subjects", gold, subjects=tmp_path / "ours"))
+    assert "<h1>Evaluation of subjects: ours</h1>" in page
+    assert "was trained on a file called indexed.tsv" in page
 
 
 def test_scores_that_would_mislead_say_why(examples, tmp_path, caplog):
