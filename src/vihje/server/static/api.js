@@ -1,83 +1,72 @@
-// Every request to the server. Addresses are relative, so that a path prefix does no harm.
-import { query } from "./address.js";
-import { answer, h, modal } from "./dom.js";
+// Every request to the server. URLs are relative, so that they work under a path prefix.
+import { ask, h } from "./dom.js";
 import { t } from "./i18n.js";
+import { projectId, query } from "./router.js";
 
-function advice(status) {
-  if (status === 502 || status === 504) return "problem.down";
-  if ([401, 403, 404, 413, 429, 503].includes(status)) return `problem.${status}`;
-  return status < 500 ? "problem.400" : "problem.500";
-}
-
-/** A failure that the reader can act on: the key of our advice, and the server's own words. */
+/** A failed request. `code` selects the message in the user's language; `detail` is in English. */
 export class Problem extends Error {
-  constructor(advice, detail) {
+  constructor({ code, status, detail }) {
     super(detail);
-    this.advice = advice;
+    Object.assign(this, { code, status });
   }
 }
 
 export const token = () => sessionStorage.getItem("vihje.token");
 
-let asking; // Requests that are refused together share one prompt.
+let prompt; // Requests that are refused together share one prompt.
 
 async function askForToken() {
+  const reason = h("p", t(token() ? "token.wrong" : "token.why"));
+  sessionStorage.removeItem("vihje.token");
   const input = h("input", { type: "password", required: true, pattern: "[ -~]+" });
-  const form = h(
-    "form",
-    { method: "dialog" },
-    h("p", t(token() ? "token.wrong" : "token.why")),
-    h("label.field", t("token.label"), input),
-    h("p.actions", h("button.primary", { value: "yes" }, t("token.use"))),
-  );
-  const given = await answer(modal(t("token.title"), form));
+  const field = h("label.field", t("token.label"), input);
+  const given = await ask(t("token.title"), [reason, field], t("token.use"));
   if (given) sessionStorage.setItem("vihje.token", input.value.trim());
-  asking = null;
+  prompt = null;
   return given;
 }
 
-async function request(method, path, { parameters, body, type, signal }) {
-  const headers = { ...(type && { "Content-Type": type }) };
-  if (token()) headers.Authorization = `Bearer ${token()}`;
-  const address = `api/${path}${query(parameters)}`;
-  const response = await fetch(address, { method, headers, body, signal }).catch(() => {
-    throw new Problem("problem.down");
+async function request(method, path, parameters, options = {}) {
+  const headers = { ...options.headers, ...(token() && { Authorization: `Bearer ${token()}` }) };
+  const url = `api/${path}${query({ project: projectId(), ...parameters })}`;
+  const response = await fetch(url, { ...options, method, headers }).catch(() => {
+    throw new Problem({ code: "offline" });
   });
   if (response.ok) return response;
-  if (response.status === 401 && (await (asking ??= askForToken()))) {
-    return request(method, path, { parameters, body, type, signal });
+  if (response.status === 401 && (await (prompt ??= askForToken()))) {
+    return request(method, path, parameters, options);
   }
-  const { detail } = await response.json().catch(() => ({})); // A proxy's errors are not JSON.
-  // The readers advise an option of the command line, which a browser cannot give.
-  const [, cause] = /^(.*\.) [^.]*--text-column/s.exec(detail) ?? [];
-  throw cause ? new Problem("problem.column", cause) : new Problem(advice(response.status), detail);
-}
-
-export async function get(path, parameters, signal) {
-  return (await request("GET", path, { parameters, signal })).json();
+  // An error that is not JSON comes from a proxy.
+  const { status } = response;
+  throw new Problem(
+    await response.json().catch(() => ({ code: status > 500 && "offline", status })),
+  );
 }
 
 /** Keeps every digit of a 64-bit id, in a record that will be sent back. */
-function exact(_, value, context) {
-  const huge = Number.isInteger(value) && !Number.isSafeInteger(value);
-  return huge && context ? JSON.rawJSON(context.source) : value;
+export function parse(json) {
+  const isHuge = (value) => Number.isInteger(value) && !Number.isSafeInteger(value);
+  const revive = (_, value, context) =>
+    isHuge(value) && context ? JSON.rawJSON(context.source) : value;
+  return JSON.parse(json || "null", /\d{16}/.test(json) ? revive : null);
 }
 
-/** Sends a file as it is, and anything else as JSON. */
-export async function post(path, parameters, value, signal) {
-  const content =
-    value instanceof File
-      ? { body: value, type: "application/octet-stream" }
-      : { body: JSON.stringify(value), type: "application/json" };
-  const response = await request("POST", path, { parameters, signal, ...content });
-  return JSON.parse(await response.text(), exact);
+/** A file is sent as it is, and anything else as JSON. */
+function content(value) {
+  if (value instanceof Blob) return { body: value };
+  return { body: JSON.stringify(value), headers: { "Content-Type": "application/json" } };
 }
 
-export const remove = (path, parameters) => request("DELETE", path, { parameters });
+const json = async (response) => parse(await (await response).text());
 
-/** Saves a reply as a file. A plain link could not carry the token. */
-export async function download(path, parameters, name) {
-  const response = await request("GET", path, { parameters });
+export const get = (path, parameters, signal) => json(request("GET", path, parameters, { signal }));
+export const remove = (path) => json(request("DELETE", path));
+export const post = (path, parameters, value, signal) =>
+  json(request("POST", path, parameters, { signal, ...content(value) }));
+
+/** Saves a response as a file, after posting `file` if given. A link could not carry the token. */
+export async function download(name, path, parameters, file) {
+  const response = await request(file ? "POST" : "GET", path, parameters, file && content(file));
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -1,4 +1,5 @@
 // Pages are built from nodes, never from markup, so whatever a document says stays text.
+import { t } from "./i18n.js";
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -25,7 +26,7 @@ export function svg(tag, attributes, ...children) {
 export const byId = (id) => document.getElementById(id);
 
 /** Replaces a node's content. The focus stays on the element that has the same id. */
-export function redraw(node, ...children) {
+export function render(node, ...children) {
   const focused = node.contains(document.activeElement) && document.activeElement.id;
   node.replaceChildren();
   fill(node, {}, children);
@@ -46,7 +47,17 @@ export function modal(title, ...children) {
   return dialog;
 }
 
-/** Resolves once a dialog has closed, to the value of the button that closed it. */
-export function answer(dialog) {
-  return new Promise((done) => dialog.addEventListener("close", () => done(dialog.returnValue)));
+export const closed = (dialog) => new Promise((done) => dialog.addEventListener("close", done));
+
+/** A dialog with Cancel and one other button. Resolves to whether that one was pressed. */
+export async function ask(title, content, label, style = "primary") {
+  const cancel = h("button", { type: "button", onclick: () => dialog.close() }, t("cancel"));
+  const actions = h("p.actions", cancel, h(`button.${style}`, { value: "yes" }, label));
+  const dialog = modal(title, h("form", { method: "dialog" }, content, actions));
+  await closed(dialog);
+  return dialog.returnValue === "yes";
 }
+
+/** The button that closes a dialog, after any other controls. */
+export const closer = (label, ...others) =>
+  h("form.actions", { method: "dialog" }, others, h("button", t(label)));

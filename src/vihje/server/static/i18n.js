@@ -1,21 +1,28 @@
-// The interface's wording, numbers and dates in the reader's language.
-import en from "./locales/en.js";
-import et from "./locales/et.js";
-import fi from "./locales/fi.js";
+// Messages, numbers and dates in the user's language.
 
-export const LOCALES = { en, fi, et };
+export const LANGUAGES = { en: "English", fi: "Suomi", sv: "Svenska", et: "Eesti" };
 
 export let language = [localStorage.getItem("vihje.language"), ...navigator.languages, "en"]
   .map((tag) => tag?.split("-")[0])
-  .find((code) => code in LOCALES);
+  .find((code) => code in LANGUAGES);
 
-export function setLanguage(code) {
+const load = async (code) => (await fetch(`static/locales/${code}.json`)).json();
+let messages = await load(language);
+
+export async function setLanguage(code) {
+  messages = await load(code);
   localStorage.setItem("vihje.language", (language = code));
 }
 
-/** A message with its `{blanks}` filled in. A pair is the singular and the plural of `count`. */
+export const has = (key) => Object.hasOwn(messages, key);
+
+/** The rest of each key that has this prefix. */
+export const keysUnder = (prefix) =>
+  Object.keys(messages).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+
+/** A message with its `{placeholders}` filled in. A pair is the singular and the plural of `count`. */
 export function t(key, values = {}) {
-  const entry = LOCALES[language][key];
+  const entry = messages[key] ?? key;
   const message = Array.isArray(entry) ? entry[values.count === 1 ? 0 : 1] : entry;
   return message.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(language));
 }

@@ -1,14 +1,17 @@
 // Single-key shortcuts, and the dialog that lists them.
-import { h, modal } from "./dom.js";
+import { closer, h, modal } from "./dom.js";
 import { t } from "./i18n.js";
 
-const LISTED = {
+const SHORTCUTS = {
   "j k": "keys.move",
   "a": "accept",
   "r": "reject",
   "s": "subjects.add",
   "l": "link.change",
   "1 2 3": "keys.sentiment",
+  "e": "events.change",
+  "x": "organisation.remove",
+  "d": "reviewed.mark",
   "u": "undo",
   "n p": "keys.step",
   "/": "keys.search",
@@ -19,7 +22,7 @@ const LISTED = {
 // Speech input types stray letters, so shortcuts can be turned off.
 const enabled = () => !localStorage.getItem("vihje.keys-off");
 
-/** Runs `actions[key]` until `signal` aborts, but never while the reader types. */
+/** Runs `actions[key]` until `signal` aborts, but never while the user types. */
 export function bindKeys(actions, signal) {
   function onKey(event) {
     const typing = event.target.matches("input, textarea, select");
@@ -32,25 +35,29 @@ export function bindKeys(actions, signal) {
   addEventListener("keydown", onKey, { signal });
 }
 
-const caps = (keys) => keys.split(" ").map((key) => h("kbd", key));
+const keycaps = (keys) => keys.split(" ").map((key) => h("kbd", key));
 
-export const hint = (keys, label) => h("span.hint", caps(keys), t(label ?? LISTED[keys]));
+export const hint = (keys, label) => h("span.hint", keycaps(keys), t(label ?? SHORTCUTS[keys]));
 
 export function showKeys() {
   const onchange = ({ target }) =>
     localStorage.setItem("vihje.keys-off", target.checked ? "" : "1");
-  const rows = Object.entries(LISTED).map(([keys, label]) => [
-    h("dt", caps(keys)),
+  const rows = Object.entries(SHORTCUTS).map(([keys, label]) => [
+    h("dt", keycaps(keys)),
     h("dd", t(label)),
   ]);
+  const toggle = h("input", { type: "checkbox", checked: enabled(), onchange });
   modal(
     t("keys.title"),
     h("dl.keys", rows),
-    h(
-      "form.actions",
-      { method: "dialog" },
-      h("label", h("input", { type: "checkbox", checked: enabled(), onchange }), t("keys.enabled")),
-      h("button", { autofocus: true }, t("close")),
-    ),
+    closer("close", h("label", toggle, t("keys.enabled"))),
   );
 }
+
+function moveFocus(by) {
+  const links = [...document.querySelectorAll(".story-link")];
+  links[links.indexOf(document.activeElement) + by]?.focus();
+}
+
+/** The keys of a page that lists stories. */
+export const listKeys = { j: () => moveFocus(1), k: () => moveFocus(-1) };

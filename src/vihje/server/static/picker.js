@@ -1,7 +1,7 @@
 // A dialog for choosing one thing by searching for it.
-import { answer, h, modal, redraw } from "./dom.js";
+import { closed, closer, h, modal, render } from "./dom.js";
 import { t } from "./i18n.js";
-import { explain } from "./notices.js";
+import { explain } from "./notifications.js";
 
 /**
  * Resolves to the value of the chosen `{label, detail, value}`, or to undefined.
@@ -18,7 +18,7 @@ export async function pick(title, placeholder, find) {
     dialog.close();
   }
 
-  function draw() {
+  function renderChoices() {
     const option = ({ label, detail }, index) =>
       h(
         "li",
@@ -31,7 +31,7 @@ export async function pick(title, placeholder, find) {
         h("span", label),
         h("small", detail),
       );
-    const active = redraw(list, choices.map(option)).children[position];
+    const active = render(list, choices.map(option)).children[position];
     input.setAttribute("aria-activedescendant", active?.id ?? "");
     active?.scrollIntoView({ block: "nearest" });
   }
@@ -44,8 +44,8 @@ export async function pick(title, placeholder, find) {
     if (signal.aborted) return;
     const failed = !Array.isArray(result);
     [choices, position] = [failed ? [] : result, 0];
-    redraw(status, failed ? explain(result) : text && !choices.length && t("picker.nothing"));
-    draw();
+    render(status, failed ? explain(result) : text && !choices.length && t("picker.nothing"));
+    renderChoices();
   }
 
   async function onkeydown(event) {
@@ -55,7 +55,7 @@ export async function pick(title, placeholder, find) {
     await found; // A quick typist's Enter is meant for what they typed, not for the older list.
     if (!step) return choose(position);
     position = Math.max(0, Math.min(position + step, choices.length - 1));
-    draw();
+    renderChoices();
   }
 
   const input = h("input", {
@@ -70,10 +70,9 @@ export async function pick(title, placeholder, find) {
   });
   const list = h("ul.choices", { "id": "choices", "role": "listbox", "aria-label": title });
   const status = h("div.note", { role: "status" });
-  const cancel = h("form.actions", { method: "dialog" }, h("button", t("cancel")));
-  const dialog = modal(title, input, list, status, cancel);
+  const dialog = modal(title, input, list, status, closer("cancel"));
   found = update();
-  await answer(dialog);
+  await closed(dialog);
   search.abort();
   return chosen;
 }

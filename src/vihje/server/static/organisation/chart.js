@@ -1,11 +1,12 @@
 // Coverage over time: a column a period, with negative stories below the line and the rest above it.
-// Widths are percentages, so the chart fits any window and its lettering keeps its size.
-import { address } from "../address.js";
+// Widths are percentages, so the lettering keeps its size. In a narrow window the chart scrolls.
 import { h, svg } from "../dom.js";
 import { date, number, t } from "../i18n.js";
+import { href } from "../router.js";
 
 const [HEIGHT, TOP, BOTTOM] = [270, 12, 46];
 const KINDS = ["negative", "unrated", "neutral", "positive"]; // from the bottom up
+const MIN_COLUMN = 28; // pixels, enough for a finger
 const DAY = 86_400_000;
 const TICKS = {
   day: { day: "numeric", month: "short" },
@@ -15,7 +16,7 @@ const TICKS = {
 };
 
 /** A period as the archive's search takes it. */
-function span(first, step) {
+function dateRange(first, step) {
   const from = first.slice(0, { year: 4, month: 7 }[step]);
   const to =
     step === "week" ? new Date(Date.parse(first) + 6 * DAY).toISOString().slice(0, 10) : from;
@@ -28,13 +29,14 @@ function gridStep(range) {
   return [1, 2, 5, 10].map((factor) => factor * power).find((step) => range / step <= 6);
 }
 
-export function legend({ coverage }) {
+export function legend({ coverage, undated }) {
   const shown = KINDS.filter((kind) => coverage.some((period) => period[kind]));
   const swatch = (kind) =>
     svg("svg", { "aria-hidden": "true" }, svg("rect", { class: kind, width: 12, height: 12 }));
   return h(
     "p.legend",
     shown.map((kind) => h("span", swatch(kind), t(kind))),
+    undated > 0 && h("span", t("coverage.undated", { count: undated })),
     h("span", t("coverage.choose")),
   );
 }
@@ -53,15 +55,9 @@ export function chart({ value, coverage, step }) {
   function grid() {
     const lines = [];
     for (let count = -below; count <= above; count += gap) {
-      const line = {
-        class: count ? "grid" : "axis",
-        x1: x(0),
-        x2: "100%",
-        y1: y(count),
-        y2: y(count),
-      };
+      const ends = { x1: x(0), x2: "100%", y1: y(count), y2: y(count) };
       lines.push(
-        svg("line", line),
+        svg("line", { ...ends, class: count ? "grid" : "axis" }),
         svg("text", { x: 0, y: y(count) + 4 }, number(Math.abs(count))),
       );
     }
@@ -69,34 +65,24 @@ export function chart({ value, coverage, step }) {
   }
 
   function column(period, index) {
-    const { from, to } = span(period.date, step);
+    const { from, to } = dateRange(period.date, step);
     const kinds = KINDS.filter((kind) => period[kind]);
     const counts = kinds.map((kind) => `${t(kind)} ${number(period[kind])}`).join(", ");
     let top = -period.negative;
     function block(kind) {
       top += period[kind];
       const left = x(index + 0.5 - width / slot / 2);
-      return svg("rect", {
-        class: kind,
-        x: left,
-        width: `${width}%`,
-        y: y(top),
-        height: period[kind] * unit,
-      });
+      const size = { width: `${width}%`, height: period[kind] * unit };
+      return svg("rect", { class: kind, x: left, y: y(top), ...size });
     }
+    const target = { x: x(index), y: 1, width: `${slot}%`, height: HEIGHT - BOTTOM + TOP - 2 };
     return (
       kinds.length > 0 &&
       svg(
         "a",
-        { href: address("archive", { organisation: value, from, to }) },
+        { href: href("archive", { organisation: value, from, to }) },
         svg("title", {}, `${[...new Set([date(from), date(to)])].join(" – ")}: ${counts}`),
-        svg("rect", {
-          class: "slot",
-          x: x(index),
-          width: `${slot}%`,
-          y: 1,
-          height: HEIGHT - BOTTOM + TOP - 2,
-        }),
+        svg("rect", { class: "slot", ...target }),
         kinds.map(block),
       )
     );
@@ -108,25 +94,17 @@ export function chart({ value, coverage, step }) {
     return coverage.flatMap((period, index) => {
       if (index % every) return [];
       const at = { "x": x(index + 0.5), "text-anchor": "middle" };
-      const fresh = step !== "year" && year !== (year = period.date.slice(0, 4));
-      const minor = (index / every) % 3 > 0 && coverage.length > 4; // left out in a narrow window
+      const isNewYear = step !== "year" && year !== (year = period.date.slice(0, 4));
       return [
-        svg(
-          "text",
-          { ...at, y: HEIGHT - 20, class: minor && "minor" },
-          date(period.date, TICKS[step]),
-        ),
-        fresh && svg("text", { ...at, y: HEIGHT - 3, class: "year" }, year),
+        svg("text", { ...at, y: HEIGHT - 20 }, date(period.date, TICKS[step])),
+        isNewYear && svg("text", { ...at, y: HEIGHT - 3, class: "year" }, year),
       ];
     });
   }
 
   const scale = svg("g", { "aria-hidden": "true" }, grid(), ticks());
-  const attributes = {
-    "class": "chart",
-    "height": HEIGHT,
-    "role": "group",
-    "aria-label": t("coverage"),
-  };
-  return svg("svg", attributes, scale, coverage.map(column));
+  const attributes = { "height": HEIGHT, "role": "group", "aria-label": t("coverage") };
+  const node = svg("svg", attributes, scale, coverage.map(column));
+  node.style.minWidth = `${coverage.length * MIN_COLUMN}px`;
+  return h("div.chart", node);
 }

@@ -1,80 +1,90 @@
-// A document's text with its names marked, in which any finding's evidence can be lit.
+// A document's title and text with the names marked. Any finding's evidence can be highlighted.
+import { Problem } from "../api.js";
+import { byline } from "../components.js";
 import { h } from "../dom.js";
-import { LOCALES, percent, t } from "../i18n.js";
-import { byline } from "../parts.js";
+import { has, percent, t } from "../i18n.js";
+import { explain } from "../notifications.js";
 
 // A short first line, after any Markdown marks, that neither ends a sentence nor runs on.
 const HEADLINE = /^(#+ |)(.{1,140}(?<![.,;:\s]))(?=\r?\n(?!\p{Ll}))/u;
 
-function evidence({ subjects, rejected_subjects, names, organisations }) {
+function allSpans({ subjects, rejected_subjects, names, title_names, organisations }) {
+  const sentences = ({ sentiment, events }) =>
+    [sentiment, events].flat().map((one) => one?.sentence);
   return [
-    names,
+    [names, title_names],
     [subjects, rejected_subjects].flat().map((subject) => subject?.evidence?.spans),
-    organisations?.map(({ mentions, sentiment }) => [mentions, sentiment?.sentence]),
+    organisations?.map((one) => [one.mentions, one.title_mentions, sentences(one)]),
   ]
     .flat(Infinity)
     .filter(Boolean);
 }
 
-function marked(text, name, last) {
+function segment(text, name, isLast) {
   if (!name) return h("span", text);
-  const tag = `type.${name.type}` in LOCALES.en ? t(`type.${name.type}`) : name.type;
-  return h(
-    "span.name",
-    { "data-type": name.type, "data-tag": last && tag },
-    h("u", { title: name.base }, text),
-  );
+  const tag = has(`type.${name.type}`) ? t(`type.${name.type}`) : name.type;
+  const attributes = { "data-type": name.type, "data-tag": isLast && tag };
+  return h("span.name", attributes, h("u", { title: name.base }, text));
 }
 
-/** The headline and the paragraphs, cut wherever a finding starts or ends. Each piece is noted in `pieces`. */
-function paragraphs(record, title, pieces) {
-  const letters = Array.from(record.text); // Offsets count code points, and strings UTF-16 units.
-  const cuts = new Set(evidence(record).flatMap(({ start, end }) => [start, end]));
-  const names = new Array(letters.length);
-  for (const name of record.names ?? []) names.fill(name, name.start, name.end);
-
-  const line = record.text.match(HEADLINE);
-  const [, marks, headline] = line && (!title || title === line[2]) ? line : ["", "", ""];
-  let at = marks.length;
-  const body = record.text.slice(at + headline.length);
-  const gap = /\n\s*\n/.test(body.trim()) ? /(\n\s*\n|^\s+)/ : /(\n)/;
-  return [headline, ...body.split(gap)].map((part, index) => {
-    const node = h(index ? "p" : "h1");
-    const stop = at + Array.from(part).length;
-    for (let start = at; at < stop;) {
-      if (++at < stop && !cuts.has(at)) continue;
-      const name = names[start];
-      const piece = marked(letters.slice(start, at).join(""), name, name?.end === at);
-      pieces.push({ start, node: node.appendChild(piece) });
+/**
+ * Gives a function that takes the next part of the text or the title, and cuts it wherever a
+ * finding starts or ends. Offsets count code points, unlike JavaScript's strings.
+ */
+function segmenter(record, field, segments, at = 0) {
+  const spans = allSpans(record).filter((span) => (span.field ?? "text") === field);
+  const cuts = new Set(spans.flatMap(({ start, end }) => [start, end]));
+  const names = new Array(Math.max(record.text.length, `${record.metadata.title}`.length));
+  for (const name of spans.filter(({ type }) => type)) names.fill(name, name.start, name.end);
+  return (part) => {
+    const [letters, offset, first] = [Array.from(part), at, segments.length];
+    for (let start = at; at < offset + letters.length;) {
+      if (++at < offset + letters.length && !cuts.has(at)) continue;
+      const text = letters.slice(start - offset, at - offset).join("");
+      segments.push({ field, start, node: segment(text, names[start], names[start]?.end === at) });
       start = at;
     }
-    return part.trim() && node;
-  });
+    return segments.slice(first).map(({ node }) => node);
+  };
 }
 
-/** Gives the article's node, and `light(spans)`, which marks those and gives the first mark. */
-export function article({ document: record, sources }) {
-  const title = record.metadata.title && `${record.metadata.title}`;
-  const pieces = [];
-  const [headline, ...body] = paragraphs(record, title, pieces);
-  const topic = ({ label, score }) => h("li", label, score != null && h("small", percent(score)));
-  const { language: lang } = record;
+/** The headline's nodes, and the paragraphs. A text's first line may be its headline. */
+function content(record, title, segments) {
+  const line = record.text.match(HEADLINE);
+  const [, marks, first] = line && (!title || title === line[2]) ? line : ["", "", ""];
+  const cut = segmenter(record, "text", segments, marks.length);
+  const headline = first ? cut(first) : segmenter(record, "title", segments)(title);
+  const body = record.text.slice(marks.length + first.length);
+  const gap = /\n\s*\n/.test(body.trim()) ? /(\n\s*\n|^\s+)/ : /(\n)/;
+  const paragraphs = body.split(gap).map((part) => h("p", cut(part)));
+  return [headline, paragraphs.filter((node) => node.textContent.trim())];
+}
 
+/** Gives the article's node, and `highlight(spans)`, which returns the first highlighted node. */
+export function article({ document: record, sources }) {
+  const { language: lang, error: detail, error_code: code, topics } = record;
+  const title = `${record.metadata.title ?? ""}`;
+  const segments = [];
+  const [headline, paragraphs] = content(record, title, segments);
+  const topic = ({ label, score }) => h("li", label, score != null && h("small", percent(score)));
   const node = h(
     "article",
-    record.topics?.length > 0 &&
-      h("ul.kicker", { "aria-label": t("topics") }, record.topics.slice(0, 3).map(topic)),
-    h("div", { lang }, headline || h(title ? "h1" : "h1.unseen", title || t("untitled"))),
+    topics?.length > 0 &&
+      h("ul.topics", { "aria-label": t("topics") }, topics.slice(0, 3).map(topic)),
+    headline.length ? h("h1", { lang }, headline) : h("h1.sr-only", t("untitled")),
     byline(record.metadata.date, sources),
-    record.error && h("p.caution", t("review.error"), " ", h("span", { lang: "en" }, record.error)),
-    record.text.trim()
-      ? h("div.prose", { lang }, body)
-      : h("p.note", t(title ? "review.headline" : "review.blank")),
+    detail && h("div.warning", explain(new Problem({ code: code ?? "failed", detail }))),
+    paragraphs.length
+      ? h("div.prose", { lang }, paragraphs)
+      : !detail && h("p.note", t(title ? "review.headline" : "problem.scanned")),
   );
 
-  function light(spans) {
-    const lit = ({ start }) => spans.some((span) => span.start <= start && start < span.end);
-    return pieces.filter((piece) => piece.node.classList.toggle("lit", lit(piece)))[0]?.node;
+  function highlight(spans) {
+    const isIn = ({ field, start }) =>
+      spans.some(
+        (span) => (span.field ?? "text") === field && span.start <= start && start < span.end,
+      );
+    return segments.filter((one) => one.node.classList.toggle("highlight", isIn(one)))[0]?.node;
   }
-  return { node, light };
+  return { node, highlight };
 }

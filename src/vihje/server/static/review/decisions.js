@@ -1,100 +1,109 @@
-// Saving a reader's decisions. They go to the server one at a time, in order, and the story changes
-// only by the server's reply: whatever is shown as decided has been stored.
+// Saving the user's decisions. They go to the server one at a time, in order, and the page changes
+// only with the server's response: whatever is shown as decided has been stored.
 import { Problem, post, remove } from "../api.js";
 import { t } from "../i18n.js";
-import { say, warn } from "../notices.js";
-import { project } from "../projects.js";
+import { showError, toast, whileBusy } from "../notifications.js";
 
-let queue = Promise.resolve();
+let last = Promise.resolve();
 let waiting = 0;
 
 addEventListener("beforeunload", (event) => waiting && event.preventDefault());
 
-/** Resolves when every decision so far has had its reply. */
-export const settled = () => queue;
+/** Resolves when every decision so far has had its response. */
+export const settled = () => last;
 
-/** The request that would bring back what `story` says now of the thing that `body` changes. */
-function inverse({ document, decisions }, kind, body) {
-  if (kind === "subjects") return { ...body, verdict: decisions.subjects[body.uri] ?? "undo" };
-  const { start, of } = body;
-  const meant = ({ name, mentions }) => (of ? name === of : mentions[0]?.start === start);
-  const index = document.organisations.findIndex(meant);
-  if (!decisions[`${kind}s`].includes(index)) return { start, of, undo: true };
-  const { name, code, sentiment } = document.organisations[index];
-  return kind === "link" ? { start, of, name, code } : { start, of, label: sentiment.label };
+/** The request that would restore what `stored` now says of the thing that `body` changes. */
+function inverse(stored, kind, { uri, label, index }) {
+  if (uri) return { uri, label, verdict: stored.decisions.subjects[uri] ?? "undo" };
+  const { organisation, decided } = stored.organisations[index];
+  const { name, code, sentiment, events } = organisation;
+  const kinds = events?.map((event) => event.kind);
+  return { index, name, code, label: sentiment?.label, kinds, undo: !decided.includes(kind) };
 }
 
-const names = (story) => story.document.organisations?.map(({ name }) => name) ?? [];
+/** What was stored, but with something left to do, such as learning. */
+function warn({ warnings }) {
+  for (const warning of warnings) showError(new Problem(warning));
+}
 
 export class Decisions {
   pending = []; // the ids of the rows whose decision is on its way
 
-  constructor(item, story, changed) {
-    Object.assign(this, { item, story, changed, project: project().id });
+  /** `stored` is the archive's answer for the item, or a fresh analysis in that shape. */
+  constructor(item, stored, changed) {
+    Object.assign(this, { item, stored, changed });
     this.history = item.history ??= []; // It outlasts a visit to another document.
   }
 
-  /** `kind` is the last part of the route: subjects, link or sentiment. */
+  /** `kind` is the last part of the route: subjects, link, sentiment, events or removal. */
   decide(row, kind, body, message) {
-    const { text } = this.story.document;
-    this.#enqueue(row, message, async () => {
+    return this.#enqueue(row, message, async () => {
       await this.#archive();
-      // The archive keeps a story's first text, where our offset may be another organisation's.
-      if ("start" in body && this.story.document.text !== text) throw new Problem("problem.copy");
-      const undo = { row, kind, body: inverse(this.story, kind, body) };
-      const before = names(this.story);
+      const undo = { row, kind, body: inverse(this.stored, kind, body) };
       await this.#send(kind, body);
-      undo.body.of &&= names(this.story).find((name) => !before.includes(name)) ?? body.of;
       this.history.push(undo);
-      say(message);
     });
   }
 
-  /** Takes back the latest decision, and tells `undone` its row. */
-  undo(undone) {
-    this.#enqueue(null, t("undo"), async () => {
-      const last = this.history.at(-1);
-      if (!last) return say(t("undo.nothing"));
-      await this.#send(last.kind, last.body);
+  /** Takes back the latest decision, or else the one that `earlier()` gives. Resolves to its row. */
+  undo(earlier) {
+    return this.#enqueue(null, t("undo.done"), async () => {
+      const latest = this.history.at(-1) ?? earlier();
+      if (!latest) return { message: t("undo.nothing") };
+      await this.#send(latest.kind, latest.body);
       this.history.pop();
-      undone(last.row);
-      say(t("undo.done"));
+      return { row: latest.row };
     });
   }
 
-  keep() {
-    this.#enqueue(null, t("keep"), () => this.#archive().then(() => say(t("keep.done"))));
+  save() {
+    return this.#enqueue(null, t("save.done"), () => this.#archive());
   }
 
-  erase(erased) {
-    this.#enqueue(null, t("erase"), async () => {
-      await remove(`archive/documents/${this.story.number}`, { project: this.project });
-      say(t("erase.done"));
-      erased();
+  markReviewed() {
+    return this.#enqueue(null, t("reviewed.done"), async () => {
+      await this.#archive();
+      await post("archive/marks", {}, { numbers: [this.stored.number], mark: "reviewed" });
+      this.stored.reviewed = true;
+    });
+  }
+
+  delete() {
+    return this.#enqueue(null, t("delete"), async () => {
+      const pending = await remove(`archive/documents/${this.stored.number}`);
+      if (pending) warn(pending);
+      return { message: t("delete.done") };
     });
   }
 
   async #archive() {
-    if (!this.story.number) this.story = await post("archive/documents", {}, this.story.document);
-    this.item.number = this.story.number;
+    if (!this.stored.number)
+      this.stored = await post("archive/documents", {}, this.stored.document);
   }
 
+  /** The name guards against an analysis that has reordered the organisations since. */
   async #send(kind, body) {
-    const route = `archive/documents/${this.story.number}/${kind}`;
-    this.story = await post(route, { project: this.project }, body);
+    const of = this.stored.organisations[body.index]?.organisation.name;
+    this.stored = await post(
+      `archive/documents/${this.stored.number}/${kind}`,
+      {},
+      { ...body, of },
+    );
+    warn(this.stored);
   }
 
-  #enqueue(row, what, work) {
+  /** Resolves to an object with what `work` gave, or to nothing if it failed. */
+  #enqueue(row, message, work) {
+    const succeeded = (result) => (toast(result?.message ?? message), { ...result });
+    const failed = (error) => showError(error, t("unsaved", { what: message }));
     waiting += 1;
     this.pending.push(row);
     this.changed();
-    queue = queue
-      .then(work)
-      .catch((error) => warn(error, t("unsaved", { what })))
-      .then(() => {
-        waiting -= 1;
-        this.pending.shift();
-        this.changed();
-      });
+    last = whileBusy(t("saving"), last.then(work).then(succeeded, failed)).finally(() => {
+      waiting -= 1;
+      this.pending.shift();
+      this.changed();
+    });
+    return last;
   }
 }

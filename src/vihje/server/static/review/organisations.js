@@ -1,101 +1,118 @@
-// The organisations of a document, each a row whose link and sentiment can be corrected.
+// A document's organisations, each a row whose link, sentiment and events can be corrected.
 import { Problem, get } from "../api.js";
-import { h } from "../dom.js";
-import { percent, t } from "../i18n.js";
-import { SENTIMENTS, icon, organisationLink } from "../parts.js";
+import { SENTIMENTS, choiceButton, events, icon, organisationLink } from "../components.js";
+import { ask, h } from "../dom.js";
+import { keysUnder, percent, t } from "../i18n.js";
 import { pick } from "../picker.js";
 import { project } from "../projects.js";
 
-/** The present link and its alternatives until the reader types, and then the register. */
-function pickLink({ name, code, alternatives, mentions }) {
+/** The present link and its alternatives until the user types, and then the register. */
+function pickLink({ name, code, alternatives }, mention) {
   const choice = (link) => ({ label: link.name, detail: link.code, value: link });
   const others = alternatives?.filter((link) => link.code !== code) ?? [];
   const known = code ? [{ name, code }, ...others] : others;
   const unlink = { label: t("link.unlink"), value: { code: null } };
   async function find(q, signal) {
     if (!q) return [...known.map(choice), unlink];
-    if (!project().register) throw new Problem("link.unregistered");
-    return (await get("register", { q, project: project().id }, signal)).map(choice);
+    if (!project().register) throw new Problem({ code: "no-register" });
+    return (await get("register", { q }, signal)).map(choice);
   }
-  return pick(t("link.title", { name: mentions[0]?.text ?? name }), t("link.search"), find);
+  return pick(t("link.title", { name: mention?.text ?? name }), t("link.search"), find);
 }
 
-/** The archive knows an organisation by its first mention, and by name if it has none to itself. */
-function placeOf({ name, mentions }, all) {
-  const start = mentions[0]?.start;
-  const there = all.filter((other) => other.mentions.some((mention) => mention.start === start));
-  return there.length === 1 ? { start } : { start, of: name };
+/** Resolves to the kinds of event that the user has ticked, unless the dialog is cancelled. */
+async function pickEvents(name, kinds) {
+  const box = (value) => h("input", { type: "checkbox", value, checked: kinds.includes(value) });
+  const boxes = keysUnder("event.").map(box);
+  const labels = h(
+    "div.checkboxes",
+    boxes.map((one) => h("label", one, t(`event.${one.value}`))),
+  );
+  const isSaved = await ask(t("events.title", { name }), labels, t("events.save"));
+  return isSaved && boxes.filter(({ checked }) => checked).map(({ value }) => value);
 }
 
-function row(found, index, decisions) {
-  const { story } = decisions;
-  const { name, code, score, mentions, sentiment } = found;
+export function organisationRow(decisions, index) {
+  const { stored } = decisions;
+  const { organisation, decided } = stored.organisations[index];
+  const { name, code, score, sentiment } = organisation;
   const id = `organisation-${index}`;
-  const place = placeOf(found, story.document.organisations);
-  const linked = story.decisions.links.includes(index);
-  const rated = story.decisions.sentiments.includes(index);
+  const mentions = [...(organisation.title_mentions ?? []), ...organisation.mentions];
+  const kinds = organisation.events?.map(({ kind }) => kind) ?? [];
+  const sentence = [organisation.events, sentiment].flat().find((one) => one?.sentence)?.sentence;
+  const isRemoved = decided.includes("removal");
 
-  function rate(label) {
-    decisions.decide(id, "sentiment", { ...place, label }, `${name}: ${t(label)}`);
-  }
-  async function relink() {
-    const link = await pickLink(found);
-    if (!link) return;
-    const message = `${name}: ${link.name ?? t("link.none")}`;
-    decisions.decide(id, "link", { ...place, code: link.code, name: link.name }, message);
-  }
-  const button = (label) =>
+  const decide = (kind, body, what) =>
+    decisions.decide(id, kind, { index, ...body }, `${name}: ${what}`);
+  const withdraw = (kind) => decide(kind, { undo: true }, t("withdrawn"));
+  const actions = {
+    rate: (label) => decide("sentiment", { label }, t(label)),
+    remove: () =>
+      isRemoved ? withdraw("removal") : decide("removal", {}, t("organisation.remove")),
+    async relink() {
+      const link = await pickLink(organisation, mentions[0]);
+      if (link) decide("link", { code: link.code, name: link.name }, link.name ?? t("link.none"));
+    },
+    async changeEvents() {
+      const chosen = await pickEvents(name, kinds);
+      if (chosen) decide("events", { kinds: chosen }, t("events"));
+    },
+  };
+
+  const toggle = (style, label, isPressed, onclick) =>
+    choiceButton(`${id}-${style}`, style, label, name, isPressed, onclick);
+  const rating = (label) =>
+    toggle(label, t(label), sentiment?.label === label, () => actions.rate(label));
+  const inline = (key, onclick, ...children) =>
     h(
-      `button.choice.${label}`,
-      {
-        "id": `${id}-${label}`,
-        "title": t(label),
-        "aria-label": `${t(label)}: ${name}`,
-        "aria-pressed": `${sentiment?.label === label}`,
-        "onclick": () => rate(label),
-      },
-      icon(label),
+      "button.inline",
+      { id: `${id}-${key}`, title: t(key), onclick },
+      h("span.sr-only", `${t(key)}: `),
+      children,
     );
-  const certainty = (decided, share) =>
-    decided
-      ? h("span.checked", icon("accept"), t("checked"))
-      : share != null && h("span", percent(share));
-  const link = { id: `${id}-link`, title: t("link.change"), onclick: relink };
+
+  /** A finding with its score, or with a mark that it was decided, which withdraws the decision. */
+  function fact(kind, shown, probability) {
+    const mark = h("span.checked", icon("accept"), t("checked"));
+    const certainty = probability != null && h("span", percent(probability));
+    const withdrawal = inline(`withdraw.${kind}`, () => withdraw(kind), mark);
+    return h("span.fact", shown, decided.includes(kind) ? withdrawal : certainty);
+  }
+  const facts = h(
+    "p.facts",
+    sentiment && fact("sentiment", h(`b.${sentiment.label}`, t(sentiment.label)), sentiment.score),
+    fact(
+      "link",
+      inline("link.change", actions.relink, code ?? t("link.none")),
+      code && score < 0.9 ? score : null,
+    ),
+    fact(
+      "events",
+      inline(
+        "events.change",
+        actions.changeEvents,
+        kinds.length ? events(kinds) : t("events.none"),
+      ),
+    ),
+  );
+  const isQuoted = sentence && (kinds.length > 0 || sentiment?.label !== "neutral");
+  const quote = isQuoted && h("blockquote", { lang: stored.document.language }, sentence.text);
+  const removal = toggle("reject", t("organisation.remove"), isRemoved, actions.remove);
 
   return {
     id,
-    spans: sentiment?.sentence ? [sentiment.sentence] : mentions,
-    rate,
-    relink,
+    ...actions,
+    verdict: isRemoved && "reject",
+    spans: sentence ? [sentence] : mentions,
+    withdrawal: decided.length > 0 && {
+      row: id,
+      kind: decided.at(-1),
+      body: { index, undo: true },
+    },
     content: [
-      h("h3", story.number ? organisationLink(code ?? name, name) : name),
-      h("div.verdicts", SENTIMENTS.map(button)),
-      h(
-        "p.facts",
-        sentiment &&
-          h(
-            "span.fact",
-            h(`b.${sentiment.label}`, t(sentiment.label)),
-            certainty(rated, sentiment.score),
-          ),
-        h(
-          "span.fact",
-          h(
-            "button.inline",
-            link,
-            h("span.unseen", `${t("link.change")}: `),
-            code ?? t("link.none"),
-          ),
-          certainty(linked, code && score < 0.9 ? score : null),
-        ),
-      ),
-      sentiment?.sentence &&
-        sentiment.label !== "neutral" &&
-        h("blockquote", { lang: story.document.language }, sentiment.sentence.text),
+      h("h3", stored.number && !isRemoved ? organisationLink(code ?? name, name) : name),
+      h("div.verdicts", !isRemoved && SENTIMENTS.map(rating), removal),
+      !isRemoved && [facts, quote],
     ],
   };
-}
-
-export function organisationRows(decisions) {
-  return (decisions.story.document.organisations ?? []).map((found, i) => row(found, i, decisions));
 }

@@ -1,25 +1,42 @@
-// The Review page: a document beside its findings. One row of them is current, the keys act on that
-// row, and its evidence is lit in the text.
-import { byId, h, redraw } from "../dom.js";
+// The Review page: a document beside its findings. One row of them is current. The keys act on
+// that row, and its evidence is highlighted in the text.
+import { get, post } from "../api.js";
+import { SENTIMENTS, icon, note, section } from "../components.js";
+import { byId, h, render } from "../dom.js";
 import { t } from "../i18n.js";
 import { bindKeys } from "../keys.js";
-import { SENTIMENTS, icon, note, section } from "../parts.js";
-import { project } from "../projects.js";
+import { isAuthorised, project } from "../projects.js";
+import { hrefOf, itemAt, queue, saveProgress } from "../queue/queue.js";
 import { article } from "./article.js";
 import { Decisions, settled } from "./decisions.js";
-import { intake } from "./intake.js";
-import { organisationRows } from "./organisations.js";
-import { addressOf, itemAt, storyOf } from "./pile.js";
-import { addSubject, subjectRows } from "./subjects.js";
-import { step, toolbar } from "./toolbar.js";
+import { clearDraft, openPage } from "./open.js";
+import { organisationRow } from "./organisations.js";
+import { addSubject, copyButtons, subjectRows } from "./subjects.js";
+import { finish, step, toolbar } from "./toolbar.js";
 
 export async function review(parameters, signal) {
   await settled();
-  const item = itemAt(parameters);
-  if (!item) return intake();
-  // Bound first, so that the reader can step past a document that is slow or fails.
+  const item = await itemAt(parameters);
+  if (!item) return openPage();
+  // Bound first, so that the user can step past a document that is slow or fails.
   bindKeys({ n: () => step(item, 1), p: () => step(item, -1) }, signal);
-  return desk(item, await storyOf(item, signal), signal);
+  return editor(item, await load(item, signal), signal);
+}
+
+/** An item as the archive has it, or in the same shape from a fresh analysis. */
+async function load({ number, record }, signal) {
+  if (number) return get(`archive/documents/${number}`, {}, signal);
+  const document = await post("analyze", { explain: true }, record, signal);
+  clearDraft(record.text);
+  // A document that was reviewed before brings its decisions. That is not worth a token prompt.
+  const known =
+    isAuthorised() && (await post("archive/documents", { only_known: true }, document, signal));
+  const organisations = (document.organisations ?? []).map((organisation) => ({
+    organisation,
+    decided: [],
+  }));
+  const sources = [{ url: document.metadata.url }];
+  return known || { document, organisations, sources, decisions: { subjects: {} } };
 }
 
 function keywords({ keywords: found, language }) {
@@ -27,34 +44,35 @@ function keywords({ keywords: found, language }) {
   return words?.length > 0 && section(t("keywords"), h("ul.keywords", { lang: language }, words));
 }
 
-function desk(item, story, signal) {
-  const decisions = new Decisions(item, story, draw);
-  const [sheet, findings, tools] = [h("div.sheet"), h("div.findings"), h("footer.toolbar")];
+function editor(item, stored, signal) {
+  const decisions = new Decisions(item, stored, update);
+  const [left, findings, tools] = [h("div"), h("div.findings"), h("footer.toolbar")];
   let rows, text, current;
 
   const row = () => rows.find(({ id }) => id === current);
   const add = () => project().vocabulary && addSubject(decisions);
-  const undo = () => decisions.undo((id) => signal.aborted || byId(id)?.focus());
+  const move = (by) => byId((rows[rows.indexOf(row()) + by] ?? row())?.id)?.focus();
 
-  function light() {
+  /** Decisions from earlier visits are withdrawn too: the current row's first, then the last. */
+  const withdrawal = () => row()?.withdrawal || rows.findLast((one) => one.withdrawal)?.withdrawal;
+  const undo = () =>
+    decisions.undo(withdrawal).then((done) => signal.aborted || byId(done?.row)?.focus());
+
+  function highlight() {
     for (const node of findings.querySelectorAll(".row")) node.ariaCurrent = node.id === current;
-    return text.light(row()?.spans ?? []);
+    return text.highlight(row()?.spans ?? []);
   }
 
   function select(id) {
     if (id === current) return;
     current = id;
-    const first = light();
-    const beside = getComputedStyle(findings).position === "sticky";
-    if (beside) first?.scrollIntoView({ block: "nearest" });
+    const first = highlight();
+    const isBeside = getComputedStyle(findings).position === "sticky";
+    if (isBeside) first?.scrollIntoView({ block: "nearest" });
   }
 
-  const move = (by) => byId((rows[rows.indexOf(row()) + by] ?? row())?.id)?.focus();
-
   function judge(verdict) {
-    if (!row()?.judge) return;
-    row().judge(verdict);
-    move(1);
+    if (row()?.judge?.(verdict)) move(1);
   }
 
   function onkeydown(event) {
@@ -65,64 +83,56 @@ function desk(item, story, signal) {
   }
 
   function list(layer, found) {
-    if (!decisions.story.document[layer] && !found.length) {
+    if (!decisions.stored.document[layer] && !found.length) {
       return note(project().layers.includes(layer) ? "layer.skipped" : `layer.${layer}`);
     }
-    const entry = ({ id, verdict, content }) =>
-      h(
-        "li.row",
-        {
-          id,
-          "tabindex": -1,
-          "data-verdict": verdict,
-          "data-focus": id === current,
-          "aria-busy": `${decisions.pending.includes(id)}`,
-          "onfocusin": () => select(id),
-        },
-        content,
-      );
+    function entry({ id, verdict, content }) {
+      const state = { "data-verdict": verdict, "aria-busy": `${decisions.pending.includes(id)}` };
+      const focus = { "tabindex": -1, "data-focus": id === current, "onfocusin": () => select(id) };
+      return h("li.row", { id, ...state, ...focus }, content);
+    }
     return found.length ? h("ul", { onkeydown }, found.map(entry)) : note("layer.nothing");
   }
 
-  function draw() {
-    if (signal.aborted) return;
-    const { number, document } = decisions.story;
+  function update() {
+    const { number, reviewed, document, organisations } = decisions.stored;
+    Object.assign(item, { number, reviewed });
+    if (signal.aborted) return saveProgress();
+    saveProgress({ place: queue.items.indexOf(item) });
     if (!text || text.number !== number) {
-      text = { number, ...article(decisions.story) };
-      redraw(sheet, text.node);
-      history.replaceState(null, "", addressOf(item));
+      text = { number, ...article(decisions.stored) };
+      render(left, text.node);
+      history.replaceState(history.state, "", hrefOf(item));
     }
-    const [subjects, organisations] = [subjectRows(decisions), organisationRows(decisions)];
-    rows = [...subjects, ...organisations];
+    const subjects = subjectRows(decisions);
+    const named = organisations.map((_, index) => organisationRow(decisions, index));
+    rows = [...subjects, ...named];
     current ??= (rows.find(({ verdict }) => !verdict) ?? rows[0])?.id;
     const adder = h("button.quiet", { id: "add", onclick: add }, icon("add"), t("subjects.add"));
-    redraw(
+    const more = [project().vocabulary && adder, copyButtons(decisions.stored)];
+    render(
       findings,
-      section(t("subjects"), list("subjects", subjects), project().vocabulary && adder),
-      h(
-        "div",
-        section(t("organisations"), list("organisations", organisations)),
-        keywords(document),
-      ),
+      section(t("subjects"), list("subjects", subjects), more),
+      h("div", section(t("organisations"), list("organisations", named)), keywords(document)),
     );
-    redraw(tools, toolbar(decisions, undo));
-    light();
+    render(tools, toolbar(decisions, (decisions.history.length || withdrawal()) && undo));
+    highlight();
   }
 
   const rate = (label, index) => [index + 1, () => row()?.rate?.(label)];
-  bindKeys(
-    {
-      j: () => move(1),
-      k: () => move(-1),
-      a: () => judge("accept"),
-      r: () => judge("reject"),
-      s: add,
-      l: () => row()?.relink?.(),
-      u: undo,
-      ...Object.fromEntries(SENTIMENTS.map(rate)),
-    },
-    signal,
-  );
-  draw();
-  return [h("div.desk", sheet, findings), tools];
+  const keys = {
+    j: () => move(1),
+    k: () => move(-1),
+    a: () => judge("accept"),
+    r: () => judge("reject"),
+    s: add,
+    l: () => row()?.relink?.(),
+    e: () => row()?.changeEvents?.(),
+    x: () => row()?.remove?.(),
+    d: () => finish(decisions),
+    u: undo,
+  };
+  bindKeys({ ...keys, ...Object.fromEntries(SENTIMENTS.map(rate)) }, signal);
+  update();
+  return [h("div.editor", left, findings), tools];
 }

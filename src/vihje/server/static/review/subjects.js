@@ -1,62 +1,50 @@
-// The suggested subjects, each a row to accept or reject.
+// The suggested subjects, each a row to accept or reject, and copying the accepted ones.
 import { get } from "../api.js";
-import { h } from "../dom.js";
+import { bar, buttonGroup, choiceButton } from "../components.js";
+import { byId, closer, h, modal } from "../dom.js";
 import { percent, t } from "../i18n.js";
-import { bar, icon } from "../parts.js";
+import { toast } from "../notifications.js";
 import { pick } from "../picker.js";
 import { project } from "../projects.js";
 
 const rowId = (uri) => `subject-${encodeURIComponent(uri)}`;
 
 function decide(decisions, { uri, label }, verdict) {
-  const message = t(`subjects.${verdict === "add" ? "accept" : verdict}`, { label: label ?? uri });
-  decisions.decide(rowId(uri), "subjects", { uri, label, verdict }, message);
+  const message = t(`subjects.${verdict}`, { label: label ?? uri });
+  return decisions.decide(rowId(uri), "subjects", { uri, label, verdict }, message);
 }
 
-function reasons({ spans = [], words = [], documents = [] } = {}) {
-  const quoted = new Set(
-    [...spans.map(({ text }) => text), ...words].map((word) => word.toLowerCase()),
-  );
-  if (quoted.size) return [...quoted].slice(0, 5).join(", ");
+function evidence({ spans = [], words = [], documents = [] } = {}) {
+  const quoted = [...spans.map(({ text }) => text), ...words].map((word) => word.toLowerCase());
+  if (quoted.length) return [...new Set(quoted)].slice(0, 5).join(", ");
   return documents.length > 0 && t("subjects.similar", { count: documents.length });
 }
 
 function row(subject, decisions) {
-  const id = rowId(subject.uri);
-  const verdict = decisions.story.decisions.subjects[subject.uri];
-  const label = subject.label ?? subject.uri;
-  const button = (choice) =>
-    h(
-      `button.choice.${choice}`,
-      {
-        "id": `${id}-${choice}`,
-        "title": t(choice),
-        "aria-label": `${t(choice)}: ${label}`,
-        "aria-pressed": `${verdict === choice}`,
-        "onclick": () => decide(decisions, subject, verdict === choice ? "undo" : choice),
-      },
-      icon(choice),
-    );
+  const { uri, label = uri, score } = subject;
+  const [id, verdict] = [rowId(uri), decisions.stored.decisions.subjects[uri]];
+  function button(choice) {
+    const onclick = () => decide(decisions, subject, verdict === choice ? "undo" : choice);
+    return choiceButton(`${id}-${choice}`, choice, t(choice), label, verdict === choice, onclick);
+  }
+  const scored = score != null && h("span.score", bar(score), percent(score));
   return {
     id,
     verdict,
     spans: subject.evidence?.spans ?? [],
+    withdrawal: verdict && { row: id, kind: "subjects", body: { uri, verdict: "undo" } },
     judge: (choice) => decide(decisions, subject, choice),
     content: [
-      h("h3", { title: subject.uri }, label),
+      h("h3", { title: uri }, label),
       h("div.verdicts", button("accept"), button("reject")),
-      h(
-        "p.facts",
-        subject.score != null && h("span.score", bar(subject.score), percent(subject.score)),
-        h("span", reasons(subject.evidence)),
-      ),
+      h("p.facts", scored, h("span", evidence(subject.evidence))),
     ],
   };
 }
 
 /** Best first whatever their verdict, so that no row moves when it is decided. */
 export function subjectRows(decisions) {
-  const { subjects, rejected_subjects } = decisions.story.document;
+  const { subjects, rejected_subjects } = decisions.stored.document;
   return [...(subjects ?? []), ...(rejected_subjects ?? [])]
     .filter(({ uri }) => uri)
     .sort((a, b) => (b.score ?? -1) - (a.score ?? -1) || a.uri.localeCompare(b.uri))
@@ -64,15 +52,31 @@ export function subjectRows(decisions) {
 }
 
 export async function addSubject(decisions) {
-  const language = project().label_language ?? decisions.story.document.language;
+  const language = project().label_language ?? decisions.stored.document.language;
+  const choice = (value) => ({ label: value.label, detail: value.notation, value });
   async function find(q, signal) {
-    const found = q ? await get("vocabulary", { q, language, project: project().id }, signal) : [];
-    return found.map((concept) => ({
-      label: concept.label,
-      detail: concept.notation,
-      value: concept,
-    }));
+    return q ? (await get("vocabulary", { q, language }, signal)).map(choice) : [];
   }
   const concept = await pick(t("subjects.add"), t("subjects.search"), find);
-  if (concept) decide(decisions, concept, "add");
+  if (concept && (await decide(decisions, concept, "accept"))) byId(rowId(concept.uri))?.focus();
+}
+
+/** Browsers give the clipboard only to HTTPS and localhost. Elsewhere the text is shown selected. */
+async function copy(lines) {
+  const text = lines.join("\n");
+  if (navigator.clipboard)
+    return navigator.clipboard.writeText(text).then(() => toast(t("copy.done")));
+  const area = h("textarea", { "readonly": true, "rows": 8, "aria-label": t("copy") }, text);
+  modal(t("copy"), area, closer("close"));
+  area.select();
+}
+
+export function copyButtons({ number, document, decisions }) {
+  const accepted = document.subjects?.filter(({ uri }) => decisions.subjects[uri] === "accept");
+  const actions = {
+    [t("copy.labels")]: () => copy(accepted.map(({ label, uri }) => label ?? uri)),
+    [t("copy.uris")]: () => copy(accepted.map(({ uri }) => uri)),
+    MARC: async () => copy(await get(`archive/documents/${number}/marc`)),
+  };
+  return accepted?.length > 0 && buttonGroup(t("copy"), actions);
 }

@@ -1,70 +1,65 @@
-// The strip under a document: stepping through the pile, the keys, and what can be done to the whole.
-import { address, go } from "../address.js";
-import { answer, h, modal } from "../dom.js";
+// The bar under a document: stepping through the queue, the keys, and actions on the document.
+import { bar, icon } from "../components.js";
+import { ask, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { hint } from "../keys.js";
-import { icon } from "../parts.js";
-import { addressOf, pile, setPile } from "./pile.js";
+import { reviewedFiles } from "../queue/page.js";
+import { countReviewed, hrefOf, neighbour, ordered, queue } from "../queue/queue.js";
+import { href, navigate } from "../router.js";
 
 export function step(item, by) {
-  const other = pile[pile.indexOf(item) + by];
-  if (other) go(addressOf(other));
+  if (neighbour(item, by)) navigate(hrefOf(neighbour(item, by)));
 }
 
-export function stepper(item) {
-  const place = pile.indexOf(item);
-  const button = (name, by) =>
-    h(
-      "button.choice",
-      {
-        "id": name,
-        "aria-label": t(name),
-        "disabled": !pile[place + by],
-        "onclick": () => step(item, by),
-      },
-      icon(name),
-    );
-  const position = h("span", t("position", { place: place + 1, count: pile.length }));
-  return pile.length > 1 && h("div.stepper", button("previous", -1), position, button("next", 1));
+/** Marks the document as reviewed, whether or not anything was decided, and goes on. */
+export function finish(decisions) {
+  decisions.markReviewed();
+  step(decisions.item, 1);
 }
 
-async function erase(decisions) {
-  const form = h(
-    "form.actions",
-    { method: "dialog" },
-    h("button", t("cancel")),
-    h("button.danger", { value: "yes" }, t("erase")),
-  );
-  if (!(await answer(modal(t("erase.title"), h("p", t("erase.warning")), form)))) return;
-  const from = location.hash;
-  decisions.erase(() => {
-    const { item } = decisions;
-    const place = pile.indexOf(item);
-    const rest = setPile(pile.filter(({ number }) => number !== item.number));
-    const next = rest[place] ?? rest.at(-1);
-    if (location.hash === from) location.replace(next ? addressOf(next) : address("archive"));
-  });
+function stepper(item) {
+  function button(id, by) {
+    const attributes = { id, "aria-label": t(id), "disabled": !neighbour(item, by) };
+    return h("button.choice", { ...attributes, onclick: () => step(item, by) }, icon(id));
+  }
+  const [done, count] = [countReviewed(), queue.order.length];
+  const position = h("span", t("position", { place: ordered().indexOf(item) + 1, count }));
+  const progress = [bar(done / count), t("queue.left", { count: count - done })];
+  return [
+    count > 1 && h("div.stepper", button("previous", -1), position, button("next", 1)),
+    queue.id
+      ? h("a.progress", { href: href("queue", { id: queue.id }) }, progress)
+      : reviewedFiles(queue),
+  ];
 }
 
+/** A record of a file stays in its queue, unreviewed. An archived document leaves its list. */
+async function deleteDocument(decisions) {
+  const [{ item }, { number }, from] = [decisions, decisions.stored, location.hash];
+  const isSure = await ask(t("delete.title"), h("p", t("delete.warning")), t("delete"), "danger");
+  if (!isSure || !(await decisions.delete())) return;
+  const next = neighbour(item, 1) ?? neighbour(item, -1);
+  for (const one of queue.items.filter((one) => one.number === number)) {
+    Object.assign(one, { number: null, reviewed: false, history: [] });
+  }
+  if (!item.record) queue.order = queue.order.filter((index) => queue.items[index] !== item);
+  if (location.hash === from) location.replace(next ? hrefOf(next) : href("archive"));
+}
+
+/** `undo` is falsy when there is nothing to undo. */
 export function toolbar(decisions, undo) {
   const button = (id, onclick, disabled) => h("button.quiet", { id, onclick, disabled }, t(id));
+  const hints = [hint("a"), hint("r"), hint("j k", "keys.move.short"), hint("?", "keys.more")];
   return [
     stepper(decisions.item),
-    h(
-      "p.hints",
-      hint("a"),
-      hint("r"),
-      hint("j k", "keys.move.short"),
-      hint("s"),
-      hint("1 2 3", "sentiment"),
-      hint("l"),
-    ),
+    h("p.hints", hints),
     h(
       "div.actions",
-      button("undo", undo, !decisions.history.length),
-      decisions.story.number
-        ? button("erase", () => erase(decisions))
-        : button("keep", () => decisions.keep()),
+      button("undo", () => undo(), !undo),
+      decisions.stored.number
+        ? button("delete", () => deleteDocument(decisions))
+        : button("save", () => decisions.save()),
+      queue.order.length > 1 && button("reviewed", () => finish(decisions)),
     ),
   ];
 }
