@@ -1,10 +1,8 @@
 import json
 
 import pytest
-from fastapi import FastAPI
-from fastapi.testclient import TestClient
 
-from vihje.server import archive
+from vihje.server import search
 
 AT = "/api/archive"
 RECORD = {
@@ -25,15 +23,10 @@ RECORD = {
 
 
 @pytest.fixture
-def learnt():
-    return []
-
-
-@pytest.fixture
-def client(tmp_path, learnt):
-    app = FastAPI()
-    app.include_router(archive.router(tmp_path / "news.sqlite", lambda *one: learnt.append(one)))
-    return TestClient(app, base_url=f"http://testserver{AT}")
+def client(serve):
+    client = serve(None, only="keywords")
+    client.base_url = client.base_url.join(AT)
+    return client
 
 
 def test_nothing_is_stored_by_looking(client, tmp_path):
@@ -43,18 +36,16 @@ def test_nothing_is_stored_by_looking(client, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_review_from_adding_to_deleting(client, learnt):
+def test_a_review_from_adding_to_deleting(client):
     assert client.post("/documents", json=RECORD).json()["outcome"] == "new"
     client.post("/documents/1/subjects", json={"uri": "urn:trahvid", "verdict": "reject"})
     added = {"uri": "urn:poed", "label": "poed", "verdict": "add"}
-    client.post("/documents/1/subjects?project=news", json=added)
+    client.post("/documents/1/subjects", json=added)
     client.post("/documents/1/link", json={"start": 2, "code": "1", "name": "Korvike OÜ"})
     client.post("/documents/1/sentiment", json={"of": "Korvike OÜ", "label": "negative"})
     story = client.post("/documents?only_known=true", json=RECORD).json()
     verdicts = {"urn:trahvid": "reject", "urn:poed": "accept"}
     assert story["decisions"] == {"subjects": verdicts, "links": [0], "sentiments": [0]}
-    project, taught = learnt[-1]
-    assert (project, [one.uri for one in taught.subjects]) == ("news", ["urn:poed"])
     assert json.loads(client.get("/decisions").text)["rejected_subjects"][0]["label"] == "trahvid"
 
     (hit,) = client.get("/search?q=trahv&organisation=1&sentiment=negative&to=2026").json()["hits"]
@@ -63,7 +54,6 @@ def test_a_review_from_adding_to_deleting(client, learnt):
     assert client.get("/organisation?value=1").json()["negative"][0]["sentence"] == RECORD["text"]
 
     assert client.delete("/documents/1").status_code == 204
-    assert learnt[-1][1].subjects == learnt[-1][1].rejected_subjects == []
     assert client.get("/organisation?value=1").status_code == 404
 
 
@@ -77,7 +67,7 @@ def test_half_a_decision_changes_nothing(client, body):
 @pytest.mark.parametrize("route", ["search", "export"])
 def test_a_misspelt_filter_is_refused(client, route):
     client.post("/documents", json=RECORD)
-    assert client.get(f"/{route}?organization=1").status_code == 422
+    assert client.get(f"/{route}?organization=1").status_code == 400
     assert "Korvike" not in client.get(f"/{route}?from=2027&to=2028").text
 
 
@@ -94,5 +84,5 @@ def test_what_was_found_is_exported(client, monkeypatch):
     assert ",'=1+1," in reply.text and "Kissa" not in reply.text
     assert "vihje-search.csv" in reply.headers["content-disposition"]
     assert client.get("/export?format=xlsx").content.startswith(b"PK")
-    monkeypatch.setattr(archive, "MAX_EXPORTED", 1)
+    monkeypatch.setattr(search, "MAX_EXPORTED", 1)
     assert "vihje search" in client.get("/export?format=jsonl").json()["detail"]

@@ -52,8 +52,8 @@ def serve(
     access = Access(host, _token(token_file), allow_host, allow_origin)
     app = make_app(config.projects(**settings), access)
     store.mapped, Kernel.allowance = False, 0  # load now, rather than during a request
-    for reader in "vihje.formats", "trafilatura":  # their warnings may quote what they read
-        logging.getLogger(reader).setLevel(logging.CRITICAL)
+    for reader in map(logging.getLogger, ["vihje.formats", "trafilatura"]):
+        reader.handlers, reader.propagate = [logging.NullHandler()], False  # they may quote a text
     sys.setswitchinterval(0.0005)  # how long a quick request waits for a slow one at each turn
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), running(app, host, port) as url:

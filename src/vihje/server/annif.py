@@ -16,7 +16,7 @@ from vihje.server.api import MAX_FINDINGS
 from vihje.server.bodies import FORM, Json, body, check_count, form_of
 from vihje.server.problems import as_status
 from vihje.server.projects import Project, project_of
-from vihje.text.identify import guesses
+from vihje.text.identify import language_probabilities
 from vihje.text.languages import language_code
 
 router = APIRouter(prefix="/v1", tags=["Annif's protocol"])
@@ -169,7 +169,8 @@ def list_vocabs(request: Request) -> dict[Literal["vocabs"], list[AnnifVocab]]:
 @router.post("/detect-language", openapi_extra=body(EXAMPLE | {"languages": ["fi", "sv", "en"]}))
 def detect_language(asked: Candidates) -> dict[Literal["results"], list[LanguageScore]]:
     """The probability of each candidate, and under null that of any other language."""
-    found = guesses(asked.text) if asked.text.strip() else {}
+    candidates = [code.lower() for code in asked.languages]
+    found = language_probabilities(asked.text, candidates) if asked.text.strip() else {}
     scores: dict[str | None, float] = {
         code: round(min(found.get(code.lower(), 0), 1), 4) for code in asked.languages
     }
@@ -184,7 +185,7 @@ def _projects(request: Request) -> list[Project]:
 
 async def _project(request: Request, name: str) -> Project:
     """Its subjects are loaded first, so that using them never blocks the event loop."""
-    project = await project_of(request, name)
+    project = project_of(request, name)
     if not project.settings.subjects:
         raise HTTPException(404, f"The project '{name}' has no subjects. See --subjects.")
     if not project.reloaders["subjects"].loads:
@@ -196,17 +197,18 @@ async def _project(request: Request, name: str) -> Project:
 async def _suggest(
     project: Project, documents: list[Document], options: SuggestOptions
 ) -> list[list[dict[str, Any]]]:
+    limit = project.settings.limit if options.limit is None else min(options.limit, MAX_FINDINGS)
     done = await project.analyze(
         [replace(document, language=project.language_of(document)) for document in documents],
         only=("subjects",),
-        limit=min(options.limit, MAX_FINDINGS) if options.limit else None,
+        limit=limit or None,
         threshold=options.threshold,
         label_language=options.language or _label_language(project),
         explain=False,
     )
     if failed := next((document.error for document in done if document.error), None):
         raise HTTPException(503, failed)  # this protocol has no other way to tell it
-    return [[*map(_result, (document.subjects or [])[: options.limit])] for document in done]
+    return [[*map(_result, (document.subjects or [])[:limit])] for document in done]
 
 
 def _result(subject: Subject) -> dict[str, Any]:

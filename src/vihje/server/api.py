@@ -94,7 +94,7 @@ async def analyze(request: Request, options: Annotated[Options, Query()]) -> Jso
     if _is_wrapped(given):
         beside = {key: value for key, value in given.items() if key != "documents"}
         options = Options.model_validate(options.model_dump(exclude_defaults=True) | beside)
-    project = await project_of(request, options.project)
+    project = project_of(request, options.project)
     settings = options.model_dump(exclude={"project", "only", "topics"})
     usual = (*project.layers, "topics") if options.topics else None
     only = tuple(options.only) or usual
@@ -121,7 +121,7 @@ def _info(project: Project) -> dict[str, Any]:
         "label_language": project.settings.label_language,
         "vocabulary": bool(project.settings.subjects),
         "register": bool(project.settings.register),
-        "learn": project.may_learn,
+        "learn": bool(project.learners),
     }
 
 

@@ -19,7 +19,6 @@ from vihje.errors import VihjeError
 from vihje.server import (
     annif,
     api,
-    archive,
     files,
     lookup,
     monitoring,
@@ -27,13 +26,16 @@ from vihje.server import (
     pages,
     problems,
     reconciliation,
+    review,
+    search,
 )
 from vihje.server.access import Access, authorised
 from vihje.server.batching import Queues
 from vihje.server.bodies import Json
 from vihje.server.middleware import Middleware
-from vihje.server.projects import Project, finto_projects, teach
+from vihje.server.projects import Project, finto_projects
 from vihje.server.reloading import Reloaders
+from vihje.server.storage import Storage
 
 ARCHIVE = "vihje-archive.sqlite"
 HANDLED = HTTPException, VihjeError, RequestValidationError, ValidationError, ClientDisconnect
@@ -66,12 +68,13 @@ def make_app(settings: Mapping[str, Settings], access: Access) -> FastAPI:
     )
     app.state.projects, app.state.configured = projects, [*settings]
     app.state.access, app.state.ready = access, threading.Event()
+    app.state.storage = Storage(settings[DEFAULT].archive or ARCHIVE)
     app.state.metrics = monitoring.Metrics(reloaders, queues)
     app.add_middleware(Middleware, access=access, metrics=app.state.metrics)
     for part in api, files, lookup, annif, reconciliation, monitoring, pages:
         app.include_router(part.router)
-    stories = archive.router(settings[DEFAULT].archive or ARCHIVE, partial(teach, projects))
-    app.include_router(stories, dependencies=[Depends(authorised)])
+    for part in review, search:
+        app.include_router(part.router, prefix="/api/archive", dependencies=[Depends(authorised)])
     app.mount("/static", pages.static_files())
     app.openapi = partial(openapi.complete, app)  # type: ignore[method-assign]
     return app

@@ -46,6 +46,12 @@ async def form_of(request: Request) -> dict[str, str]:
     return await parse_body(request, _from_form)
 
 
+async def json_only(request: Request) -> None:
+    """curl calls a body a form unless it is told otherwise, and FastAPI then leaves it unparsed."""
+    if request.method == "POST" and "json" not in request.headers.get("content-type", "").lower():
+        raise HTTPException(415, "Send the body with the header Content-Type: application/json.")
+
+
 def check_count(documents: int) -> None:
     if documents > MAX_DOCUMENTS:
         remedy = "Send them in parts, or use `vihje analyze`."

@@ -1,25 +1,37 @@
 """Files that are uploaded and downloaded. The readers and writers work on a temporary copy."""
 
+import logging
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from pydantic import BaseModel, Field
 
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
 from vihje.formats import read
 from vihje.formats.reading import READERS
 from vihje.server.bodies import MAX_BODY, MAX_DOCUMENTS, Json, body, check_count
+from vihje.server.problems import Notice
 
 router = APIRouter(prefix="/api", tags=["Analysis"])
 BYTES = {"type": "string"}, "application/octet-stream"
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "html": "text/html",
+    "jsonl": "application/x-ndjson",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "bin": BYTES[1],
+}
+_log = logging.getLogger("vihje.formats")
 _reading = threading.Lock()  # PDFium takes one caller at a time
 
 
@@ -40,7 +52,7 @@ class Upload:
             try:
                 yield path
             except VihjeError as error:
-                raise VihjeError(self.renamed(str(error), path), error.code) from error
+                raise VihjeError(self.renamed(str(error), path), error.code or "broken") from error
 
     def renamed(self, text: str, path: Path) -> str:
         return text.replace(str(path), path.name).replace(path.name, self.name)
@@ -55,41 +67,53 @@ async def _upload(
 Uploaded = Annotated[Upload, Depends(_upload)]
 
 
+class Contents(BaseModel):
+    documents: list[Document]
+    writable: bool = Field(description="Whether `/api/archive/reviewed` can write it back.")
+    warnings: list[Notice] = Field(description="Of sheets and columns that were left out.")
+
+
 @router.post(
     "/read",
-    responses={200: {"model": list[Document]}},
+    responses={200: {"model": list[Document] | Contents}},
     openapi_extra=body("Korvike AS sai trahvi.", *BYTES),
 )
-def read_file(upload: Uploaded) -> Json:
-    """Turn a file into records. The body is the file's bytes."""
+def read_file(upload: Uploaded, details: bool = False) -> Json:
+    """Turn a file into records. The body is its bytes. `details` adds what else is known of it."""
     with upload.saved() as path:
-        records = [document.to_record() for document in read_documents(path)]
-    for record in records:
-        for key in "id", "error":
-            if isinstance(record.get(key), str):
-                record[key] = upload.renamed(record[key], path)
-    return Json(records)
+        documents, warnings = read_documents(path)
+        writable = False
+    records = [document.to_record() for document in documents]
+    notices = [{"code": "left-out", "detail": warning} for warning in warnings]
+    for record, key in product(records + notices, ["id", "error", "detail"]):
+        if isinstance(record.get(key), str):
+            record[key] = upload.renamed(record[key], path)
+    contents = {"documents": records, "writable": writable, "warnings": notices}
+    return Json(contents if details else records)
 
 
-def read_documents(path: Path) -> list[Document]:
+def read_documents(path: Path) -> tuple[list[Document], list[str]]:
+    """The documents, and the readers' warnings of what they left out."""
     with _reading:
-        documents = [*islice(read(path), MAX_DOCUMENTS + 1)]
+        _log.addHandler(logged := BufferingHandler(MAX_DOCUMENTS))
+        try:
+            documents = [*islice(read(path), MAX_DOCUMENTS + 1)]
+        finally:
+            _log.removeHandler(logged)
     if len(documents) == 1 and documents[0].error and not documents[0].text:
         raise VihjeError(documents[0].error, documents[0].error_code)
     check_count(len(documents))
     if sum(len(document.text) for document in documents) > MAX_BODY:
         raise HTTPException(413, "The file has too much text. Use `vihje analyze`.")
-    return documents
+    return documents, [one.getMessage() for one in logged.buffer if hasattr(one, "code")]
 
 
-def download(name: str, write: Callable[[Path], object], media_type: str) -> Response:
-    with TemporaryDirectory() as folder:
-        write(path := Path(folder, name))
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return Response(path.read_bytes(), headers=headers, media_type=media_type)
+def download(content: bytes, name: str, suffix: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="vihje-{name}.{suffix}"'}
+    return Response(content, headers=headers, media_type=MEDIA_TYPES[suffix])
 
 
-def file_response(*media_types: str) -> dict[str, Any]:
+def file_response(*suffixes: str) -> dict[str, Any]:
     """Keywords for a route that answers with a file."""
-    content = {kind: {"schema": {"type": "string", "format": "binary"}} for kind in media_types}
+    content = {MEDIA_TYPES[one]: {"schema": {"type": "string"}} for one in suffixes}
     return {"response_class": Response, "responses": {200: {"content": content}}}

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query
 
 from vihje.document import Link, Subject
+from vihje.organisations.search import RegisterSearch
 from vihje.server.projects import Project, ProjectParameter
+from vihje.subjects.language_indexer import LanguageIndexer
 from vihje.text.languages import language_code
-
-if TYPE_CHECKING:
-    from vihje.subjects.language_indexer import LanguageIndexer
-    from vihje.vocabulary import Concept
+from vihje.vocabulary import Concept
+from vihje.vocabulary.search import Search
 
 router = APIRouter(prefix="/api", tags=["Look-up"])
 Kind = Literal["vocabulary", "register"]
@@ -61,8 +61,6 @@ def register(project: ProjectParameter, q: str, limit: Limit = 10) -> list[Link]
 
 def _concepts(project: Project, query: str, limit: int, language: str | None) -> list[Entity]:
     """From each of the project's vocabularies, less the excluded concepts."""
-    from vihje.vocabulary.search import Search
-
     language = language_code(language or project.settings.label_language or project.language)
     parts = sorted(project.indexer.parts, key=lambda part: part.language == language)
     hits = {}
@@ -76,12 +74,10 @@ def _concepts(project: Project, query: str, limit: int, language: str | None) ->
     ]
 
 
-def _is_allowed(part: "LanguageIndexer", concept: "Concept") -> bool:
+def _is_allowed(part: LanguageIndexer, concept: Concept) -> bool:
     return part.excluded is None or not part.excluded[part.vocabulary.current[concept.uri][0]]
 
 
 def _organisations(project: Project, query: str, limit: int) -> list[Entity]:
-    from vihje.organisations.search import RegisterSearch
-
     search = project.reloaders["organisations"].index(RegisterSearch, project.step("organisations"))
     return [Entity(h.code, h.name, None, h.score, h.certain) for h in search(query, limit)]

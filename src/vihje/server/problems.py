@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from http import HTTPStatus
 
 from fastapi import Request
@@ -9,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, ValidationError
 from starlette.exceptions import HTTPException
 
+from vihje.archive import MissingError, UnavailableError
 from vihje.errors import VihjeError
 from vihje.server.bodies import Json
 
@@ -20,6 +22,17 @@ class Problem(BaseModel):
     status: int
     detail: str = Field(description="The cause and the remedy, in English.")
     code: str = Field(description="The kind of cause, such as `empty`, or else the status.")
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning about a request that succeeded."""
+
+    code: str
+    detail: str
+
+
+NOT_ERASED = Notice("not-erased", "The archive's next write erases the document's last bytes.")
 
 
 def response(
@@ -37,15 +50,18 @@ async def handle(_: Request, error: Exception) -> Json:
     if isinstance(error, RequestValidationError | ValidationError):
         first = error.errors()[0]
         return response(400, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}.")
-    return response(400, str(error), code=getattr(error, "code", None))
+    if isinstance(error, UnavailableError):
+        return response(503, f"The archive cannot be used: {error.__cause__}.")
+    status = 404 if isinstance(error, MissingError) else 400
+    return response(status, str(error), code=getattr(error, "code", None))
 
 
 @contextmanager
-def as_status(status: int, kind: type[VihjeError] = VihjeError) -> Iterator[None]:
+def as_status(status: int) -> Iterator[None]:
     """Outside this block a `VihjeError` is a fault in the request, and gives 400."""
     try:
         yield
-    except kind as error:
+    except VihjeError as error:
         raise HTTPException(status, str(error)) from error
 
 

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, cast
 
 from fastapi import Depends, HTTPException, Request
 
+from vihje.archive import Archive
 from vihje.batch.job import BATCH
 from vihje.config import DEFAULT, Settings
 from vihje.document import Document, Step, batches
@@ -18,13 +19,12 @@ from vihje.layer import Layer
 from vihje.layers import is_neural, layers, layers_of, subjects_for_topics
 from vihje.pipeline import Pipeline
 from vihje.server.batching import Queues
-from vihje.server.problems import as_status
+from vihje.server.problems import Notice, as_status
 from vihje.server.reloading import INTERVAL, Reloaders
+from vihje.subjects import Indexer, learn
+from vihje.subjects.language_indexer import LanguageIndexer
 from vihje.text.identify import identify
 from vihje.text.languages import language_code
-
-if TYPE_CHECKING:
-    from vihje.subjects.indexer import Indexer
 
 log = logging.getLogger(__name__)
 RETRIES = 20  # of learning, while the model's folder is being replaced
@@ -49,8 +49,8 @@ class Project:
         return self.reloaders[name].step()
 
     @property
-    def indexer(self) -> "Indexer":
-        return cast("Indexer", self.step("subjects"))
+    def indexer(self) -> Indexer:
+        return cast(Indexer, self.step("subjects"))
 
     @property
     def language(self) -> str:
@@ -67,31 +67,38 @@ class Project:
         return found if found in known else self.language
 
     @property
-    def may_learn(self) -> bool:
-        are_vocabularies = all(Path(path).is_file() for path in self.settings.subjects)
-        return self.settings.allow_learn and not are_vocabularies
+    def learners(self) -> list[LanguageIndexer]:
+        """The parts of its subjects that may learn: models, but not bare vocabularies."""
+        parts = self.indexer.parts if self.settings.allow_learn and self.settings.subjects else []
+        return [part for part in parts if not Path(part.path).is_file()]
 
     def learn(self, documents: Sequence[Document]) -> None:
-        """Teach each document to the model for its language."""
-        if not self.may_learn:
+        """Teach each document to the models for its language. Waits for one being replaced."""
+        if not self.learners:
             remedy = "It needs a trained model and --allow-learn."
             raise HTTPException(403, f"The project '{self.name}' may not learn. {remedy}")
+        documents = [replace(one, language=self.language_of(one)) for one in documents]
         for _ in range(RETRIES):
             try:
-                return self._learn(documents)
+                for part in self.learners:
+                    if own := [one for one in documents if one.language == part.language]:
+                        learn(part.path, own)
+                return
             except VihjeError:
                 if self.reloaders["subjects"].is_current:
                     raise
             time.sleep(INTERVAL)
         raise HTTPException(503, "The model on disk is being replaced, or is broken. Ask again.")
 
-    def _learn(self, documents: Sequence[Document]) -> None:
-        from vihje.subjects import learn
-
-        languages = [*map(self.language_of, documents)]
-        for language, choice in self.indexer.by_language.items():
-            if own := [d for d, code in zip(documents, languages, strict=True) if code == language]:
-                learn(choice.path, own)
+    def learn_decisions(self, archive: Archive) -> list[Notice]:
+        """Bring the models in line with the archive. What fails now is done by the next call."""
+        try:
+            for path in {part.path for part in self.learners}:
+                learn(path, archive.decided())
+        except (VihjeError, OSError) as error:
+            log.warning("The project '%s' did not learn the decisions. %s", self.name, error)
+            return [Notice("not-learned", str(error))]
+        return []
 
     async def analyze(
         self, documents: list[Document], labels: tuple[str, ...] = (), **options: Any
@@ -123,7 +130,7 @@ class _Analysis:
         return _with_options(layer, step, settings)
 
 
-async def project_of(request: Request, project: str = DEFAULT) -> Project:
+def project_of(request: Request, project: str = DEFAULT) -> Project:
     projects: Mapping[str, Project] = request.app.state.projects
     with as_status(404):
         return choose("project", project, projects)
@@ -143,17 +150,6 @@ def finto_projects(projects: Mapping[str, Settings]) -> dict[str, Settings]:
         for code, title in titles.items()
         if base and f"yso-{code}" not in projects
     }
-
-
-def teach(projects: Mapping[str, Project], name: str | None, document: Document) -> None:
-    """Pass on a person's decisions. With none left, every project that may learn forgets it."""
-    is_judged = document.subjects or document.rejected_subjects
-    for project in projects.values():
-        if project.may_learn and (project.name == (name or DEFAULT) or not is_judged):
-            try:
-                project.learn([document])
-            except VihjeError as error:  # such as another language; the archive has the decision
-                log.warning("The project '%s' did not learn a decision. %s", project.name, error)
 
 
 def _with_options(layer: Layer, step: Any, settings: Settings) -> Step:

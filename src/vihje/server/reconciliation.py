@@ -93,7 +93,7 @@ class Service:
 
 
 async def _service(request: Request, project: str, kind: Kind) -> Service:
-    check_has(found := await project_of(request, project), kind)
+    check_has(found := project_of(request, project), kind)
     return Service(found, kind)
 
 

@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,6 +16,7 @@ from vihje.config import Settings
 from vihje.document import Document, Organisation, Step
 from vihje.errors import VihjeError
 from vihje.layer import Layer
+from vihje.layers import layers
 from vihje.store import CARD
 
 log = logging.getLogger(__name__)
@@ -78,8 +80,10 @@ class Reloader:
     def _load(self, files: Stamp) -> bool:
         self._tried = files
         step = self.layer.load(self.settings)
-        for code in step.languages:
-            step([Document(WARM_UP, None, code, names=[], organisations=[Organisation("Nokia")])])
+        document = Document(WARM_UP, names=[], organisations=[Organisation("Nokia")])
+        for required in map(layers().__getitem__, self.layer.requires):
+            document = required.with_findings(document, required.findings(document) or [])
+        step([replace(document, language=code) for code in step.languages])
         if stamp(*self._files()) != files:  # it may be half old and half new
             return False
         if files:

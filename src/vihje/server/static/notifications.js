@@ -26,7 +26,7 @@ export function explain(error) {
   if (!(error instanceof Problem)) console.error(error);
   const codes = [error.code, error.status, error.status < 500 ? 400 : 500];
   const message = h("p", t(codes.map((code) => `problem.${code}`).find(has)));
-  const open = language === "en" && error.code !== "no-text-column"; // which advises a CLI option
+  const open = language === "en" && error.code !== "column"; // which advises a CLI option
   const summary = h("summary", t("problem.detail"));
   return [
     message,

@@ -31,12 +31,13 @@ async function directory(q, signal) {
 }
 
 function totals({ total, sentiments }, stories) {
+  const count = (label) => sentiments.find(({ value }) => value === label)?.count ?? 0;
   const figure = (label, count, filter) =>
     h("li", h("a", { href: stories(filter) }, h("strong", number(count)), label));
   return h(
     "ul.totals",
     figure(h("span", t("organisation.total", { count: total })), total),
-    ui.SENTIMENTS.map((one) => figure(ui.sentiment(one), sentiments[one] ?? 0, { sentiment: one })),
+    ui.SENTIMENTS.map((one) => figure(ui.sentiment(one), count(one), { sentiment: one })),
   );
 }
 

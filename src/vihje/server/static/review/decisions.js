@@ -22,7 +22,7 @@ function inverse(stored, kind, { uri, label, index }) {
 }
 
 /** What was stored, but with something left to do, such as learning. */
-function warn({ warnings }) {
+function warn(warnings) {
   for (const warning of warnings) showError(new Problem(warning));
 }
 
@@ -35,7 +35,7 @@ export class Decisions {
     this.history = item.history ??= []; // It outlasts a visit to another document.
   }
 
-  /** `kind` is the last part of the route: subjects, link, sentiment, events or removal. */
+  /** `kind` is the last part of the route: subjects, link, sentiment, events or removed. */
   decide(row, kind, body, message) {
     return this.#enqueue(row, message, async () => {
       await this.#archive();
@@ -70,8 +70,7 @@ export class Decisions {
 
   delete() {
     return this.#enqueue(null, t("delete"), async () => {
-      const pending = await remove(`archive/documents/${this.stored.number}`);
-      if (pending) warn(pending);
+      warn((await remove(`archive/documents/${this.stored.number}`)) ?? []);
       return { message: t("delete.done") };
     });
   }
@@ -89,7 +88,7 @@ export class Decisions {
       {},
       { ...body, of },
     );
-    warn(this.stored);
+    warn(this.stored.warnings);
   }
 
   /** Resolves to an object with what `work` gave, or to nothing if it failed. */

@@ -40,7 +40,7 @@ export function organisationRow(decisions, index) {
   const mentions = [...(organisation.title_mentions ?? []), ...organisation.mentions];
   const kinds = organisation.events?.map(({ kind }) => kind) ?? [];
   const sentence = [organisation.events, sentiment].flat().find((one) => one?.sentence)?.sentence;
-  const isRemoved = decided.includes("removal");
+  const isRemoved = decided.includes("removed");
 
   const decide = (kind, body, what) =>
     decisions.decide(id, kind, { index, ...body }, `${name}: ${what}`);
@@ -48,7 +48,7 @@ export function organisationRow(decisions, index) {
   const actions = {
     rate: (label) => decide("sentiment", { label }, t(label)),
     remove: () =>
-      isRemoved ? withdraw("removal") : decide("removal", {}, t("organisation.remove")),
+      isRemoved ? withdraw("removed") : decide("removed", {}, t("organisation.remove")),
     async relink() {
       const link = await pickLink(organisation, mentions[0]);
       if (link) decide("link", { code: link.code, name: link.name }, link.name ?? t("link.none"));
