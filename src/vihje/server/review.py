@@ -80,7 +80,7 @@ class SentimentDecision(OrganisationDecision):
 
 class EventsDecision(OrganisationDecision):
     kinds: list[str] | None = Field(
-        None, description=f"All that hold of: {', '.join(EVENT_KINDS)}."
+        None, description=", ".join(EVENT_KINDS)
     )
 
 
