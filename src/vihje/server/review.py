@@ -79,9 +79,7 @@ class SentimentDecision(OrganisationDecision):
 
 
 class EventsDecision(OrganisationDecision):
-    kinds: list[str] | None = Field(
-        None, description=", ".join(EVENT_KINDS)
-    )
+    kinds: list[str] | None = Field(None, description=", ".join(EVENT_KINDS))
 
 
 class Marks(BaseModel):
