@@ -1,46 +1,44 @@
-"""Faceted search over 100,000 archived documents.
+"""The archive's speed and the search's accuracy, beside an earlier version's in one run.
 
-    python benchmarks/archive.py DATA FILE
+    python benchmarks/archive.py DATA FOLDER [EARLIER_CHECKOUT]
 
-FILE is built the first time, and then reused. A document is eight real Finnish or Estonian
-sentences drawn at random, so words have their natural frequencies. Its findings are not analysed
-but generated: real YSO concepts and real companies, drawn by Zipf's law. To build it cheaply,
-10,000 documents are added, and their rows are then copied nine times to later dates.
+Each version has an archive of 100,000 documents in FOLDER, which is built once and then reused. A
+document is eight real Finnish or Estonian sentences drawn at random, so words have their natural
+frequencies. Its findings are not analysed but generated: real YSO concepts and real companies,
+drawn by Zipf's law. To build it cheaply, 10,000 documents are added, and their rows are then copied
+nine times to later dates.
 """
 
+import csv
 import gzip
+import json
+import os
 import random
 import sqlite3
+import subprocess
 import sys
 from collections import defaultdict
 from contextlib import closing
+from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate, chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
 import numpy as np
-from fastapi import FastAPI
-from fastapi.testclient import TestClient
 
-from vihje.archive import Archive
-from vihje.document import (
-    Document,
-    Name,
-    Organisation,
-    Sentiment,
-    Span,
-    Subject,
-    Topic,
-)
-from vihje.organisations.reading import read_register
-from vihje.server.archive import router
+from vihje.archive import Archive, Query
+from vihje.archive.database import VERSION
+from vihje.document import Document
 from vihje.text.tokens import WORD, sentences
-from vihje.topics.labels import news_topics
 
 DAYS, DAILY, ROUNDS = 100, 100, 10
 SENTENCES, QUERIES = 8, 60
-COPY = """
+FIRST_DAY = datetime(2024, 1, 1, tzinfo=UTC)
+REGISTER = "register/ee-register.csv"
+EVENTS = "insolvency", "lawsuits", "losses", "accidents"
+COPY_1 = """
 INSERT INTO stories SELECT number + {more}, datetime(arrived, '+{days} days'), NULL, record
     FROM stories WHERE number <= {count};
 INSERT INTO sources SELECT randomblob(16), story + {more}, arrived, record
@@ -49,6 +47,19 @@ INSERT INTO terms (rowid, running, loose) SELECT rowid + {more}, running, loose
     FROM terms WHERE rowid <= {count};
 INSERT INTO cards SELECT NULL, story + {more}, moment + {days} * 86400, entries
     FROM cards WHERE story <= {count};
+"""
+COPY_2 = """
+INSERT INTO documents SELECT number + {more}, randomblob(20), story + {more}, language,
+    date(date, '+{days} days'), strftime('%Y-%m-%dT%H:%M:%S+00:00', arrived, '+{days} days')
+    FROM documents WHERE number <= {count};
+INSERT INTO texts SELECT document + {more}, text FROM texts WHERE document <= {count};
+INSERT INTO sources SELECT document + {more}, key, url, arrived, record
+    FROM sources WHERE document <= {count};
+INSERT INTO analyses SELECT document + {more}, project, fold - {more}, flags, confidence, entries,
+    verdicts, decisions, findings FROM analyses WHERE document <= {count};
+INSERT INTO terms (rowid, title, text, loose) SELECT rowid + {more}, title, text, loose
+    FROM terms WHERE rowid <= {count};
+INSERT INTO changes SELECT NULL, number + {more} FROM documents WHERE number <= {count};
 """
 TEXTS = {
     "fi": ["text/news-fi.txt", "subjects/library-train.tsv", "subjects/links-train.tsv"],
@@ -70,10 +81,10 @@ class Zipf:
 class World:
     def __init__(self, data):
         self.sentences = {code: self._sentences(data, code) for code in TEXTS}
-        self.topics = Zipf(news_topics()["fi"])
+        self.topics = Zipf([f"aihe {number}" for number in range(17)])
         concepts = (line.split("\t") for line in lines(data / "subjects/yso-fi.tsv"))
         self.subjects = Zipf([(uri.strip("<>"), label) for uri, label, *_ in concepts])
-        self.companies = Zipf([one[:2] for one in read_register(data / "register/ee-register.csv")])
+        self.companies = Zipf([*map(tuple, csv.reader(lines(data / REGISTER)[1:], delimiter=";"))])
 
     def _sentences(self, data, code):
         texts = chain.from_iterable(lines(data / name) for name in TEXTS[code])
@@ -81,26 +92,32 @@ class World:
         found = (text[start:end] for text in texts for start, end in sentences(text, code))
         return [sentence for sentence in found if 40 < len(sentence) < 300]
 
-    def document(self, number):
+    def record(self, number):
         code = draw.choice([*TEXTS])
         title, *body = draw.sample(self.sentences[code], SENTENCES + 1)
         text, companies, names = "", [], []
         for (name, id_), sentence in zip(self.companies(draw.randint(1, 7)), body, strict=False):
             start, text = len(text), f"{text}{name}: {sentence} "
             tone = draw.choices([*TONES], TONES.values())[0]
-            said = Sentiment(tone, 0.9, Span(start, len(text) - 1, text[start:-1]))
-            mention = Span(start, start + len(name), name)
-            companies.append(Organisation(name, id_, 0.95, [mention], None, said))
-            names.append(Name(mention.start, mention.end, name, type="ORG", base=name, score=0.9))
-        text += " ".join(body[len(companies) :])
-        return Document(
-            *(text, number, code),
-            {"title": title[:80], "url": f"https://example.org/{number}"},
-            topics=[Topic(label, 0.7 / n) for n, label in enumerate(self.topics(3), 1)],
-            subjects=[Subject(*one, 0.9 / n**0.5) for n, one in enumerate(self.subjects(6), 1)],
-            names=names,
-            organisations=companies,
-        )
+            said = {"score": 0.9, "sentence": {"start": start, "end": len(text) - 1}}
+            mention = {"start": start, "end": start + len(name)}
+            events = [said | {"kind": draw.choice(EVENTS)}] * (tone == "negative")
+            found = {"mentions": [mention], "sentiment": said | {"label": tone}, "events": events}
+            companies.append({"name": name, "code": id_, "score": 0.95} | found)
+            names.append(mention | {"type": "ORG", "base": name, "score": 0.9})
+        subjects = enumerate(self.subjects(6), 1)
+        return {
+            "id": number,
+            "language": code,
+            "text": text + " ".join(body[len(companies) :]),
+            "title": title[:80],
+            "url": f"https://example.org/{number}",
+            "date": str((FIRST_DAY + timedelta(number // DAILY)).date()),
+            "topics": [{"label": t, "score": 0.7 / n} for n, t in enumerate(self.topics(3), 1)],
+            "subjects": [{"uri": u, "label": t, "score": 0.9 / n**0.5} for n, (u, t) in subjects],
+            "names": names,
+            "organisations": companies,
+        }
 
     def words(self, count):
         """From running text, and so as often common as its words are."""
@@ -114,7 +131,7 @@ class World:
             "subject": self.subjects()[0][0],
             "organisation": self.companies()[0][1],
             "sentiment": draw.choice([*TONES]),
-            "from": draw.choice(["2024-06", "2025", "2026-03-15"]),
+            "start": draw.choice(["2024-06", "2025", "2026-03-15"]),
         }
         return dict(draw.sample([*every.items()], draw.randint(1, 3)))
 
@@ -122,11 +139,11 @@ class World:
         return {
             "no query": lambda: {"offset": draw.choice([0, 20, 1000])},
             "filters only": self.filters,
-            "the commonest words": lambda: {"q": draw.choice(["ja", "on", "ei", "ja on", "et"])},
-            "a word": lambda: {"q": self.words(1)},
-            "three words": lambda: {"q": self.words(3)},
-            "a phrase": lambda: {"q": f'"{self.words(draw.randint(2, 3))}"'},
-            "a word and filters": lambda: {"q": self.words(1), **self.filters()},
+            "the commonest words": lambda: {"text": draw.choice(["ja", "on", "ei", "ja on", "et"])},
+            "a word": lambda: {"text": self.words(1)},
+            "three words": lambda: {"text": self.words(3)},
+            "a phrase": lambda: {"text": f'"{self.words(draw.randint(2, 3))}"'},
+            "a word and filters": lambda: {"text": self.words(1), **self.filters()},
         }
 
 
@@ -135,42 +152,101 @@ def lines(path):
         return file.read().splitlines()
 
 
+def add(world, path, days):
+    """Gives the documents added in a second of CPU time."""
+    archive, spent = Archive(path, create=True), 0
+    for day in range(days):
+        documents = [Document.from_record(world.record(day * DAILY + n)) for n in range(DAILY)]
+        start = process_time()
+        archive.add(documents, FIRST_DAY + timedelta(day))
+        spent += process_time() - start
+    return days * DAILY / spent
+
+
 def build(world, path):
-    archive, start = Archive(path, create=True), process_time()
-    for day in range(DAYS):
-        documents = [world.document(day * DAILY + number) for number in range(DAILY)]
-        archive.add(documents, datetime(2024, 1, 1, tzinfo=UTC) + timedelta(day))
-    count = archive.search().total
-    print(f"{count:,} added, {count / (process_time() - start):.0f} a second of CPU time")
+    add(world, path, DAYS)
+    count, script = DAYS * DAILY, COPY_1 if VERSION == 1 else COPY_2
     with closing(sqlite3.connect(path)) as db:
         for n in range(1, ROUNDS):
-            db.executescript(COPY.format(count=count, more=n * count, days=n * DAYS))
+            db.executescript(script.format(count=count, more=n * count, days=n * DAYS))
 
 
-def measure(world, path):
-    """Through the HTTP route, with 20 hits and all the facets. Each query is drawn afresh."""
-    app = FastAPI()
-    app.include_router(router(path, lambda *_: None))
+def search(world, path):
+    """With 20 hits and all the facets, as far as JSON. Each query is drawn afresh."""
     draw.seed(1)
-    times = defaultdict(list)
-    with TestClient(app) as client:
-        start = perf_counter()
-        total = client.get("/api/archive/search", params={"q": "-x0"}).json()["total"]
-        size = path.stat().st_size / 1e6
-        print(f"{total:,} documents, {size:.0f} MB; first search {perf_counter() - start:.2f} s")
-        for kind, make in [*world.queries().items()] * QUERIES:
-            query, start = make(), np.array([perf_counter(), process_time()])
-            client.get("/api/archive/search", params=query).raise_for_status()
-            times[kind].append(1000 * ([perf_counter(), process_time()] - start))
+    archive, times, start = Archive(path), defaultdict(list), process_time()
+    total, size = archive.search("-x0").total, path.stat().st_size / 1e6
+    print(f"{total:,} documents, {size:.0f} MB; first search {process_time() - start:.2f} CPU s")
+    kinds = [*world.queries().items()] * QUERIES
+    ranked = [("a word, by relevance", lambda: {"text": world.words(1), "sort": "relevance"})]
+    for kind, make in kinds + ranked * QUERIES * (VERSION > 1):
+        query, start = make(), np.array([perf_counter(), process_time()])
+        offset = query.pop("offset", 0)
+        json.dumps(asdict(archive.search(Query(**query), offset)))
+        times[kind].append(1000 * ([perf_counter(), process_time()] - start))
+    times["all by date"] = [*chain(*(times[kind] for kind in world.queries()))]
     print(f"{'ms':22}{'median':>8}{'95th':>8}{'95th of CPU time':>18}")
-    for kind, own in (times | {"all": [*chain(*times.values())]}).items():
+    for kind, own in times.items():
         (median, _), (slow, cpu) = np.percentile(own, [50, 95], axis=0)
         print(f"{kind:22}{median:8.1f}{slow:8.1f}{cpu:18.1f}")
 
 
+def copies(world, folder):
+    record = world.record(0)
+    for kind, footer in ("exact", ""), ("near", " Toimitus {}."):
+        spent = []
+        for count in 1, 100, 1000:  # the first only fills the caches
+            archive = Archive(folder / f"{kind}-{count}", create=True)
+            records = [
+                record | {"url": f"https://{n}.example/", "text": record["text"] + footer.format(n)}
+                for n in range(count)
+            ]
+            start = process_time()
+            archive.add(records)
+            spent.append(process_time() - start)
+        print(f"1,000 {kind} copies: {spent[2]:.2f} CPU s, {spent[2] / spent[1]:.1f} times 100's")
+
+
+def nouns(data, folder):
+    """Each distinct word of a treebank is a document, and each noun's gold lemma is a query.
+
+    A hit is right if the word is the query, or has it as its lemma or as a part of its lemma.
+    """
+    rows = [line.split("\t") for line in lines(data / "text/fi_tdt-ud-dev.conllu")]
+    rows = [row for row in rows if len(row) > 3 and WORD.fullmatch(row[1])]
+    words, archive = sorted({row[1] for row in rows}), Archive(folder / "nouns", create=True)
+    added = archive.add(Document(f"{word} {n}", n, "fi") for n, word in enumerate(words))
+    archive.add([Document("Tere.", language="et")])  # as in an archive of both languages
+    numbers, right = dict(zip(words, (n for n, _ in added), strict=True)), defaultdict(set)
+    for _, word, lemma, *_ in rows:
+        for form in word, lemma.replace("#", ""), *lemma.replace("-", "#").split("#"):
+            right[form.lower()].add(numbers[word])
+    inflected = [(row[1], row[2].replace("#", "").lower()) for row in rows if row[3] == "NOUN"]
+    inflected = [(word, lemma) for word, lemma in inflected if word.lower() != lemma]
+    hits = {lemma: {*archive.find(Query(lemma))} for lemma in {lemma for _, lemma in inflected}}
+    found = np.mean([numbers[word] in hits[lemma] for word, lemma in inflected])
+    wrong, total = (
+        sum(map(len, sets)) for sets in ([hits[q] - right[q] for q in hits], hits.values())
+    )
+    print(
+        f"{found:.1%} of {len(inflected):,} inflected nouns found; {wrong} of {total:,} hits wrong"
+    )
+
+
+def measure(data, folder):
+    print(f"Format {VERSION}")
+    world, large = World(data), folder / f"large-{VERSION}.sqlite"
+    with TemporaryDirectory() as scratch:
+        print(f"{add(world, Path(scratch, 'small'), 30):.0f} documents added in a CPU second")
+        copies(world, Path(scratch))
+        nouns(data, Path(scratch))
+    if not large.exists():
+        build(world, large)
+    search(world, large)
+
+
 if __name__ == "__main__":
-    folder, file = map(Path, sys.argv[1:3])
-    made = World(folder)
-    if not file.exists():
-        build(made, file)
-    measure(made, file)
+    for checkout in sys.argv[3:]:
+        environment = os.environ | {"PYTHONPATH": str(Path(checkout, "src"))}
+        subprocess.run([sys.executable, *sys.argv[:3]], env=environment, check=True)
+    measure(*map(Path, sys.argv[1:3]))

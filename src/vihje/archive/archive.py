@@ -18,7 +18,7 @@ from vihje.archive.database import SHARED, Database, MissingError, get_state, sc
 from vihje.archive.decisions import TRAINABLE, Decisions, Verdict
 from vihje.archive.facets import drop_unused_labels, save_analysis
 from vihje.archive.index import FacetIndex
-from vihje.archive.intake import Incoming, Outcome, as_stored, document_key, find_document
+from vihje.archive.intake import Incoming, Outcome, document_key, find_document
 from vihje.archive.migration import migrate
 from vihje.archive.search import Query, Results, Snapshot, timestamp
 from vihje.archive.stored import Place, Stored
@@ -81,7 +81,7 @@ class Archive:
     def numbers_of(self, documents: Iterable[Document]) -> list[int | None]:
         """The number of each, if its title and text have been added from anywhere."""
         with self._database.reading() as db:
-            return [find_document(db, document_key(as_stored(one))) for one in documents]
+            return [find_document(db, document_key(one)) for one in documents]
 
     def get(self, number: int) -> Stored:
         with self._database.reading() as db:

@@ -20,6 +20,7 @@ APPLICATION = int.from_bytes(b"Vihj")
 VERSION = 2
 TIMEOUT = 120  # seconds to wait for another writer, who may be rewriting the whole file
 SHARED = ""  # in place of a project, for what belongs to the whole file
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 
 class MissingError(VihjeError):
@@ -47,6 +48,11 @@ def to_json(value: object) -> str:
     return storable(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str))
 
 
+def from_json(stored: str) -> Any:
+    """A number that JSON lacks, such as NaN, is read as null."""
+    return _DECODER.decode(stored)
+
+
 def scalar(db: sqlite3.Connection, query: str, *values: object) -> Any:
     """The first column of the first row, or None."""
     return next(iter(db.execute(query, values).fetchone() or ()), None)
@@ -54,7 +60,7 @@ def scalar(db: sqlite3.Connection, query: str, *values: object) -> Any:
 
 def get_state(db: sqlite3.Connection, project: str, name: str) -> Any:
     query = "SELECT value FROM state WHERE project = ? AND name = ?"
-    return json.loads(scalar(db, query, project, name) or "null")
+    return from_json(scalar(db, query, project, name) or "null")
 
 
 def set_state(db: sqlite3.Connection, project: str, name: str, value: object) -> None:

@@ -1,6 +1,5 @@
 """Adding a document: a new one, a known one from another source, or the same one again."""
 
-import json
 import sqlite3
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +7,7 @@ from typing import Literal
 
 from xxhash import xxh3_128_digest
 
-from vihje.archive.database import scalar, to_json
+from vihje.archive.database import from_json, scalar, storable, to_json
 from vihje.archive.decisions import Decisions
 from vihje.archive.facets import save_analysis
 from vihje.archive.findings import merge, respace
@@ -20,14 +19,6 @@ from vihje.formats.dates import iso_date
 from vihje.text.content import content_key
 
 Outcome = Literal["new", "copy", "again"]
-
-
-def as_stored(document: Document) -> Document:
-    """As it will read back: half a surrogate pair is replaced, and what JSON lacks is null."""
-    stored = to_json(document.to_record())
-    if any(mark in stored for mark in ("\ufffd", "NaN", "Infinity")):
-        return Document.from_record(json.loads(stored, parse_constant=lambda _: None))
-    return document
 
 
 def document_key(document: Document) -> bytes:
@@ -44,12 +35,13 @@ class Incoming:
     """A document, and what can be worked out from it before the archive is locked."""
 
     def __init__(self, document: Document, arrived: str) -> None:
-        self.document = document = as_stored(document)
-        self.source = Source.of(document.id, document.metadata, arrived)
-        self.key, self.date = document_key(document), _date(self.source)
+        self.key = document_key(document)
+        own_id, metadata = from_json(to_json([document.id, document.metadata]))  # as they read back
+        document = replace(document, text=storable(document.text), metadata=metadata)
+        self.document, self.source = document, Source.of(own_id, metadata, arrived)
+        self.date = _date(self.source)
         self.sketch = sketch(document.titled_text)
-        texts = self.source.title or "", document.text
-        self.terms = [index_terms(text, document.language) for text in texts]
+        self.terms = index_terms(self.source.title or "", document.text, document.language)
 
     def store(self, db: sqlite3.Connection, project: str) -> tuple[int, Outcome]:
         if not (number := find_document(db, self.key)):
@@ -83,7 +75,7 @@ class Incoming:
         key = xxh3_128_digest(to_json([source.origin, source.date]).encode())
         query = "SELECT record FROM sources WHERE document = ? AND key = ?"
         known = scalar(db, query, number, key)
-        record = json.loads(known) if known else {"id": source.id, "metadata": {}}
+        record = from_json(known) if known else {"id": source.id, "metadata": {}}
         # Offsets count in the title as it first came.
         title = {"title": record["metadata"]["title"]} if "title" in record["metadata"] else {}
         record["metadata"] |= metadata | title
@@ -105,7 +97,8 @@ class Incoming:
         db.execute("UPDATE documents SET language = ? WHERE number = ?", [language, number])
         db.execute("INSERT OR IGNORE INTO languages VALUES (?)", [known_language(language)])
         db.execute(
-            "REPLACE INTO terms (rowid, title, text) VALUES (?, ?, ?)", [number, *self.terms]
+            "REPLACE INTO terms (rowid, title, text, loose) VALUES (?, ?, ?, ?)",
+            [number, *self.terms],
         )
 
 

@@ -45,7 +45,7 @@ CREATE TABLE state (project TEXT, name TEXT, value TEXT, PRIMARY KEY (project, n
 
 -- The rest is derived from the above.
 CREATE TABLE sketches (hash INTEGER, story INTEGER, PRIMARY KEY (hash, story)) WITHOUT ROWID;
-CREATE VIRTUAL TABLE terms USING fts5 (title, text, tokenize = "ascii tokenchars '.,_=~+^'");
+CREATE VIRTUAL TABLE terms USING fts5 (title, text, loose, tokenize = "ascii tokenchars '.,_=~+^'");
 CREATE TABLE languages (code TEXT PRIMARY KEY);
 
 -- Each label that a facet's value has had. A facet has the number of its first label.

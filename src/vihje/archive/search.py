@@ -236,8 +236,8 @@ class Snapshot:
         languages = [code for (code,) in self.db.execute("SELECT code FROM languages")] or ["en"]
         expression = joint.join(clause.expression(languages) for clause in clauses)
         query = "SELECT rowid AS number FROM terms WHERE terms MATCH ?"
-        # A word in the title weighs as much as three in the text.
-        ranking = " ORDER BY bm25(terms, 3, 1), rowid DESC LIMIT -1"
+        # The weights are those of a word in the title, in the text, and as a part or a guess.
+        ranking = " ORDER BY bm25(terms, 3, 1, 0.3), rowid DESC LIMIT -1"
         return self._numbers(query + ranking * is_ranked, expression)
 
     def _numbers(self, query: str, value: str) -> Integers:

@@ -1,6 +1,5 @@
 """A document in the archive: its sources, and one project's findings and decisions."""
 
-import json
 import re
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
@@ -8,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from vihje.archive.database import MissingError
+from vihje.archive.database import MissingError, from_json
 from vihje.archive.decisions import Correction, Decisions
 from vihje.archive.terms import known_language
 from vihje.document import Document, Organisation
@@ -98,10 +97,10 @@ class Stored:
             raise MissingError(f"The archive has no document {number}.")
         story, arrived, date, language, text, findings, decisions = row
         query = "SELECT record, arrived FROM sources WHERE document = ? ORDER BY rowid LIMIT ?"
-        rows = [(json.loads(own), at) for own, at in db.execute(query, [number, most_sources])]
+        rows = [(from_json(own), at) for own, at in db.execute(query, [number, most_sources])]
         sources = [Source.of(record["id"], record["metadata"], at) for record, at in rows]
         sources = [*{source.origin: source for source in sources}.values()]  # not each edit
-        layers = {k: v for k, v in json.loads(findings or "{}").items() if k not in without}
+        layers = {k: v for k, v in from_json(findings or "{}").items() if k not in without}
         analysed = Document.from_record({"text": text, "language": language} | rows[0][0] | layers)
         own = analysed, Decisions.from_json(decisions), sources, [*_versions(db, sources)]
         return cls(number, story, arrived, date, *own)

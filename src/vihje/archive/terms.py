@@ -2,8 +2,8 @@
 
 A term begins with its language, so that a word is read only in each document's own, and with a
 mark. `=` is the likeliest lemma of each word in order, so that phrases match in any inflection.
-After those come the other lemmas (`~`), each behind the word before it, the parts of compounds
-(`+`), and the lemmas of capitalised words (`^`).
+The column `loose` has the other lemmas (`~`), each behind the word before it, the parts of
+compounds (`+`), and the lemmas of capitalised words (`^`).
 """
 
 import re
@@ -19,7 +19,7 @@ from vihje.text.languages import LANGUAGES
 from vihje.text.spelling import folded
 from vihje.text.tokens import WORD, plain
 
-GAP = "_"  # no word is this, so no phrase runs across it
+START = "_"  # in place of the word before the first
 MOST_WORDS = 50
 SNIPPET, LEAD = 280, 70  # characters in all, and before the first match
 CLAUSE = re.compile(r'(?:(?<!\S)(-))?(?:["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»]+))')
@@ -40,19 +40,21 @@ def known_language(language: str | None) -> str:
 @lru_cache(maxsize=1 << 17)
 def terms_of(word: str, language: str) -> Terms:
     whole, parts = lemmas(word, language)
-    loose = _marked(language, "+", sorted(parts)) + _marked(
-        language, "^", whole * word[0].isupper()
-    )
+    loose = _marked(language, "+", parts) + _marked(language, "^", whole * word[0].isupper())
     return Terms(_marked(language, "=", whole[:1])[0], _marked(language, "~", whole[1:]), loose)
 
 
-def index_terms(text: str, language: str | None) -> str:
-    language = known_language(language)
-    words = [terms_of(word, language) for word in WORD.findall(text)]
-    firsts = [word.first for word in words]
-    pairs = zip([GAP, *firsts], words, strict=False)
-    others = {f"{before} {term}": None for before, word in pairs for term in word.others}
-    return " ".join([*firsts, GAP, *others, *{term: None for word in words for term in word.loose}])
+def index_terms(title: str, text: str, language: str | None) -> list[str]:
+    """The index's three columns."""
+    language, columns, loose = known_language(language), [], dict[str, None]()
+    for part in title, text:
+        words = [terms_of(word, language) for word in WORD.findall(part)]
+        firsts = [word.first for word in words]
+        pairs = zip([START, *firsts], words, strict=False)
+        loose |= {f"{before} {term}": None for before, word in pairs for term in word.others}
+        loose |= {term: None for word in words for term in word.loose}
+        columns.append(" ".join(firsts))
+    return [*columns, " ".join(loose)]
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class Clause:
     def _terms(self, language: str) -> tuple[list[str], dict[str, None]]:
         """The terms of all words but the last, and those that the last may have."""
         *before, word = self.words
-        written, forms = folded(word), lemmas(word, language).whole
+        written, forms = folded(word), lemmas(word, language)[0]
         stop_words = LANGUAGES[language].stop_words
         is_name = word.istitle() and (self.is_quoted or forms[0] in stop_words - {written})
         if is_name and not before:  # the company Jolla, and not a form of `joka`

@@ -1,6 +1,7 @@
 """How to get from a form that the dictionary lacks or misreads to forms that it knows."""
 
 from vihje.text.languages.endings import Rule
+from vihje.text.languages.organisations import INFLECTIONS
 
 _POSSESSIVE = "ni|si|ns[aä]|mme|nne"
 
@@ -22,3 +23,5 @@ OTHER_CASES = {
     ),
     "et": (Rule("(?<=.[aeiou])(?:sse|st|le|lt|ks|ga|ni|na|ta|s|l|d)?", "ga", "sse"),),
 }
+# Each gives what may be the lemma itself. Too many short Estonian words would pass for one.
+STEMS = {"fi": INFLECTIONS["fi"]}
