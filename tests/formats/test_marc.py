@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from vihje.cli import main
 from vihje.document import Document, Subject
 from vihje.errors import VihjeError
-from vihje.formats import read, write
-from vihje.formats.marc import Cataloguing
-from vihje.vocabulary import Concept, Vocabulary
+from vihje.formats import Cataloguing, read, write
+from vihje.formats.marc.writing import aleph_fields
+from vihje.formats.writing import catalogue_format
+from vihje.vocabulary import Concept, Vocabulary, read_vocabulary
 
 YSO, X = "http://www.yso.fi/onto/yso/", "http://x/"
 SLIM = "http://www.loc.gov/MARC21/slim"
@@ -30,6 +31,9 @@ BOOK = (
     "CAT   $aloader",
 )
 STORMS = Subject(YSO + "p2", "äkilliset myrskyt", 0.9)
+AI = "$7(dpenmw)AI"
+YKL, SLM = "http://urn.fi/URN:NBN:fi:au:ykl:", "http://urn.fi/URN:NBN:fi:au:slm:"
+EMS = "https://ems.elnet.ee/id/EMS"
 both = pytest.mark.parametrize("name", ["in.mrc", "in.xml"])
 
 
@@ -79,7 +83,9 @@ def suggest(source, output, *subjects, **cataloguing):
 
 
 def added(name):
-    return [line for line in lines_in(name)[0] if "$8" in line and line[:3] != "883"]
+    return [
+        line.removesuffix(AI) for line in lines_in(name)[0] if "$8" in line and line[:3] != "883"
+    ]
 
 
 EXPECTED = Document(
@@ -87,7 +93,7 @@ EXPECTED = Document(
     "b1",
     "fi",
     {"title": "Sään ääriltä : myrskyt"},
-    subjects=[Subject(YSO + "p1", "sää")],
+    subjects=[Subject(YSO + "p1", "sää", source="yso")],
 )
 
 
@@ -157,13 +163,15 @@ def test_gold_is_what_a_person_chose():
         "650  0$aArt.",
         f"650  7$81\\p$amachine$0{X}machine",
         f"650  7$82\\p$aassisted$0{X}assisted",
+        f"650  7$aai$0{X}ai$7(dpenmw)AI",
         f"655  7$aromaanit$0{X}genre",
         "883 0 $81\\p$aa program",
         "883 1 $82\\p$aa program",
     )
     [document] = read(save("in.mrc", headings))
     names = [subject.uri or subject.label for subject in document.subjects]
-    assert names == [X + "a", X + "turku", "kissat", X + "assisted"]
+    assert names == [X + "a", X + "turku", "kissat", X + "assisted", X + "genre"]
+    assert document.metadata["unreviewed_subjects"] == [X + "machine", X + "ai"]
 
 
 @pytest.mark.parametrize(
@@ -180,9 +188,9 @@ def test_sure_suggestions_are_added_once_and_all_else_stays(name, output):
     subjects = STORMS, Subject(YSO + "p1", "ilma", 0.8), Subject(YSO + "p3", "tuuli", 0.49)
     [lines] = lines_in(suggest(save(name, BOOK), output, *subjects))
     assert lines.pop(7).startswith("883 0 $81\\p$aVihje$c0.90$d20")
-    assert lines.pop(5) == f"650  7$81\\p$a{STORMS.label}$2yso/fin$0{STORMS.uri}"
+    assert lines.pop(5) == f"650  7$81\\p$a{STORMS.label}$2yso/fin$0{STORMS.uri}{AI}"
     assert lines == list(BOOK)
-    assert list(read(output)) == [EXPECTED]
+    assert [d.subjects for d in read(output)] == [EXPECTED.subjects]
     assert Path(suggest(output, f"re{output}", *subjects)).read_bytes() == Path(output).read_bytes()
 
 
@@ -192,18 +200,18 @@ def test_the_vocabulary_tells_places_and_headings_under_other_names():
         Concept(X + "cat", {"fi": "kissat", "sv": "katter"}),
         Concept(X + "hound", deprecated=True, replaced_by=[X + "dog"]),
         Concept(X + "dog", {"fi": "koirat"}),
+        Concept(YSO + "p94426", {"": "Suomi"}),
     ])  # fmt: skip
     book = *BOOK, "650  4$aKatter.", f"650  7$81.1\\x$ahurtat$0{X}hound"
     subjects = [Subject(c.uri, c.label("fi"), 1) for c in vocabulary if not c.deprecated]
-    subjects += [Subject(YSO + "p94426", "Suomi", 1)]
     subjects += [Subject("http://urn.fi/URN:NBN:fi:au:ykl:55", "Geologia", 1, "55")]
     assert added(
         suggest(save("in.xml", book), "out.xml", *subjects, vocabularies=[vocabulary])
     ) == [
         "084   $84\\p$a55$2ykl$0http://urn.fi/URN:NBN:fi:au:ykl:55",
         book[-1],
-        f"651  7$82\\p$aTurku$2local$0{X}turku",
-        f"651  7$83\\p$aSuomi$2yso/fin$0{YSO}p94426",
+        f"651  7$82\\p$aSuomi$2yso/fin$0{YSO}p94426",
+        f"651  7$83\\p$aTurku$2local$0{X}turku",
     ]
 
 
@@ -284,7 +292,9 @@ def test_damage_to_one_record_never_harms_the_others(name, share, damage):
     damage = damage if name == "in.mrc" else damage.decode("ascii", "ignore").encode()
     Path(name).write_bytes(data[:at] + damage + data[at + 1 :])
     documents = list(read(suggest(name, "out" + name[2:], STORMS)))
-    assert documents[0] == documents[-1] == EXPECTED
+    assert {(d.text, *d.subjects) for d in (documents[0], documents[-1])} == {
+        (EXPECTED.text, *EXPECTED.subjects)
+    }
 
 
 def test_from_a_catalogue_to_a_model_and_back(examples):
@@ -306,3 +316,137 @@ def test_from_a_catalogue_to_a_model_and_back(examples):
     vihje("analyze new.xml --subjects model --threshold 0 --marc-source own -o all.mrc")
     assert len(added("sure.xml")) < len(added("all.mrc"))
     assert added("all.mrc")[0].endswith("$atuulivoima$2own$0http://example.org/wind-power")
+
+
+VOCABULARIES = [
+    Vocabulary.of([
+        Concept(YSO + "p1", {"fi": "metsästys", "sv": "jakt", "en": "hunting"}),
+        Concept(YSO + "p2", {"fi": "runot"}),
+        Concept(YSO + "p7", {"fi": "1990-luku"}, schemes=[YSO + "aika"]),
+    ]),
+    Vocabulary.of([
+        Concept(YKL + "67.3", {"fi": "Metsästys"}, notation="67.3"),
+        Concept(YKL + "84.2", {"fi": "Romaanit"}, notation="84.2"),
+    ]),
+    Vocabulary.of([Concept(SLM + "s1", {"fi": "runot", "sv": "dikter"})]),
+    Vocabulary.of([Concept(EMS + "1", {"": "jaht"}), Concept(EMS + "2", {"": "Läti (riik)"})]),
+]  # fmt: skip
+EVERYTHING = [Subject(c.uri, c.label("en"), 0.9, c.notation) for v in VOCABULARIES for c in v]
+
+
+def test_each_vocabulary_has_its_own_gold():
+    headings = (
+        "084   $a84.2$2ykl",
+        "084   $aMetsästys$2ykl",
+        "650  7$ametsästys$2kaunokki",
+        "648  7$a1990-luku$2ysa",
+        "655  7$arunot$2slm/fin",
+        "650  4$ajaht",
+        f"650  7$auusi$2yso/fin$0{YSO}p999",
+    )
+    [document] = read(save("in.xml", headings))
+    gold = [[v.uris[row] for s in document.subjects for row in v.resolve(s)] for v in VOCABULARIES]
+    assert gold == [[YSO + "p7"], [YKL + "84.2"], [SLM + "s1"], [EMS + "1"]]
+    assert [s.label for s in document.subjects if VOCABULARIES[0].covers(s)] == [
+        "1990-luku",
+        "uusi",
+    ]
+
+
+def test_each_vocabulary_is_written_to_its_own_field_in_the_language_of_cataloguing():
+    save("in.xml", [f"008 {' ' * 35}eng", "040   $bswe", "245 00$aHunting"])
+    found = added(suggest("in.xml", "out.xml", *EVERYTHING, vocabularies=VOCABULARIES))
+    assert [line[:6] + line.partition("\\p")[2] for line in found] == [
+        f"084   $a67.3$2ykl$0{YKL}67.3",
+        f"648  7$a1990-luku$2yso/fin$0{YSO}p7",
+        f"650  7$ajakt$2yso/swe$0{YSO}p1",
+        f"650  7$arunot$2yso/fin$0{YSO}p2",
+        f"650  4$ajaht$0{EMS}1",
+        f"651  4$aLäti (riik)$0{EMS}2",
+        f"655  7$adikter$2slm/swe$0{SLM}s1",
+    ]
+
+
+def test_a_classified_record_gets_no_second_class():
+    save("in.xml", [*BOOK, "084   $a99.1$2ykl"])
+    assert not added(suggest("in.xml", "out.xml", Subject(YKL + "67.3", "Metsästys", 1, "67.3")))
+
+
+@pytest.mark.parametrize("name", ["a.mrc", "a.xml", "a.alephseq"])
+def test_a_persons_decisions_replace_the_machines_headings(name):
+    guesses = [Subject(YSO + f"p{n}", f"aihe {n}", 0.9) for n in (2, 3, 4)]
+    [document] = read(suggest(save("in.xml", ["001 7", *BOOK[1:]]), name, *guesses))
+    accepted = [replace(guesses[0], score=None), Subject(YSO + "p5", "oma")]
+    rejected = [guesses[1], Subject(YSO + "p1")]
+    reviewed = replace(document, subjects=accepted, rejected_subjects=rejected)
+    write([reviewed], "reviewed" + name, catalogue_format(document))
+    [lines] = lines_in(suggest("reviewed" + name, "out.xml"))
+    assert [line.partition("$d")[0] for line in lines if line[:3] in ("650", "883")] == [
+        BOOK[4],
+        f"650  7$83\\p$aaihe 4$2yso/fin$0{YSO}p4{AI}",
+        f"650  7$aaihe 2$2yso/fin$0{YSO}p2",
+        f"650  7$aoma$2yso/fin$0{YSO}p5",
+        "883 0 $83\\p$aVihje$c0.90",
+    ]
+
+
+def test_accepted_subjects_as_lines_for_aleph():
+    document = Document("", subjects=[Subject(SLM + "s1"), Subject(YSO + "p1")])
+    assert aleph_fields(document, Cataloguing(VOCABULARIES)).splitlines() == [
+        f"650 7 L $$ametsästys$$2yso/fin$$0{YSO}p1",
+        f"655 7 L $$arunot$$2slm/fin$$0{SLM}s1",
+    ]
+
+
+def test_aleph_sequential_is_read_and_stays_as_it_was():
+    text = f"""000000007 FMT   L BK
+000000007 LDR   L ^^^^^nam^a22^^^^^^i^4500
+000000007 001   L 000000007
+000000007 008   L {"^" * 35}fin||
+000000007 24510 L $$aSään ääriltä /$$cMaija
+000000007 650 7 L $$asää$$2yso/fin$$0{YSO}p1$$9FENNI<KEEP>
+000000008 rikki
+"""
+    Path("in.alephseq").write_bytes(text.replace("\n", "\r\n").encode())
+    book, broken = read("in.alephseq")
+    assert (book.id, book.text, book.language) == ("000000007", "Sään ääriltä", "fi")
+    assert book.subjects == EXPECTED.subjects
+    assert "in.alephseq, line 7" in broken.error
+    assert Path(suggest("in.alephseq", "out.alephseq")).read_text(encoding="utf-8") == text
+
+
+def test_contents_keywords_and_notes_are_text():
+    lines = "245 00$aMatka", "500   $aHuomautus", "505 0 $aPesä -- Hunaja", "653   $avaha$aparvi"
+    assert (
+        next(read(save("in.xml", lines))).text
+        == "Matka\n\nPesä -- Hunaja\n\nvaha, parvi\n\nHuomautus"
+    )
+
+
+def test_a_foreign_books_summary_tells_its_own_language():
+    german = f"008 {' ' * 35}ger", "040   $bfin", "245 00$aWälder"
+    documents = read(save("in.xml", german, [*german, "520   $aKirja kertoo metsistä."]))
+    assert [document.language for document in documents] == ["ger", None]
+
+
+def test_a_trimmed_leader_does_no_harm():
+    Path("in.xml").write_text(xml(*BOOK).replace(" 4500<", "<"))
+    assert list(read("in.xml")) == [EXPECTED]
+
+
+@both
+def test_authority_records_are_a_vocabulary(name):
+    def authority(number, *lines):
+        return f"024 8 $0{EMS}{number}", *lines
+
+    records = [
+        authority(1, "155   $ajaht (vormimärksõna)"),
+        authority(1, "150   $ajaht", "450   $aküttimine", "450  9$ahunting", f"550   $wg$0{EMS}2"),
+        authority(2, "150   $aharrastused"),
+        authority(3, "151   $aTartu"),
+    ]
+    hunting, hobbies, tartu = read_vocabulary(save(name, *records))
+    assert hunting.preferred == {"et": "jaht", "en": "hunting"}
+    assert hunting.alternative == {"et": ["jaht (vormimärksõna)", "küttimine"]}
+    assert (hunting.broader, hobbies.narrower) == ([hobbies.uri], [hunting.uri])
+    assert (hunting.marc_tag, tartu.marc_tag) == (None, "651")

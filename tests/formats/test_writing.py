@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook
 
 from vihje.document import (
     Document,
+    Event,
     Evidence,
     Keyword,
     Link,
@@ -172,3 +173,27 @@ def test_the_text_view_takes_nothing_for_markup_or_control(capsys):
     shown = capsys.readouterr().out
     assert shown.count("[/bold] <script> :smile: ") == 5
     assert not set(shown) & set("\x1b\x07\u202e")
+
+
+def test_events_and_what_the_title_names_are_shown_and_listed(capsys):
+    mention, headline = Span(0, 2, "VR", field="title"), Span(0, 12, "VR irtisanoo", field="title")
+    found = Organisation("VR", title_mentions=[mention], events=[Event("layoffs", 0.9, headline)])
+    name = Name(0, 2, "VR", type="ORG", field="title")
+    document = Document("Yhtiö", "a", names=[], title_names=[name], organisations=[found])
+    write([document], None, "text")
+    assert "names ORG VR organisations VR ↳ layoffs 0.90: VR irtisanoo" in " ".join(
+        capsys.readouterr().out.split()
+    )
+    write([document], None, "csv")
+    named, judged = csv.DictReader(io.StringIO(capsys.readouterr().out))
+    assert (named["field"], judged["title_mentions"], judged["events"]) == (
+        "title",
+        "VR",
+        "layoffs",
+    )
+
+
+def test_csv_for_excel_has_a_byte_order_mark_and_no_formula_after_a_semicolon(tmp_path):
+    write([Document("x;=1+1;y", "a")], tmp_path / "out.csv", "csv-bom")
+    text = (tmp_path / "out.csv").read_text(encoding="utf-8")
+    assert text.startswith("\ufeffid,") and "x;'=1+1;y" in text

@@ -163,8 +163,7 @@ def _write(graph: "SkosGraph", output: str, language: str | None) -> None:
     from vihje.vocabulary.writing import write_vocabulary
 
     write_vocabulary(graph, output, language)
-    count = sum(not concept.deprecated for concept in graph.vocabulary)
-    click.echo(f"Concepts in {output}: {count:,}.", err=True)
+    click.echo(f"Concepts in {output}: {graph.vocabulary.size:,}.", err=True)
 
 
 def _print(records: Iterable[object], rows: Iterable[Sequence[str]], as_json: bool) -> None:

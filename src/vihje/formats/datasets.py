@@ -11,6 +11,7 @@ from vihje.document import Document
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import LINE_LIMIT, UNREADABLE, empty, suffix, too_large, undecodable
 from vihje.formats.delimited import BrokenRow
+from vihje.formats.dublin_core import TITLE, from_row
 from vihje.formats.records import NAME_THEM, NAMES, InputFile, layout, subjects_in, unreadable
 from vihje.formats.tables import URI, Table, column_key, read_tables
 
@@ -23,28 +24,36 @@ Item = tuple[int, str, Any]  # a number for its id, its place, and the value or 
 
 def read_table(source: InputFile) -> Iterator[Document]:
     wanted = {*map(column_key, source.columns.text or NAMES["text"])}
-    tables = read_tables(
-        source.path, wanted.__contains__, encoding=source.columns.encoding, documents=True
-    )
+
+    def is_wanted(name: str) -> object:
+        return name in wanted or (not source.columns.text and TITLE.fullmatch(name))
+
+    tables = read_tables(source.path, is_wanted, encoding=source.columns.encoding, documents=True)
     for table in tables:
         if not table.header and _is_annif(source, table):
             yield from _annif(source, table)
-        elif name := source.columns.lacking(table.header):
+        elif name := _lacking(source, table):
             error = table.column_error(f"no column is called {name!r}", NAME_THEM)
-            if all(source.columns.lacking(other.header) for other in tables):
+            if all(_lacking(source, other) for other in tables):
                 raise error
             yield unreadable(error, f"{source.name}:{table.sheet}")
         else:
             yield from _named(source, table, table.sheet if len(tables) > 1 else "")
 
 
+def _lacking(source: InputFile, table: Table) -> str | None:
+    is_dspace = any(map(TITLE.fullmatch, table.header))
+    return source.columns.lacking([*table.header, "text"] if is_dspace else table.header)
+
+
 def _named(source: InputFile, table: Table, sheet: str) -> Iterator[Document]:
+    make = from_row if any(map(TITLE.fullmatch, table.header)) else InputFile.document
     for line, cells in table.all_rows:
         own_id = source.row_id(line, sheet)
         try:
             if isinstance(cells, BrokenRow):
                 raise cells.error
-            yield source.document(table.record(line, cells), table.place(line), own_id)
+            yield make(source, table.record(line, cells), table.place(line), own_id)
         except VihjeError as error:
             yield unreadable(error, own_id)
 

@@ -29,7 +29,7 @@ LINE_LIMIT = 200_000_000  # characters of a line, which in JSON may be a whole c
 TEXT_LIMIT = 50_000_000  # of one document: a text file, a page or a table's row
 HEAD = 200_000  # bytes of a streamed file that tell its encoding
 DECLARED = re.compile(
-    rb"""\s*<.*?\b(?:xml[^<>]*encoding|meta[^<>]*charset)=["']?([\w-]+)""", re.I | re.S
+    rb"""\s*<.*?\b(?:xml[^<>]*encoding|meta[^<>]*charset)=["']?(?!utf)([\w-]+)""", re.I | re.S
 )
 UNREADABLE = "\udcff"  # stands for a byte that the encoding does not have
 File = str | os.PathLike[str]
@@ -85,6 +85,12 @@ def read_bytes(path: File, limit: int = LIMIT) -> bytes:
             if data.tell() > limit:
                 raise too_large(path, limit=limit)
     return data.getvalue()
+
+
+def read_head(path: File) -> str:
+    """The ASCII characters among the first bytes, which tell formats apart."""
+    with open_bytes(path) as stream:
+        return stream.read(HEAD).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
 
 
 def read_lines(

@@ -14,8 +14,10 @@ from pathlib import Path
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
 from vihje.formats.datasets import joined, read_json, read_table
-from vihje.formats.decoding import STDIN, File, empty, suffix
-from vihje.formats.marc import read_marc, read_xml
+from vihje.formats.decoding import STDIN, File, empty, read_head, suffix
+from vihje.formats.dublin_core import IN_XML, read_dublin_core
+from vihje.formats.marc.marcxml import root
+from vihje.formats.marc.reading import MARC_SUFFIXES, read_marc
 from vihje.formats.parquet import read_parquet
 from vihje.formats.pdf import read_pdf
 from vihje.formats.records import Columns, InputFile, unreadable
@@ -25,6 +27,14 @@ from vihje.formats.web import read_feed, read_html
 from vihje.formats.word import read_docx
 
 log = logging.getLogger(__name__)
+
+
+def read_xml(source: InputFile) -> Iterator[Document]:
+    head = read_head(source.path)
+    if root(head) in ("rss", "feed", "RDF", None):
+        return read_feed(source)
+    return read_dublin_core(source) if IN_XML.search(head) else read_marc(source)
+
 
 Reader = Callable[[InputFile], Iterator[Document]]
 DOCUMENTS: dict[str, Reader] = {
@@ -39,7 +49,7 @@ DATASETS: dict[str, Reader] = {
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json),
     ".parquet": read_parquet,
     **dict.fromkeys([".rss", ".atom"], read_feed),
-    **dict.fromkeys([".mrc", ".marc", ".iso2709", ".marcxml"], read_marc),
+    **dict.fromkeys(MARC_SUFFIXES, read_marc),
     ".xml": read_xml,
 }
 READERS = DOCUMENTS | DATASETS

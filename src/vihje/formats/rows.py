@@ -1,10 +1,11 @@
 """Findings as the rows of a table."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-from vihje.document import FINDINGS, Document, Evidence, Link, Sentiment, Span
+from vihje.document import FINDINGS, Document, Event, Evidence, Link, Sentiment, Span
 from vihje.errors import choose, needs_extra
 
 if TYPE_CHECKING:
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 CONTEXT = ("title", "date", "url")
 PLAIN = str, int, float
+# Characters that move the cursor, recolour the terminal or reverse the text after them.
+CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def table(documents: Document | Iterable[Document], layer: str) -> "DataFrame":
@@ -27,10 +30,16 @@ def table(documents: Document | Iterable[Document], layer: str) -> "DataFrame":
         | {key: document.metadata[key] for key in CONTEXT if key in document.metadata}
         | cells(finding)
         for number, document in enumerate(documents)
-        for finding in getattr(document, layer) or ()
+        for finding in findings(document, layer)
     ]
     context = [key for key in CONTEXT if any(key in row for row in rows)]
     return DataFrame(rows, columns=["id", "language", *context, *own])
+
+
+def findings(document: Document, layer: str) -> list[Any]:
+    """Those of a layer, with the names in the title before those in the text."""
+    in_title = document.title_names if layer == "names" else None
+    return [*(in_title or ()), *(getattr(document, layer) or ())]
 
 
 def columns(kind: type) -> list[str]:
@@ -59,6 +68,8 @@ def brief(value: object) -> str:
             return value.text
         case Link():
             return f"{value.name} ({value.code})"
+        case Event():
+            return value.kind
         case Sentiment():
             return value.label
     return str(value)

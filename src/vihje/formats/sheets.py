@@ -2,12 +2,14 @@
 
 import csv
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, BinaryIO, TextIO
 
 from vihje.document import FINDINGS, Document
-from vihje.formats.rows import CONTEXT, cells, columns
+from vihje.formats.rows import CONTEXT, CONTROLS, cells, columns, findings
 
 # All layers share the columns of one sheet, where what was found is always under `label`.
 LABELS = {"text": "label", "name": "label"}
@@ -15,21 +17,26 @@ FOUND = dict.fromkeys(LABELS.get(n, n) for kind in FINDINGS.values() for n in co
 HEADER = ["id", "language", "excerpt", "layer", *FOUND, *CONTEXT, "metadata", "error"]
 PLACES = {name: at for at, name in enumerate(HEADER)} | dict.fromkeys(LABELS, HEADER.index("label"))
 EXCERPT = 80
+# Where a formula may begin. A Finnish or Estonian Excel splits the lines of a CSV at semicolons.
+FORMULA = re.compile(r"""^(?=\s*[=+@-])|(?<=;)(?="?[=+@-])""")
 SHEET_ROWS = 1_048_576 - 1  # below the header
 Cell = str | int | float | None
 Sheet = tuple[Mapping[str, int], Iterable[Sequence[Cell]]]  # the columns' widths by name, and rows
 
 
-def write_csv(documents: Iterable[Document], file: TextIO, dialect: str = "excel") -> None:
-    rows = _rows(documents, escape_formula)
+def write_csv(
+    documents: Iterable[Document], file: TextIO, dialect: str = "excel", start: str = ""
+) -> None:
+    shown = partial(CONTROLS.sub, "\ufffd") if file.isatty() else str
+    rows = _rows(documents, lambda cell: escape_formula(shown(cell)))
     first = list(islice(rows, 1))  # input that cannot be read fails before any output
+    file.write(start)
     csv.writer(file, dialect).writerows(chain([HEADER], first, rows))
 
 
-def escape_formula(cell: Any) -> Any:
+def escape_formula(cell: str) -> str:
     """After an apostrophe, a spreadsheet does not run a cell as a formula."""
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell
+    return FORMULA.sub("'", cell) if ";" in cell or not cell[:1].isalnum() else cell
 
 
 def write_xlsx(documents: Iterable[Document], file: TextIO) -> None:
@@ -87,7 +94,7 @@ def _rows(documents: Iterable[Document], as_text: Callable[[str], str]) -> Itera
         rows = [
             filled(shared, {"layer": layer, **cells(finding)})
             for layer in FINDINGS
-            for finding in getattr(document, layer) or ()
+            for finding in findings(document, layer)
         ]
         yield from rows or [shared]
 

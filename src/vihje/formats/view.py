@@ -10,10 +10,9 @@ from rich.style import Style
 from rich.text import Text
 
 from vihje.document import FINDINGS, Document, Evidence, Keyword, Name, Organisation, Subject, Topic
-from vihje.formats.rows import brief
+from vihje.formats.rows import CONTROLS as CONTROLS
+from vihje.formats.rows import brief, findings
 
-# Characters that move the cursor, recolour the terminal or reverse the text after them.
-CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 BAR = 10
 MARGIN = max(map(len, FINDINGS)) + 2
 FILE_WIDTH = 120
@@ -61,10 +60,10 @@ def _heading(document: Document, number: int) -> Iterator[Text]:
 
 def _layers(document: Document) -> Iterator[Line]:
     for layer in FINDINGS:
-        findings, margin = getattr(document, layer), Text.assemble((layer.ljust(MARGIN), "cyan"))
-        if findings:
-            yield from _beside(margin, VIEWS.get(layer, _ranked)(findings))
-        elif findings is not None and not document.error:
+        found, margin = findings(document, layer), Text.assemble((layer.ljust(MARGIN), "cyan"))
+        if found:
+            yield from _beside(margin, VIEWS.get(layer, _ranked)(found))
+        elif getattr(document, layer) is not None and not document.error:
             yield margin, Text("none", "dim")
 
 
@@ -121,16 +120,19 @@ def _organisations(organisations: Sequence[Organisation]) -> Iterator[Line]:
     lines = []
     for found in organisations:
         label = Text.assemble(
-            safe_text(found.name or brief(found.mentions)), _times(len(found.mentions))
+            safe_text(found.name or brief(found.all_mentions)), _times(len(found.all_mentions))
         )
         if found.code:
-            label.append("  ").append(safe_text(found.code, "dim"))
+            label.append("  ").append(safe_text(f"{found.code} {found.status or ''}", "dim"))
         notes = [_note("or", brief(found.alternatives))] if found.alternatives else []
         if sentiment := found.sentiment:
             mark, colour = SENTIMENTS.get(sentiment.label, ("●", "dim"))
             score = "" if sentiment.score is None else f" {sentiment.score:.2f}"
             label.append("  ").append(safe_text(f"{mark} {sentiment.label}{score}", colour))
             notes += [_note("from", sentiment.sentence.text)] if sentiment.sentence else []
+        for event in found.events or ():
+            score = "" if event.score is None else f" {event.score:.2f}"
+            notes.append(_note(event.kind + score, event.sentence.text if event.sentence else ""))
         lines.append((found.score, label, notes))
     return _scored(lines)
 

@@ -1,4 +1,4 @@
-"""`write`: results as text, JSONL, CSV, xlsx, Parquet or MARC."""
+"""`write`: results as text, JSONL, CSV, xlsx, Parquet or catalogue records."""
 
 import io
 import json
@@ -11,15 +11,20 @@ from typing import Self, TextIO
 
 from vihje.document import Document
 from vihje.errors import VihjeError, choose
+from vihje.formats.cataloguing import Cataloguing
 from vihje.formats.decoding import File, suffix
 from vihje.formats.destinations import destination, is_special
-from vihje.formats.marc import Cataloguing, write_marc, write_marcxml
+from vihje.formats.dublin_core import write_dspace
+from vihje.formats.marc import aleph, iso2709, marcxml
+from vihje.formats.marc.reading import serialisation
+from vihje.formats.marc.writing import write_marc
 from vihje.formats.parquet import write_parquet
 from vihje.formats.sheets import write_csv, write_xlsx
 
 ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
 BINARY = {"xlsx": "xlsx", "parquet": "parquet", "marc": "mrc"}  # and the usual suffix of each
-CATALOGUES = "marc", "marcxml"
+MARC = {"marc": iso2709, "marcxml": marcxml, "aleph": aleph}
+CATALOGUES = *MARC, "dspace"
 
 
 def write(
@@ -28,7 +33,13 @@ def write(
     format: str | None = None,  # noqa: A002 (the option's name)
     cataloguing: Cataloguing | None = None,
 ) -> None:
-    """Write to a file, which is replaced only once all is written, or to standard output."""
+    """Write documents with their findings to the file `output`, or to standard output.
+
+    `format` is one of text, jsonl, csv, csv-bom, tsv, xlsx, parquet, marc, marcxml, aleph and
+    dspace. By default the suffix of `output` tells it. The last four write back the records that
+    were read, with the headings that `cataloguing` makes of their subjects. A file is gzipped if
+    its name ends in `.gz`, and replaces an earlier one only once it is whole.
+    """
     Output.of(output, format, cataloguing).write(documents)
 
 
@@ -60,7 +71,7 @@ class Output:
         return self.path is None and sys.stdout.isatty()
 
     def write(self, documents: Iterable[Document]) -> None:
-        more = [self.cataloguing] if self.format in CATALOGUES else []
+        more = [self.cataloguing or Cataloguing()] if self.format in CATALOGUES else []
         with destination(self.path) as stream:
             # UTF-8 whatever the locale. A file name that is not Unicode is written with escapes.
             file = io.TextIOWrapper(stream, "utf-8", "backslashreplace", newline="")
@@ -74,6 +85,13 @@ class Output:
         with destination(self.path) as stream:
             stream.writelines(blocks)
             stream.flush()
+
+
+def catalogue_format(document: Document) -> str | None:
+    """The format that writes this record back as it was read, if it came from a catalogue."""
+    if not document.original or document.original.startswith(b"{"):
+        return "dspace" if document.original else None
+    return next(name for name, module in MARC.items() if module is serialisation(document.original))
 
 
 def jsonl(document: Document) -> bytes:
@@ -98,11 +116,12 @@ WRITERS: dict[str, Callable[..., None]] = {  # each takes the documents and a te
     "text": _write_text,
     "jsonl": _write_jsonl,
     "csv": write_csv,
+    "csv-bom": partial(write_csv, start="\ufeff"),  # by which Excel knows UTF-8
     "tsv": partial(write_csv, dialect="excel-tab"),
     "xlsx": write_xlsx,
     "parquet": write_parquet,
-    "marc": write_marc,
-    "marcxml": write_marcxml,
+    **{name: partial(write_marc, target=module) for name, module in MARC.items()},
+    "dspace": write_dspace,
 }
-SUFFIXES = {f".{name}": name for name in WRITERS if name != "text"}
-SUFFIXES |= {".txt": "text", ".mrc": "marc", ".xml": "marcxml"}
+SUFFIXES = {f".{name}": name for name in WRITERS} | {".txt": "text", ".mrc": "marc"}
+SUFFIXES |= {".xml": "marcxml", ".alephseq": "aleph", ".seq": "aleph"}

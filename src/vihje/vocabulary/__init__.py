@@ -1,37 +1,42 @@
-"""Vocabularies: SKOS, and the tables that Annif reads."""
+"""Vocabularies: SKOS, MARC authority records, and the tables that Annif reads."""
 
 from collections import Counter
 from pathlib import Path
 
 from vihje.errors import problem
 from vihje.formats.decoding import File, suffix
+from vihje.formats.marc.reading import MARC_SUFFIXES
 from vihje.formats.tables import TABLES
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
-from vihje.vocabulary import rdf, skos, tabular
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
+from vihje.vocabulary.rdf import SYNTAXES, is_rdf, read_statements
+from vihje.vocabulary.skos import vocabulary_of
+from vihje.vocabulary.tabular import table_entries, vocabulary_of_entries
 
 __all__ = ["Concept", "Vocabulary", "read_vocabulary", "untagged_language"]
 
-READERS = {
-    **dict.fromkeys(rdf.SYNTAXES, lambda path: skos.vocabulary_of(rdf.read_statements(path))),
-    **dict.fromkeys([*TABLES, ".txt"], tabular.read_table),
-}
 SAMPLE = 50  # labels that tell their language
 
 
 def read_vocabulary(path: File) -> Vocabulary:
     if not Path(path).exists():
         raise problem(path, "there is no such file", "Check the path.")
-    if suffix(path) not in READERS:
-        remedy = f"Give a file that ends in one of {' '.join(READERS)}."
-        raise problem(path, "this is not a vocabulary", remedy)
-    return checked(READERS[suffix(path)](path), path)
+    if is_rdf(path):
+        return checked(vocabulary_of(read_statements(path)), path)
+    if suffix(path) in (*TABLES, ".txt"):
+        return checked(vocabulary_of_entries(table_entries(path)), path)
+    if suffix(path) in (*MARC_SUFFIXES, ".xml"):
+        from vihje.vocabulary.authorities import authority_entries
+
+        return checked(vocabulary_of_entries(authority_entries(path)), path)
+    remedy = f"Give a file that ends in one of {' '.join([*SYNTAXES, *TABLES, *MARC_SUFFIXES])}."
+    raise problem(path, "this is not a vocabulary", remedy)
 
 
 def checked(vocabulary: Vocabulary, path: File) -> Vocabulary:
     if all(concept.deprecated for concept in vocabulary):
-        remedy = "Give SKOS with skos:Concept resources, or a table of URIs and labels."
+        remedy = "Give SKOS concepts, MARC authority records, or a table of URIs and labels."
         raise problem(path, "there are no concepts in it", remedy)
     return vocabulary
 

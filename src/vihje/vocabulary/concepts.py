@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,13 +10,22 @@ from itertools import chain
 from typing import Self, TypeVar
 
 from vihje.document import Subject
+from vihje.formats.schemes import LOCAL, Scheme, scheme_of
+from vihje.text.normalise import label_key
 
 UNTAGGED = ""  # the language of a label that names none
 Node = TypeVar("Node")
 GROUPS = ("types", "schemes", "collections")
-# The ends of the URIs of types and schemes that hold places, as in YSO, schema.org and GeoNames.
-PLACES = re.compile(r"[/#:](places?|paikat|location|geographic\w*|ontology#Feature)/?$", re.I)
-YSO_PLACE = re.compile(r"http://www\.yso\.fi/onto/yso/p(9\d{4}|\d{6})")
+# By the end of a type's or scheme's URI. A table has neither, but YSO numbers its periods and
+# places apart, and EMS says in a label what it names.
+FACETS = {
+    "648": re.compile(r"(?i)[/#:](aika|temporal)/?$|/yso/p\d{9,} |/EMS\d+ \d.*(sajand|-ndad)"),
+    "651": re.compile(
+        r"(?i)[/#:](places?|paikat|location|geographic\w*|ontology#Feature)/?$"
+        r"|/yso/p(9\d{4}|\d{6}) |/EMS\d+ .*\((riik|maakond|linn|vald|alevik|küla|saar|jõgi|järv)\b"
+    ),
+    "655": re.compile(r"(?i)[/#:]genre(form)?s?/?$|/EMS\d+ .*\(vormimärksõna\)"),
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,13 @@ class Concept:
     @property
     def groups(self) -> list[str]:
         return [*self.types, *self.schemes, *self.collections]
+
+    @property
+    def marc_tag(self) -> str | None:
+        """The field for a heading that is not a topic: a period, a place or a genre."""
+        clues = [*self.types, *self.schemes, f"{self.uri} {self.label('et')}"]
+        fitting = (tag for tag, pattern in FACETS.items() if any(map(pattern.search, clues)))
+        return next(fitting, None)
 
     def label(self, language: str) -> str:
         """The label to show: in the language if there is one, or else any real label."""
@@ -96,26 +111,34 @@ class Vocabulary:
         return [self.current.get(uri, []) for uri in other.uris]
 
     def resolve(self, subject: Subject) -> list[int]:
-        """The rows in force for a gold subject: by URI or label, and following replacements.
+        """The rows in force for a gold subject: by URI, label or notation, following replacements.
 
-        A label that several concepts have equal claim to stands for none of them.
+        A label stands for none if several concepts have equal claim to it, or if a catalogue
+        names another thesaurus as its source.
         """
         if subject.uri:
             return self.current.get(subject.uri, [])
-        label = subject.label or ""
+        if subject.source and not any(s.accepts(subject.source) for s in self._schemes):
+            return []
+        label = subject.label or subject.notation or ""
         claims = defaultdict(set)
-        for uri, own, is_alternative in self._by_label.get(_folded(label), ()):
+        for uri, own, is_alternative in self._by_label.get(label_key(label), ()):
             if rows := self.current[uri]:
                 is_replaced = self.uris[rows[0]] != uri
                 claims[is_alternative, is_replaced, own != label].add(tuple(rows))
         best = claims[min(claims)] if claims else set()
         return list(*best) if len(best) == 1 else []
 
-    def is_place(self, uri: str) -> bool:
-        """By its type or scheme. A table of YSO has neither, but its places are numbered apart."""
-        concepts = map(self.__getitem__, self.current.get(uri, ()))
-        groups = [group for concept in concepts for group in (*concept.types, *concept.schemes)]
-        return any(map(PLACES.search, groups)) or bool(YSO_PLACE.fullmatch(uri))
+    def covers(self, subject: Subject) -> bool:
+        """Whether it is gold for this vocabulary. A catalogue has other thesauri's headings too."""
+        if not subject.source or self.resolve(subject):
+            return True
+        return scheme_of(subject.uri or "") in self._schemes - {LOCAL}
+
+    @cached_property
+    def size(self) -> int:
+        """The number of concepts in force. `len` also counts deprecated ones and redirects."""
+        return len({*chain.from_iterable(self.current.values())})
 
     @cached_property
     def groups(self) -> list[Concept]:
@@ -137,14 +160,18 @@ class Vocabulary:
         return {uri: follow(uri) if uri in replaced else [row] for uri, row in rows.items()}
 
     @cached_property
+    def _schemes(self) -> set[Scheme]:
+        return {*map(scheme_of, self.uris)}
+
+    @cached_property
     def _by_label(self) -> dict[str, list[tuple[str, str, bool]]]:
         """The concepts that have a label, how each spells it, and whether it is an alternative."""
         found = defaultdict(list)
         for concept in self:
             for label in concept.preferred.values():
-                found[_folded(label)].append((concept.uri, label, False))
-            for label in chain.from_iterable(concept.alternative.values()):
-                found[_folded(label)].append((concept.uri, label, True))
+                found[label_key(label)].append((concept.uri, label, False))
+            for label in filter(None, chain([concept.notation], *concept.alternative.values())):
+                found[label_key(label)].append((concept.uri, label, True))
         return found
 
     @cached_property
@@ -170,10 +197,3 @@ def _numbered(concept: Concept, numbers: Mapping[str, int]) -> dict[str, list[in
 def _json(parts: Mapping[str, object]) -> str:
     filled = {name: value for name, value in parts.items() if value}
     return json.dumps(filled, ensure_ascii=False, separators=(",", ":"))
-
-
-def _folded(label: str) -> str:
-    return unicodedata.normalize("NFC", label).casefold()
-
-
-Vocabulary.heirs = Vocabulary.map_rows_from  # type: ignore[attr-defined]  # alias

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from vihje.formats.decoding import File, suffix
+from vihje.formats.decoding import File
 from vihje.vocabulary import checked, read_vocabulary, untagged_language
 from vihje.vocabulary.concepts import Vocabulary, closure
-from vihje.vocabulary.rdf import SYNTAXES, Statement, read_statements, statements_in
+from vihje.vocabulary.rdf import Statement, is_rdf, read_statements, statements_in
 from vihje.vocabulary.selection import groups_of
 from vihje.vocabulary.skos import DCT, MAPPINGS, OWL, RDF, RELATIONS, SKOS, XL, vocabulary_of
 from vihje.vocabulary.statements import link, standing, statements_of
@@ -28,7 +28,7 @@ class SkosGraph:
 
     @classmethod
     def read(cls, path: File, language: str | None = None) -> Self:
-        if suffix(path) not in SYNTAXES:
+        if not is_rdf(path):
             return cls.of(read_vocabulary(path), language)
         prefixes = dict(PREFIXES)
         graph = cls(list(read_statements(path, prefixes)), prefixes)

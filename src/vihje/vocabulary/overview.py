@@ -27,7 +27,7 @@ def facts(vocabulary: Vocabulary, language: str) -> dict[str, Any]:
 
     return {
         "concepts": len(concepts),
-        "deprecated": len(vocabulary) - len(concepts),
+        "deprecated": sum(concept.deprecated and bool(concept.preferred) for concept in vocabulary),
         "languages": dict(languages.most_common()),
         **{kind: listed(groups_of(vocabulary, kind)) for kind in GROUPS},
         "top_concepts": listed(tops),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, BinaryIO
 
 from vihje.errors import problem
-from vihje.formats.decoding import File, read_text, suffix
+from vihje.formats.decoding import File, read_head, read_text, suffix
 
 SYNTAXES = {
     **dict.fromkeys([".ttl", ".n3"], "TURTLE"),
@@ -15,6 +15,12 @@ SYNTAXES = {
 DEEPEST = 500  # elements or triples within one another
 LONGEST_ENTITY = 1000  # characters; vocabularies use entities for the beginnings of URIs
 Statement = tuple[Any, Any, Any]  # a subject, a predicate and an object, as pyoxigraph's terms
+
+
+def is_rdf(path: File) -> bool:
+    if suffix(path) == ".xml":  # which MARCXML ends in too
+        return not re.search(r"<(\w+:)?(leader|datafield)\b", read_head(path))
+    return suffix(path) in SYNTAXES
 
 
 def read_statements(path: File, prefixes: dict[str, str] | None = None) -> Iterator[Statement]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import lemma
+from vihje.text.normalise import label_key, normalise
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
 
 # The scores of the ways to match. That of a part rises, and that of a typo falls, with its share.
@@ -65,7 +66,7 @@ class Search:
         among: Callable[[Concept], bool] | None = None,
     ) -> list[Hit]:
         """The best concepts in force. `language` (fi) breaks ties and inflects untagged labels."""
-        query = unicodedata.normalize("NFC", " ".join(query[:LONGEST].split()))
+        query = normalise(query[:LONGEST])
         language = language or "fi"
         scored = sorted(
             (-round(score * entry.weight, 3), entry.language != language, len(entry.key), entry)
@@ -118,7 +119,7 @@ class Search:
         """The words in any order, each at the start of a word or else within a compound."""
         words = key.split()
         longest = max(words, key=len)
-        for match in re.finditer(f"{longest}.*", self._text):
+        for match in re.finditer(f"{re.escape(longest)}.*", self._text):
             entry = self._entries[bisect_right(self._ends, match.start())]
             if all(word in entry.key for word in words):
                 starts = all(f" {word}" in f" {entry.key}" for word in words)
@@ -144,9 +145,9 @@ def _labels(concept: Concept) -> Iterator[tuple[str, str, float]]:
 
 
 def _key(label: str) -> str:
-    """Without case, accents or punctuation."""
+    """Without case, accents or punctuation, but for the marks that tell C# from C++."""
     letters = MARKS.sub("", unicodedata.normalize("NFKD", label.casefold()))
-    return " ".join(re.findall(r"\w+", letters))
+    return " ".join(re.findall(r"\w+[#+]*", letters))
 
 
 @lru_cache(1 << 18)
@@ -156,9 +157,9 @@ def _lemmas(label: str, language: str) -> str:
 
 def _closeness(query: str, key: str, entry: _Entry) -> float:
     """The score of a label that begins as the query does."""
-    if entry.key == key and entry.label.casefold() == query.casefold():
+    if entry.key == key and label_key(entry.label) == label_key(query):
         return EXACT if entry.label == query else OTHER_CASE
-    if entry.key == key or QUALIFIER.sub("", entry.label).casefold() == query.casefold():
+    if entry.key == key or label_key(QUALIFIER.sub("", entry.label)) == label_key(query):
         return RESPELLED
     return _partly(BEGINNING, key, entry)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from vihje.document import Subject
 from vihje.errors import VihjeError
+from vihje.text.normalise import label_key
 from vihje.vocabulary.concepts import GROUPS, Concept, Vocabulary, closure
 from vihje.vocabulary.search import Search
 
@@ -57,7 +58,7 @@ def named(vocabulary: Vocabulary, name: str) -> list[Concept]:
     for subject in Subject(name.strip("<>")), Subject(label=name):
         if rows := vocabulary.resolve(subject):
             return [vocabulary[row] for row in rows]
-    fitting = [c for c in vocabulary if c.notation == name or _ends(c.uri, name)]
+    fitting = [c for c in vocabulary if _ends(c.uri, name)]
     if len(fitting) == 1:
         return [vocabulary[row] for row in vocabulary.current[fitting[0].uri]] or fitting
     hits = Search(vocabulary)(name, LISTED)
@@ -71,7 +72,7 @@ def _group(vocabulary: Vocabulary, kind: str, name: str) -> str:
     fitting = [group for group in groups if group.uri == name.strip("<>")] or [
         group
         for group in groups
-        if _ends(group.uri, name) or name.casefold() in map(str.casefold, group.preferred.values())
+        if _ends(group.uri, name) or label_key(name) in map(label_key, group.preferred.values())
     ]
     if len(fitting) == 1:
         return fitting[0].uri

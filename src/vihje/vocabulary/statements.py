@@ -35,6 +35,8 @@ def statements_of(vocabulary: Vocabulary, untagged: str | None) -> list[Statemen
 
 def standing(concept: Concept) -> Iterator[str]:
     """Annif goes by these two alone: not by a subclass, and not by a replacement."""
+    if concept.replaced_by and not concept.preferred:  # no concept, only a redirect
+        return
     yield link(concept.uri, RDF + "type", SKOS + "Concept")
     if concept.deprecated:
         yield f"{_iri(concept.uri)} <{OWL}deprecated> {TRUE} ."

@@ -15,27 +15,32 @@ LANGUAGE = r"(?:[_@]([a-z]{2,3})(?:_\w+)?)?"
 LABEL = re.compile(rf"(?:(?:pref_?)?label|asiasana|märksõna){LANGUAGE}")
 OTHER_LABELS = re.compile(rf"(alt|hidden)_?label{LANGUAGE}")
 BAR = re.compile(r"(?<!\\)\|")  # between the labels in one cell
-GUARD = re.compile(r"^'(?=[=+@-])")  # which kept a spreadsheet from running the cell
+GUARD = re.compile(r"""(?<![^;])'(?="?[=+@-])""")  # which kept a spreadsheet from running a cell
 REMEDY = "Give the columns uri and label_fi, or rows of a URI and a label with no header."
-# The line, the URI, labels by language, and the cells by the plain names of their columns.
-Entry = tuple[int, str, dict[str, str], dict[str, str]]
+# A URI, its labels by language, and the other cells of its row by the keys of their columns.
+Entry = tuple[str, dict[str, str], dict[str, str]]
 
 
-def read_table(path: File) -> Vocabulary:
-    """A URI on several rows is one concept, whose later labels are alternative ones."""
+def vocabulary_of_entries(entries: Iterable[Entry]) -> Vocabulary:
+    """A URI in several entries is one concept, whose later labels are alternative ones."""
     concepts: dict[str, Concept] = {}
     links: dict[str, list[tuple[str, str]]] = {"broader": [], "related": [], "replaces": []}
+    for uri, labels, cells in entries:
+        notation = _text(cells.get("notation", "")) or None
+        _fill(concepts.setdefault(uri, Concept(uri, notation=notation)), labels, cells)
+        for name, pairs in links.items():
+            pairs += [(uri, other) for other in _uris(cells.get(name, ""))]
+    return Vocabulary.of(_linked(concepts, **links))
+
+
+def table_entries(path: File) -> Iterator[Entry]:
     for table in read_tables(path, lambda name: name == "uri" or LABEL.fullmatch(name)):
-        for line, cell, labels, cells in _named(table) if table.header else _bare(table):
+        for line, (cell, labels, cells) in _named(table) if table.header else _bare(table):
             uri = cell.strip().strip("<>")
             if len(uri.split()) != 1 or not (URI.match(cell) or any(labels.values())):
                 remedy = "Give each row a URI and a label, each in a cell of its own."
                 raise problem(path, f"{cell!r:.40} is not a URI", remedy, table.place(line))
-            notation = _text(cells.get("notation", "")) or None
-            _fill(concepts.setdefault(uri, Concept(uri, notation=notation)), labels, cells)
-            for name, pairs in links.items():
-                pairs += [(uri, other) for other in _uris(cells.get(name, ""))]
-    return Vocabulary.of(_linked(concepts, **links))
+            yield uri, labels, cells
 
 
 def csv_rows(vocabulary: Vocabulary) -> Iterator[list[str]]:
@@ -109,7 +114,7 @@ def _uris(cell: str) -> list[str]:
     return re.findall(r"[^\s<>|]+", cell)
 
 
-def _named(table: Table) -> Iterator[Entry]:
+def _named(table: Table) -> Iterator[tuple[int, Entry]]:
     columns = {column_key(name): name for name in table.header}
     languages = {
         name: match[1] or UNTAGGED
@@ -121,15 +126,11 @@ def _named(table: Table) -> Iterator[Entry]:
     for line, cells in table.rows:
         record = table.record(line, cells)
         labels = {language: record[name] for name, language in languages.items()}
-        yield (
-            line,
-            record[columns["uri"]],
-            labels,
-            {key: record[name] for key, name in columns.items() if key},
-        )
+        others = {key: record[name] for key, name in columns.items() if key}
+        yield line, (others["uri"], labels, others)
 
 
-def _bare(table: Table) -> Iterator[Entry]:
+def _bare(table: Table) -> Iterator[tuple[int, Entry]]:
     """A URI, a label and perhaps a notation."""
     rows = ([cell for cell in cells if cell.strip()] for cells in table.head)
     first = next((cells for cells in rows if len(cells) > 1), [""])[0]
@@ -138,4 +139,4 @@ def _bare(table: Table) -> Iterator[Entry]:
     for line, cells in table.rows:
         uri, label, notation, *_ = *dropwhile(lambda cell: not cell, cells), "", ""
         if not uri.startswith("#"):
-            yield line, uri, {UNTAGGED: label}, {"notation": notation}
+            yield line, (uri, {UNTAGGED: label}, {"notation": notation})

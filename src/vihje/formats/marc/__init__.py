@@ -1,11 +1,8 @@
-"""MARC 21 bibliographic records, as ISO 2709 or MARCXML.
+"""MARC 21 records, as ISO 2709, MARCXML or Aleph sequential.
 
 A record travels through an analysis as the bytes that it came in, in `Document.original`. New
-fields are spliced into those, so that what was there is never decoded and encoded again.
+fields are spliced into those, so that what was there is never decoded and encoded again. Each of
+the three formats is a module with `split`, `parse`, `edited` and `encode`.
 """
 
-from vihje.formats.marc.headings import Cataloguing
-from vihje.formats.marc.reading import read_marc, read_xml
-from vihje.formats.marc.writing import write_marc, write_marcxml
-
-__all__ = ["Cataloguing", "read_marc", "read_xml", "write_marc", "write_marcxml"]
+from vihje.formats.cataloguing import Cataloguing as Cataloguing  # alias

@@ -1,20 +1,61 @@
-"""What the two forms of a record have in common."""
+"""What the formats of a record have in common."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Collection, Iterable
+from itertools import count
+from typing import TYPE_CHECKING, TypeVar
+
+from vihje.text.normalise import normalise
+
+if TYPE_CHECKING:
+    from pymarc import Field, Record
+
+T = TypeVar("T")
+Piece = tuple[bytes, str]  # a record as it stands in a file, and its place there
+URI = re.compile(r"(?:https?://|urn:)\S*[^\s.]", re.IGNORECASE)
 
 
 class RecordError(Exception):
     """One record cannot be read or written. The message is the cause."""
 
 
-class Piece(NamedTuple):
-    """A record as it stands in a file."""
+def spliced(
+    parts: Iterable[tuple[str, T]], removed: Collection[int], added: Iterable[tuple[str, T]]
+) -> list[tuple[str, T]]:
+    """Tagged parts of a record, less the fields at some positions, with new ones in tag order."""
+    positions = count()
+    kept = [part for part in parts if part[0] == "LDR" or next(positions) not in removed]
+    for tag, body in added:
+        lower = (at for at, (own, _) in enumerate(kept, 1) if own <= tag or at == 1)
+        kept.insert(max(lower, default=0), (tag, body))
+    return kept
 
-    data: bytes
-    place: str
+
+def make_field(
+    tag: str, indicators: Iterable[str], subfields: Iterable[tuple[str, str]]
+) -> "Field":
+    from pymarc import Field, Indicators, Subfield
+
+    return Field(tag, Indicators(*indicators), [Subfield(*pair) for pair in subfields])
 
 
-def place_for(tag: str, tags: Sequence[str]) -> int:
-    """A new field follows the last one of its own or a lower tag."""
-    return max((at for at, own in enumerate(tags, 1) if own.isdigit() and own <= tag), default=0)
+def control_field(tag: str, data: str) -> "Field":
+    from pymarc import Field
+
+    field = Field(tag)
+    field.data, field.control_field = data, True  # Aleph has FMT, which pymarc would empty
+    return field
+
+
+def texts(record: "Record", tag: str, codes: str) -> list[str]:
+    return [text for field in record.get_fields(tag) if (text := text_of(field, codes))]
+
+
+def text_of(field: "Field", codes: str) -> str:
+    """Without the marks that surround an article which is not to be sorted by."""
+    text = field.data or " ".join(field.get_subfields(*codes))
+    return normalise(re.sub("[\x88\x89\x98\x9c]|<<|>>", "", text))
+
+
+def uris(field: "Field", codes: str = "0") -> list[str]:
+    return [uri for value in field.get_subfields(*codes) for uri in URI.findall(value)]

@@ -1,131 +1,89 @@
 """Subject headings: those that a record has, and the fields for those that it is given."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import date
 from itertools import count
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from vihje.document import Document, Subject
+from vihje.formats.cataloguing import Cataloguing, Heading
+from vihje.formats.marc.fields import make_field, text_of, texts, uris
+from vihje.formats.schemes import EMS, UNSPECIFIED, YKL
+from vihje.text.languages import language_code
+from vihje.text.normalise import normalise
 
 if TYPE_CHECKING:
     from pymarc import Field, Record
 
-THRESHOLD = 0.5  # more likely right than wrong
-URI = re.compile(r"(?:https?://|urn:)\S*[^\s.]", re.IGNORECASE)
+TAGS = "084", "648", "650", "651", "655"
 OTHER_THESAURI = set("012356")  # second indicators, such as those of LCSH and MeSH
-# Source codes for $2, by how a vocabulary's URIs begin. Some name the language of the heading.
-SOURCES = {
-    "www.yso.fi/onto/yso/": "yso/{language}",
-    "www.yso.fi/onto/kauno/": "kauno/{language}",
-    "www.yso.fi/onto/koko/": "koko",
-    "urn.fi/URN:NBN:fi:au:ykl:": "ykl",
-    "ems.elnet.ee/": "ems",
-    "zbw.eu/stw/": "stw",
-}
-CLASSIFICATIONS = ("ykl",)
-LANGUAGES = {"fi": "fin", "sv": "swe", "en": "eng", "et": "est", "se": "sme"}
+MACHINE_MADE = "(dpenmw)AI"  # the mark in $7 by which Melinda tells what no person has checked
 
 
-class Vocabulary(Protocol):
-    @property
-    def uris(self) -> Sequence[str]: ...
-
-    def resolve(self, subject: Subject) -> list[int]: ...
-
-    def is_place(self, uri: str) -> bool: ...
-
-
-@dataclass(frozen=True)
-class Cataloguing:
-    """How suggestions become fields."""
-
-    vocabularies: Sequence[Vocabulary] = ()  # tell places, and headings by other labels
-    threshold: float = THRESHOLD
-    source: str | None = None  # for $2, where the URI does not tell
-    label_language: str | None = None
-
-    def fields(self, record: "Record", document: Document) -> list["Field"]:
-        """A heading and its provenance for each sure suggestion that the record lacks."""
-        taken = {link for field in record.fields for link in _links(field)}
-        links = (f"{number}\\p" for number in count(1) if str(number) not in taken)
-        present = set(self._present(record))
-        added = []
-        for subject in document.subjects or ():
-            if subject.uri and subject.score is not None and subject.score >= self.threshold:
-                tag, indicators, term, source = self._heading(subject, document)
-                if present.isdisjoint([_same(subject.uri), _same(term)]):
-                    link = next(links)
-                    heading = {"8": link, "a": term, "2": source, "0": subject.uri}
-                    made = {"8": link, "a": "Vihje", "c": f"{subject.score:.2f}"}
-                    made["d"] = f"{date.today():%Y%m%d}"
-                    added += [_field(tag, indicators, heading), _field("883", "0 ", made)]
-        return added
-
-    def _present(self, record: "Record") -> Iterator[str]:
-        """The URIs and terms of all headings and classes, and the concepts that they stand for."""
-        for field in record.fields:
-            if field.tag == "084" or (field.is_subject_field() and field.tag != "653"):
-                known = [Subject(uri) for uri in _uris(field)] + [Subject(label=_term(field))]
-                for subject in known:
-                    yield _same(subject.uri or subject.label or "")
-                    for vocabulary in self.vocabularies:
-                        yield from (_same(vocabulary.uris[r]) for r in vocabulary.resolve(subject))
-
-    def _heading(self, subject: Subject, document: Document) -> tuple[str, str, str, str]:
-        uri, language = subject.uri or "", self.label_language or document.language or ""
-        derived = (code for start, code in SOURCES.items() if f"//{start}" in uri)
-        source = self.source or next(derived, "local")
-        source = source.replace("{language}", LANGUAGES.get(language, language))
-        if subject.notation and source.partition("/")[0] in CLASSIFICATIONS:
-            return "084", "  ", subject.notation, source
-        is_place = any(vocabulary.is_place(uri) for vocabulary in self.vocabularies)
-        return "651" if is_place else "650", " 7", subject.label or uri, source
-
-
-def gold(record: "Record") -> list[Subject]:
-    """The topics and places that a person chose."""
+def headings(record: "Record") -> Iterator[tuple[int, Subject, bool]]:
+    """Each heading's position among the fields, its subject, and whether a machine made it."""
     provenances = (field for field in record.get_fields("883") if field.indicator1 == "0")
-    by_machine = {link for field in provenances for link in _links(field)}
-    subjects: dict[str, Subject] = {}
-    for field in record.get_fields("650", "651"):
-        if by_machine.isdisjoint(_links(field)):
-            term, uris = _term(field), _uris(field)
-            for uri in uris:
-                subjects.setdefault(uri, Subject(uri, term or None))
-            if term and not uris and field.indicator2 not in OTHER_THESAURI:
-                subjects.setdefault(term, Subject(label=term))
-    return list(subjects.values())
+    generated = {link for field in provenances for link in _links(field)}
+    for at, field in enumerate(record.fields):
+        if field.tag in TAGS:
+            marks = [mark.replace(" ", "") for mark in field.get_subfields("7")]
+            by_machine = MACHINE_MADE in marks or not generated.isdisjoint(_links(field))
+            yield from ((at, subject, by_machine) for subject in _subjects(field))
 
 
-def text_of(field: "Field", codes: str) -> str:
-    """Without the marks that surround an article which is not to be sorted by."""
-    text = re.sub("[\x88\x89\x98\x9c]", "", " ".join(field.get_subfields(*codes)))
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+def _subjects(field: "Field") -> list[Subject]:
+    source = text_of(field, "2").partition("/")[0].lower() or UNSPECIFIED
+    # With subdivisions, a heading means something else than its first part.
+    term = None if field.get_subfields(*"vxyz") else text_of(field, "a").removesuffix(".") or None
+    if field.tag == "084":
+        classes = re.findall(r"(?<!\S)\+?\d\S*(?<!\.)", text_of(field, "a")) if "2" in field else []
+        prefix = f"http://{YKL.prefix}" if source == YKL.code else None
+        return [Subject(prefix and prefix + n, n, notation=n, source=source) for n in classes]
+    if links := uris(field):
+        return [Subject(uri, term, source=source) for uri in links]
+    is_foreign = field.indicator2 in OTHER_THESAURI or (field.tag, source) == ("655", UNSPECIFIED)
+    return [Subject(label=term, source=source)] if term and not is_foreign else []
 
 
-def _term(field: "Field") -> str:
-    """A heading with subdivisions means something else than its first part, and has no term."""
-    return "" if field.get_subfields(*"vxyz") else text_of(field, "a").removesuffix(".")
+def cataloguing_language(record: "Record") -> str | None:
+    return next(map(language_code, texts(record, "040", "b")), None)
 
 
-def _uris(field: "Field") -> list[str]:
-    return [uri for value in field.get_subfields("0") for uri in URI.findall(value)]
+def changes(
+    record: "Record", document: Document, cataloguing: Cataloguing
+) -> tuple[set[int], list["Field"]]:
+    """The positions of the fields to remove, and the fields to add.
+
+    A machine-made heading that a person has judged goes. If accepted, it returns as the person's.
+    """
+    accepted = (subject for subject in document.subjects or () if subject.score is None)
+    judged = cataloguing.keys([*accepted, *(document.rejected_subjects or ())])
+    own = list(headings(record))
+    removed = {at for at, s, by_machine in own if by_machine and judged & cataloguing.keys([s])}
+    present = [subject for at, subject, _ in own if at not in removed]
+    links = {at: {*_links(field)} for at, field in enumerate(record.fields) if "8" in field}
+    used = {n for at in links.keys() - removed if record.fields[at].tag != "883" for n in links[at]}
+    unused = {link for at in removed for link in links.get(at, ())} - used
+    removed |= {at for at in links if links[at] <= unused}
+    numbers = (n for n in count(1) if not any(str(n) in taken for taken in links.values()))
+    new = cataloguing.headings(document, present, cataloguing_language(record))
+    return removed, [field for heading in new for field in fields_for(heading, numbers)]
+
+
+def fields_for(heading: Heading, link_numbers: Iterator[int]) -> list["Field"]:
+    """A suggestion has the mark of a machine, and a linked field with its score and date."""
+    indicators = "  " if heading.tag == "084" else " 4" if heading.source == EMS.code else " 7"
+    source = [] if indicators == " 4" else [("2", heading.source)]
+    subfields = [("a", normalise(heading.term)), *source, ("0", heading.uri)]
+    if heading.score is None:
+        return [make_field(heading.tag, indicators, subfields)]
+    link = "8", f"{next(link_numbers)}\\p"
+    made = [link, ("a", "Vihje"), ("c", f"{heading.score:.2f}"), ("d", f"{date.today():%Y%m%d}")]
+    marked = [link, *subfields, ("7", MACHINE_MADE)]
+    return [make_field(heading.tag, indicators, marked), make_field("883", "0 ", made)]
 
 
 def _links(field: "Field") -> list[str]:
     """The link numbers in $8, as the 1 of `1.2\\p`."""
     return [re.split(r"[.\\]", link.strip())[0] for link in field.get_subfields("8")]
-
-
-def _same(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().replace("https:", "http:").rstrip(".")
-
-
-def _field(tag: str, indicators: str, values: dict[str, str]) -> "Field":
-    from pymarc import Field, Indicators, Subfield
-
-    subfields = [Subfield(code, " ".join(value.split())) for code, value in values.items()]
-    return Field(tag, Indicators(*indicators), subfields)

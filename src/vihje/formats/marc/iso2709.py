@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from vihje.errors import problem
-from vihje.formats.decoding import File, open_bytes
-from vihje.formats.marc.fields import Piece, RecordError, place_for
+from vihje.formats.decoding import open_bytes
+from vihje.formats.marc.fields import Piece, RecordError, spliced
+from vihje.formats.records import InputFile
 
 if TYPE_CHECKING:
     from pymarc import Field, Record
@@ -20,21 +21,20 @@ ANSEL = 0x45  # MARC-8's set of Latin letters and marks
 MISREAD = re.compile("[\u0303\u0332]")  # ä and ö of Latin-1, when taken for MARC-8
 
 
-def split(path: File) -> Iterator[Piece]:
+def split(source: InputFile) -> Iterator[Piece]:
     """By terminators, since pymarc's reader gives up at the first length that is wrong."""
-    rest, number = b"", 0
+    path, rest, number = source.path, b"", 0
     with open_bytes(path) as stream:
-        while block := stream.read(1 << 20):
+        while len(rest) <= 100 * LONGEST_RECORD and (block := stream.read(1 << 20)):
             *whole, rest = (rest + block).split(END_OF_RECORD)
             for data in whole:
                 number += 1
-                yield Piece(data.lstrip(BETWEEN) + END_OF_RECORD, f"record {number}")
-            if len(rest) > 100 * LONGEST_RECORD:
-                raise _not_marc(path)
+                yield data.lstrip(BETWEEN) + END_OF_RECORD, f"record {number}"
+    if len(rest) > 100 * LONGEST_RECORD or not (number or END_OF_FIELD in rest):
+        remedy = "Export the records as ISO 2709, MARCXML or Aleph sequential."
+        raise problem(path, "this is not MARC", remedy, code="unsupported")
     if rest := rest.lstrip(BETWEEN):
-        if not (number or END_OF_FIELD in rest):
-            raise _not_marc(path)
-        yield Piece(rest, f"record {number + 1}")
+        yield rest, f"record {number + 1}"
 
 
 def parse(data: bytes) -> "Record":
@@ -54,14 +54,12 @@ def parse(data: bytes) -> "Record":
     return record
 
 
-def extended(data: bytes, added: Sequence["Field"]) -> bytes:
-    """The record with more fields, which are in its own encoding."""
-    fields, is_utf8 = _fields(data), _is_utf8(data)
-    for field in added:
-        body = field.as_marc("utf-8")
-        at = place_for(field.tag, [tag for tag, _ in fields])
-        fields.insert(at, (field.tag, body if is_utf8 else _marc8(body.decode())))
-    return _joined(data[:24], fields)
+def edited(data: bytes, removed: Collection[int], added: Sequence["Field"]) -> bytes:
+    """New fields are in the record's own encoding."""
+    new = [(field.tag, field.as_marc("utf-8")) for field in added]
+    if not _is_utf8(data):
+        new = [(tag, _marc8(body.decode())) for tag, body in new]
+    return _joined(data[:24], spliced(_fields(data), removed, new))
 
 
 def encode(record: "Record") -> bytes:
@@ -125,7 +123,3 @@ def _codes() -> dict[str, int]:
 
     latin = {chr(point): code for code, (point, _) in CODESETS[ANSEL].items()}
     return latin | {chr(code): code for code in range(128)}
-
-
-def _not_marc(path: File) -> Exception:
-    return problem(path, "this is not MARC", "Export the records as ISO 2709 or MARCXML.")

@@ -1,17 +1,17 @@
 """Records as XML: in a collection, or in a response of OAI-PMH or SRU."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from vihje.errors import problem
-from vihje.formats.decoding import File, open_bytes, read_lines
-from vihje.formats.marc.fields import Piece, RecordError, place_for
+from vihje.formats.decoding import read_head
+from vihje.formats.marc.fields import Piece, RecordError, control_field, make_field, spliced
+from vihje.formats.records import InputFile
 
 if TYPE_CHECKING:
     from pymarc import Field, Record
 
-NAMESPACE = "http://www.loc.gov/MARC21/slim"
 LONGEST_RECORD = 20_000_000  # characters
 PREFIX = r"(?:[\w.-]{1,40}:)?"
 ELEMENT = re.compile(rf"<!--.*?(?:-->|$)|<{PREFIX}([A-Za-z][\w.-]*)", re.DOTALL)
@@ -20,58 +20,63 @@ FIELD = re.compile(rf"<(/?){PREFIX}(?=(?:leader|controlfield|datafield|subfield|
 START = re.compile(r"""^<record(?:[^>]*?(\stype=["']\w+["']))?[^>]*>""")
 
 
-def root(path: File) -> str | None:
-    """The name of the outermost element, if the file is XML."""
-    with open_bytes(path) as stream:
-        head = stream.read(1 << 16).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+def root(head: str) -> str | None:
+    """The name of the outermost element, if the file that begins so is XML."""
     names = (match[1] for match in ELEMENT.finditer(head) if match[1])
     return next(names, None) if head.startswith("<") else None
 
 
-def split(path: File) -> Iterator[Piece]:
+def split(source: InputFile) -> Iterator[Piece]:
     """Each record is cut out to be parsed alone, as one stray byte ends an XML parser's work."""
     found = False
-    for line, text in _innermost(path):
+    for line, text in _innermost(source):
         if re.search(rf"<{PREFIX}(?:leader|controlfield|datafield)\b", text):
             found = True
             # The namespaces that an enclosing element declared are not at hand any more.
             bare = START.sub(r"<record\1>", FIELD.sub(r"<\1", text))
-            yield Piece(bare.encode(), f"line {line}")
+            yield bare.encode(errors="surrogateescape"), f"line {line}"
     if not found:
-        cause = "this is not an RSS or Atom feed, and there are no MARC records in it"
-        remedy = "Ask OAI-PMH for marc21, or SRU for marcxml with recordPacking=xml."
-        raise problem(path, cause, remedy)
+        cause = "this is not an RSS or Atom feed, and has no MARC or Dublin Core records"
+        remedy = "Ask OAI-PMH for marc21, qdc or oai_dc, or SRU for marcxml with recordPacking=xml."
+        raise problem(source.path, cause, remedy, code="unsupported")
 
 
 def parse(data: bytes) -> "Record":
-    from lxml import etree, sax
-    from pymarc import PymarcException, XmlHandler
+    from lxml import etree
+    from pymarc import Leader, Record
 
-    handler = XmlHandler()  # type: ignore[no-untyped-call]
+    record = Record(force_utf8=True)
     try:
-        sax.saxify(etree.fromstring(data), handler)
+        for element in etree.fromstring(data).iterchildren("leader", "controlfield", "datafield"):
+            if element.tag == "leader":  # editors trim its blanks
+                record.leader = Leader((element.text or "").ljust(24)[:24])
+            elif element.tag == "controlfield":
+                record.add_field(control_field(element.attrib["tag"], element.text or ""))
+            else:
+                indicators = (element.get(name) or " " for name in ("ind1", "ind2"))
+                subfields = (
+                    (e.attrib["code"], "".join(e.itertext()))
+                    for e in element.iterchildren("subfield")
+                )
+                record.add_field(make_field(element.attrib["tag"], indicators, subfields))
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? (line \d+|use XML_PARSE).*", "", error.msg, flags=re.DOTALL)
         raise RecordError(f"the record's XML is broken ({cause})") from error
     except KeyError as error:
         raise RecordError("a field of the record has no tag, or a subfield no code") from error
-    except PymarcException as error:
-        raise RecordError("the record's leader does not have 24 characters") from error
-    record: Record = handler.records[0]
-    for field in record.fields:
-        field.control_field = field.data is not None  # Aleph has FMT, which pymarc would empty
     return record
 
 
-def extended(data: bytes, added: Sequence["Field"]) -> bytes:
+def edited(data: bytes, removed: Collection[int], added: Sequence["Field"]) -> bytes:
     from lxml import etree
     from pymarc import Record
 
     record = etree.fromstring(data)
-    for element in etree.fromstring(encode(Record(fields=list(added))))[1:]:  # but for the leader
-        tags = [child.get("tag") or "000" for child in record]
-        record.insert(at := place_for(element.get("tag"), tags), element)
-        element.tail, record[at - 1].tail = record[at - 1].tail, record.text  # the same indent
+    new = etree.fromstring(encode(Record(fields=list(added))))[1:]  # but for the leader
+    for element in new:
+        element.tail = record.text  # the same indent
+    old, new = ([(e.get("tag") or "LDR", e) for e in elements] for elements in (record, new))
+    record[:] = [element for _, element in spliced(old, removed, new)]
     written: bytes = etree.tostring(record, encoding="utf-8")
     return written
 
@@ -89,13 +94,13 @@ def encode(record: "Record") -> bytes:
     return text.encode()
 
 
-def _innermost(path: File) -> Iterator[tuple[int, str]]:
+def _innermost(source: InputFile) -> Iterator[tuple[int, str]]:
     """The line and text of each `record` element, up to its end or the start of the next one."""
     parts: list[str] = []
-    end = re.compile(rf"</{PREFIX}{re.escape(root(path) or '')}\s*>")
+    end = re.compile(rf"</{PREFIX}{re.escape(root(read_head(source.path)) or '')}\s*>")
     start = size = 0
     in_comment = is_whole = False
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(source.lines(), 1):
         is_whole = is_whole or bool(end.search(line))
         for at, part in enumerate(BOUNDS.split(line)):
             is_tag = at % 2 and not in_comment and "record" in part
@@ -108,8 +113,8 @@ def _innermost(path: File) -> Iterator[tuple[int, str]]:
             in_comment = part == "<!--" or (in_comment and part != "-->")
             if size > LONGEST_RECORD:
                 cause = f"the record is longer than {LONGEST_RECORD // 1_000_000} MB"
-                raise problem(path, cause, "Check that this is MARCXML.", f"line {start}")
+                raise problem(source.path, cause, "Check that this is MARCXML.", f"line {start}")
     if parts:
         yield start, "".join(parts)
     if start and not is_whole:
-        raise problem(path, "the file is cut short", "Export or download it again.")
+        raise problem(source.path, "the file is cut short", "Export or download it again.")

@@ -1,67 +1,82 @@
-"""A record as a document: its title and summaries are the text, and its headings are gold."""
+"""A record as a document: its title, summary and notes are the text, and its headings are gold."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from types import ModuleType
 from typing import TYPE_CHECKING
 
-from vihje.document import Document
-from vihje.errors import problem
-from vihje.formats.decoding import empty
-from vihje.formats.marc import iso2709, marcxml
-from vihje.formats.marc.fields import RecordError
-from vihje.formats.marc.headings import gold, text_of
+from vihje.document import Document, Subject
+from vihje.errors import VihjeError, problem
+from vihje.formats.decoding import read_head
+from vihje.formats.marc import aleph, iso2709, marcxml
+from vihje.formats.marc.fields import RecordError, texts
+from vihje.formats.marc.headings import cataloguing_language, headings
 from vihje.formats.records import InputFile, unreadable
-from vihje.formats.web import read_feed
-from vihje.text.languages import language_code
+from vihje.text.languages import LANGUAGES, language_code
 
 if TYPE_CHECKING:
     from pymarc import Record
 
-FEEDS = ("rss", "feed", "RDF", None)
+MARC_SUFFIXES = (".mrc", ".marc", ".iso2709", ".marcxml", ".alephseq", ".seq")
 NO_LANGUAGE = ("und", "mul", "zxx", "mis")
 
 
-def read_xml(source: InputFile) -> Iterator[Document]:
-    """The root element tells a feed from records."""
-    yield from (read_feed if marcxml.root(source.path) in FEEDS else read_marc)(source)
+def serialisation(start: bytes) -> ModuleType:
+    """The module for a file or a record that begins so."""
+    return marcxml if start[:1] == b"<" else aleph if re.match(rb"\d{9} ", start) else iso2709
+
+
+def records(source: InputFile) -> Iterator[tuple[bytes, "Record | VihjeError"]]:
+    """Each record's bytes, and the record or else what is wrong with it."""
+    form = serialisation(read_head(source.path).encode())
+    for data, place in form.split(source):
+        try:
+            yield data, form.parse(data)
+        except RecordError as error:
+            yield data, problem(source.path, str(error), "Mend it, or export it again.", place)
 
 
 def read_marc(source: InputFile) -> Iterator[Document]:
-    form = marcxml if marcxml.root(source.path) else iso2709
-    number = 0
-    for number, (data, place) in enumerate(form.split(source.path), 1):
-        try:
-            document = _document(form.parse(data), source.row_id(number))
-        except RecordError as error:
-            fault = problem(source.path, str(error), "Mend it, or export it again.", place)
-            document = unreadable(fault, source.row_id(number))
-        yield replace(document, original=data)
-    if not number:
-        raise empty(source.path)
+    for number, (data, record) in enumerate(records(source), 1):
+        if isinstance(record, VihjeError):
+            yield replace(unreadable(record, source.row_id(number)), original=data)
+        else:
+            yield replace(_document(record, source.row_id(number)), original=data)
 
 
 def _document(record: "Record", own_id: str) -> Document:
     # The statement of responsibility in $c names people, and says nothing of the subject.
-    title = " ".join(text_of(field, "abnp") for field in record.get_fields("245")).rstrip(" /:;=")
-    summaries = (text_of(field, "ab") for field in record.get_fields("520"))
+    title = " ".join(texts(record, "245", "abnp")).rstrip(" /:;=")
+    summaries = texts(record, "520", "ab")
+    keywords = [", ".join(field.get_subfields("a")) for field in record.get_fields("653")]
+    notes = [*texts(record, "505", "at"), *keywords, *texts(record, "500", "a")]
+    # A foreign book is often described in the cataloguer's language, which the text then tells.
+    language = _language(record)
+    is_domestic = language in ([own] if (own := cataloguing_language(record)) else ["fi", "et"])
+    if not is_domestic and (summaries or (notes and language not in LANGUAGES)):
+        language = None
+    gold: dict[object, Subject] = {}
+    unreviewed = []
+    for _, subject, by_machine in headings(record):
+        if by_machine:
+            unreviewed.append(subject.uri or subject.label)
+        else:
+            gold.setdefault(subject.uri or subject, subject)
+    metadata = {"title": title, "unreviewed_subjects": unreviewed}
     return Document(
-        "\n\n".join(filter(None, [title, *summaries])),
-        _control(record, "001").strip() or own_id,
-        _language(record),
-        {"title": title} if title else {},
-        subjects=gold(record) or None,
+        "\n\n".join(dict.fromkeys(filter(None, [title, *summaries, *notes]))),
+        next(iter(texts(record, "001", "")), own_id),
+        language,
+        {key: value for key, value in metadata.items() if value},
+        subjects=[*gold.values()] or None,
     )
 
 
 def _language(record: "Record") -> str | None:
-    listed = [code for field in record.get_fields("041") for code in field.get_subfields("a")]
-    for code in _control(record, "008")[35:38], *listed:
+    fixed = ((field.data or "")[35:38] for field in record.get_fields("008"))
+    for code in *fixed, *texts(record, "041", "a"):
         # Old records run several codes together, as in `finswe`.
         if (match := re.match("[a-z]{2,3}", code.lower())) and match[0] not in NO_LANGUAGE:
             return language_code(match[0])
     return None
-
-
-def _control(record: "Record", tag: str) -> str:
-    return next((field.data or "" for field in record.get_fields(tag)), "")

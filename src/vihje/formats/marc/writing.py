@@ -2,33 +2,39 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from types import ModuleType
 from typing import TextIO
 
 from vihje.document import Document
 from vihje.errors import problem
-from vihje.formats.marc import iso2709, marcxml
+from vihje.formats.cataloguing import Cataloguing
+from vihje.formats.marc import aleph, iso2709, marcxml
 from vihje.formats.marc.fields import RecordError
-from vihje.formats.marc.headings import Cataloguing
+from vihje.formats.marc.headings import changes, fields_for
+from vihje.formats.marc.reading import serialisation
 
 log = logging.getLogger(__name__)
 
+COLLECTION = b"""<?xml version="1.0" encoding="UTF-8"?>
+<collection xmlns="http://www.loc.gov/MARC21/slim">"""
+
 
 def write_marc(
-    documents: Iterable[Document], file: TextIO, cataloguing: Cataloguing | None = None
+    documents: Iterable[Document], file: TextIO, cataloguing: Cataloguing, target: ModuleType
 ) -> None:
-    file.buffer.writelines(_records(documents, iso2709, cataloguing or Cataloguing()))
+    records = _records(documents, target, cataloguing)
+    if target is marcxml:
+        first = list(islice(records, 1))  # input that cannot be read fails before any output
+        records = (line + b"\n" for line in chain([COLLECTION], first, records, [b"</collection>"]))
+    file.buffer.writelines(records)
 
 
-def write_marcxml(
-    documents: Iterable[Document], file: TextIO, cataloguing: Cataloguing | None = None
-) -> None:
-    records = _records(documents, marcxml, cataloguing or Cataloguing())
-    first = list(islice(records, 1))  # input that cannot be read fails before any output
-    head = f'<?xml version="1.0" encoding="UTF-8"?>\n<collection xmlns="{marcxml.NAMESPACE}">'
-    lines = chain([head.encode()], first, records, [b"</collection>"])
-    file.buffer.writelines(line + b"\n" for line in lines)
+def aleph_fields(document: Document, cataloguing: Cataloguing | None = None) -> str:
+    """The subjects as lines to paste into Aleph, such as `650 7 L $$akissa$$2yso/fin$$0…`."""
+    headings, numbers = (cataloguing or Cataloguing()).headings(document), count(1)
+    fields = (field for heading in headings for field in fields_for(heading, numbers))
+    return "\n".join(map(aleph.field_line, sorted(fields, key=lambda field: field.tag)))
 
 
 def _records(
@@ -36,7 +42,7 @@ def _records(
 ) -> Iterator[bytes]:
     records = changed = headings = 0
     for document in documents:
-        if document.original is not None:
+        if document.original and not document.original.startswith(b"{"):
             data, added = _written(document, document.original, target, cataloguing)
             records, changed, headings = records + 1, changed + bool(added), headings + added
             yield data
@@ -51,19 +57,20 @@ def _written(
     document: Document, data: bytes, target: ModuleType, cataloguing: Cataloguing
 ) -> tuple[bytes, int]:
     """A record in the form of the target, and the number of headings that it gained."""
-    form = marcxml if data.startswith(b"<record") else iso2709
+    form = serialisation(data)
     try:
         record = form.parse(data)
     except RecordError:  # which the document's `error` has told
         return _broken(document, data, form, target), 0
-    added = cataloguing.fields(record, document)
+    removed, added = changes(record, document, cataloguing)
     try:
         data = data if form is target else target.encode(record)
     except RecordError as error:
         remedy = "Write the results in the format of the input."
         raise problem(f"Record {document.id}", str(error), remedy) from error
     try:
-        return (target.extended(data, added) if added else data), len(added) // 2
+        data = target.edited(data, removed, added) if added or removed else data
+        return data, sum(field.tag != "883" for field in added)
     except RecordError as error:
         log.warning("%s: no headings were added, since with them %s.", document.id, error)
         return data, 0
@@ -75,7 +82,8 @@ def _broken(document: Document, data: bytes, form: ModuleType, target: ModuleTyp
         log.warning("%s: the broken record is in the output only as a comment.", document.id)
         escaped = data.decode("latin-1").encode("unicode_escape").replace(b"--", b"-\\x2d")
         return b"<!-- Broken record: %s -->" % escaped
-    if form is iso2709:
-        return data.removesuffix(iso2709.END_OF_RECORD) + iso2709.END_OF_RECORD
-    log.warning("%s: the broken record is left out, since ISO 2709 cannot hold it.", document.id)
+    if form is target:
+        end = iso2709.END_OF_RECORD if form is iso2709 else b""
+        return data.removesuffix(end) + end
+    log.warning("%s: the broken record is left out, as this format cannot hold it.", document.id)
     return b""

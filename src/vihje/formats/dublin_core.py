@@ -1,0 +1,160 @@
+"""Repositories' metadata: Dublin Core as XML, and DSpace's CSV, which is also written back."""
+
+import csv
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TextIO
+
+from vihje.document import Document, Subject
+from vihje.errors import problem
+from vihje.formats.cataloguing import Cataloguing
+from vihje.formats.decoding import open_bytes
+from vihje.formats.records import InputFile
+from vihje.formats.schemes import CODES, LOCAL, UNSPECIFIED
+from vihje.formats.tables import URI
+from vihje.text.languages import language_code
+
+# A field is named as in DSpace's CSV, such as `dc.subject.yso[fi]`, with `||` between its values.
+FIELD = re.compile(r"(?:dc|dcterms)\.(\w+)(?:\.([\w-]+))?(?:\[([^\W_]*)[\w*-]*\])?")
+TITLE = re.compile(r"(?:dc|dcterms)\.title(?:\[.*\])?")
+RECORDS = ("{*}dc", "{*}qualifieddc", "{*}dim", "{*}dublin_core", "{*}metadata")
+HAS_FIELDS = "not(*/*) and *[@value or normalize-space()]"
+IN_XML = re.compile(r"<(?:\w+:)?(?:dc|qualifieddc|dim|dublin_core)[\s>]|<kk:metadata")
+LANGUAGE = ("{http://www.w3.org/XML/1998/namespace}lang", "lang", "language")
+
+
+def read_dublin_core(source: InputFile) -> Iterator[Document]:
+    """Simple or qualified, alone or in a response of OAI-PMH."""
+    from lxml import etree
+
+    with open_bytes(source.path) as stream:
+        try:
+            parsed = etree.iterparse(stream, tag=RECORDS, resolve_entities=False)
+            records = (element for _, element in parsed if element.xpath(HAS_FIELDS))
+            for number, record in enumerate(records, 1):
+                fields = defaultdict(list)
+                for field in record.iterfind("*"):
+                    fields[_name(field)].append(field.get("value") or field.text or "")
+                own_id = record.xpath("string(../../*[1]/*[local-name() = 'identifier'])").strip()
+                cells = {name: "||".join(values) for name, values in fields.items()}
+                yield from_fields(source, cells, own_id or source.row_id(number))
+                record.clear()
+        except etree.XMLSyntaxError as error:
+            cause = f"the XML is broken or cut short ({error.msg})"
+            raise problem(source.path, cause, "Export or download it again.") from error
+
+
+def _name(field: Any) -> str:
+    element = field.get("element") or field.tag.rpartition("}")[2]
+    qualifier = field.get("qualifier") or field.get("type") or "none"
+    language = next(filter(None, map(field.get, LANGUAGE)), "none")
+    return f"dc.{element}.{qualifier}[{language}]".replace(".none[", "[").replace("[none]", "")
+
+
+def from_fields(source: InputFile, cells: Mapping[str, str], own_id: str) -> Document:
+    """The title and the abstracts are the text, and the subjects are gold."""
+    values: dict[str, list[tuple[str, str | None]]] = defaultdict(list)
+    for name, cell in cells.items():
+        if match := FIELD.fullmatch(name):
+            key, language = ".".join(filter(None, match.group(1, 2))), match[3]
+            values[key] += [(value, language and language_code(language)) for value in _split(cell)]
+
+    def first(*keys: str) -> str | None:
+        return next((value for key in keys for value, _ in values[key]), None)
+
+    def texts(*keys: str) -> list[tuple[str, str | None]]:
+        """Those in the item's language, or else those in the first language that there is."""
+        given = next(filter(None, map(values.get, keys)), [])
+        codes = [code for _, code in given]
+        return [text for text in given if text[1] == (language if language in codes else codes[0])]
+
+    language = (stated := first("language.iso", "language")) and language_code(stated)
+    titles, abstracts = texts("title")[:1], texts("description.abstract", "abstract", "description")
+    links = (link for key in ("identifier.uri", "identifier") for link, _ in values[key])
+    known = {
+        "title": titles and titles[0][0],
+        "date": first("date.issued", "issued", "date"),
+        "url": next(filter(URI.match, links), None),
+    }
+    document = Document(
+        "\n\n".join(text for text, _ in titles + abstracts),
+        own_id,
+        language if all(code == language for _, code in abstracts) else None,
+        {name: value for name, value in {**cells, **known}.items() if value},
+        subjects=_gold(cells) or None,
+    )
+    return source.dated(document, f"record {own_id}")
+
+
+def _gold(cells: Mapping[str, str]) -> list[Subject]:
+    """Beside the terms of a thesaurus, those that name none are the author's own keywords."""
+    found = [
+        _subject(name, value) for name in _subject_fields(cells) for value in _split(cells[name])
+    ]
+    return [subject for subject in found if subject.source in CODES] or found
+
+
+def _subject_fields(names: Iterable[str]) -> list[str]:
+    return [name for name in names if (match := FIELD.fullmatch(name)) and match[1] == "subject"]
+
+
+def _subject(field: str, value: str) -> Subject:
+    """From a term, a URI, DSpace's `term::authority::confidence`, or `fi=term|sv=term|`."""
+    parts = re.split(r"::|\|", re.sub(r"^\w\w=", "", value))
+    source = re.sub(r"\[.*", "", field).partition("subject.")[2].lower() or UNSPECIFIED
+    label = None if URI.match(parts[0]) else parts[0]
+    notation = label if label and source == "ykl" else None
+    return Subject(next(filter(URI.match, parts), None), label, notation=notation, source=source)
+
+
+def _split(cell: str) -> list[str]:
+    return [*filter(None, map(str.strip, cell.split("||")))]
+
+
+def from_row(source: InputFile, row: Mapping[str, str], place: str, own_id: str) -> Document:
+    """A row of DSpace's CSV. Where the user names columns, those decide."""
+    document = from_fields(source, row, own_id)
+    own = {} if source.columns.text else {"text": document.text, "language": document.language}
+    named = source.document({**row, **document.metadata, **own}, place, own_id)
+    return replace(named, subjects=document.subjects, original=json.dumps(row).encode())
+
+
+def write_dspace(documents: Iterable[Document], file: TextIO, cataloguing: Cataloguing) -> None:
+    """The rows that were read, with new subjects, for DSpace's batch metadata import."""
+    rows: list[dict[str, str]] = []
+    header: list[str] = []
+    for document in documents:
+        if document.original and document.original.startswith(b"{"):
+            row = json.loads(document.original)
+            if rows and list(row) != header:  # on import, an empty cell deletes its field's values
+                cause = "its file has other columns than the first"
+                raise problem(document.id, cause, "Give one export at a time.")
+            header = list(row)
+            rows.append(_with_subjects(row, document, cataloguing))
+        elif document.text or not document.error:
+            remedy = "Give a metadata export of DSpace, or write the results as JSONL or CSV."
+            raise problem(document.id or "The input", "this is not a row of DSpace's CSV", remedy)
+    writer = csv.DictWriter(file, dict.fromkeys(name for row in rows for name in row))
+    writer.writeheader()
+    writer.writerows(rows)
+
+
+def _with_subjects(
+    row: dict[str, str], document: Document, cataloguing: Cataloguing
+) -> dict[str, str]:
+    rejected, present = cataloguing.keys(document.rejected_subjects or ()), []
+    for name in _subject_fields(row):
+        subjects = {value: _subject(name, value) for value in _split(row[name])}
+        kept = [v for v, s in subjects.items() if rejected.isdisjoint(cataloguing.keys([s]))]
+        row[name] = row[name] if len(kept) == len(subjects) else "||".join(kept)
+        present += map(subjects.__getitem__, kept)
+    for heading in cataloguing.headings(document, present):
+        code = heading.source.partition("/")[0]
+        name = "dc.subject" if code == LOCAL.code else f"dc.subject.{code}"
+        names = [f"{name}[{heading.language}]", name, f"{name}[]"]
+        name = next(filter(row.__contains__, names), names[0])
+        row[name] = "||".join(filter(None, [row.get(name), heading.term]))
+    return row

@@ -1,0 +1,65 @@
+"""Aleph sequential: a line for each field, such as `000012345 650 7 L $$akissa$$2yso/fin`."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from vihje.formats.decoding import UNREADABLE
+from vihje.formats.marc.fields import Piece, RecordError, control_field, make_field, spliced
+from vihje.formats.records import InputFile
+
+if TYPE_CHECKING:
+    from pymarc import Field, Record
+
+LINE = re.compile(r"\d{9} (\w{3})(..) \w ?(.*)")
+
+
+def split(source: InputFile) -> Iterator[Piece]:
+    lines = ((number, line.rstrip("\r\n")) for number, line in enumerate(source.lines(), 1))
+    for _, group in groupby((pair for pair in lines if pair[1].strip()), lambda pair: pair[1][:9]):
+        numbers, own = zip(*group, strict=True)
+        yield (
+            "".join(f"{line}\n" for line in own).encode(errors="surrogateescape"),
+            f"line {numbers[0]}",
+        )
+
+
+def parse(data: bytes) -> "Record":
+    from pymarc import Leader, Record
+
+    record = Record(force_utf8=True)
+    for line in data.decode(errors="surrogateescape").split("\n")[:-1]:
+        if UNREADABLE in line or not (match := LINE.fullmatch(line)):
+            raise RecordError(f"{line!r:.40} is damaged, or is not a line of Aleph sequential")
+        tag, indicators, value = match.groups()
+        if tag == "LDR":
+            record.leader = Leader(value.replace("^", " ").ljust(24)[:24])
+        elif value.startswith("$$"):
+            subfields = ((part[0], part[1:]) for part in value.split("$$") if part)
+            record.add_field(make_field(tag, indicators, subfields))
+        else:
+            record.add_field(control_field(tag, value.replace("^", " ")))
+    return record
+
+
+def edited(data: bytes, removed: Collection[int], added: Sequence["Field"]) -> bytes:
+    lines = ((line[10:13].decode(), line) for line in data.split(b"\n")[:-1])
+    new = ((field.tag, data[:10] + field_line(field).encode()) for field in added)
+    return b"".join(line + b"\n" for _, line in spliced(lines, removed, new))
+
+
+def encode(record: "Record") -> bytes:
+    number = record["001"].data if "001" in record else ""
+    if not re.fullmatch(r"\d{1,9}", number or ""):
+        raise RecordError("Aleph needs a number of at most nine digits in field 001")
+    fields = [control_field("LDR", str(record.leader)), *record.fields]
+    return "".join(f"{number:0>9} {field_line(field)}\n" for field in fields).encode()
+
+
+def field_line(field: "Field") -> str:
+    """Without the record's number, as it is pasted into Aleph's cataloguing client."""
+    if field.control_field:
+        return f"{field.tag}   L {(field.data or '').replace(' ', '^')}"
+    subfields = "".join(f"$${code}{' '.join(value.split())}" for code, value in field.subfields)
+    return f"{field.tag}{field.indicator1}{field.indicator2} L {subfields}"
