@@ -45,10 +45,11 @@ def test_every_dialect_gives_its_text_and_gold(save, record):
     assert [subject.label for subject in document.subjects] == ["saunat"]
 
 
-def test_a_lone_record_and_one_that_is_cut_short(save):
-    assert next(read(save("a.xml", QUALIFIED))).id == "a.xml:1"
-    with pytest.raises(VihjeError, match="broken or cut short"):
-        list(read(save("b.xml", QUALIFIED[:-30])))
+def test_a_broken_record_spoils_no_other_and_entities_of_html_are_read(save):
+    records = QUALIFIED.replace("Sauna", "S & L") + QUALIFIED.replace("ö", "&ouml;")
+    broken, whole = read(save("a.xml", f"<all>{records}</all>"))
+    assert "line 1: the record's XML is broken" in broken.error
+    assert (whole.id, whole.text) == ("a.xml:2", "Sauna\n\nLöyly.")
 
 
 def test_dspaces_csv_needs_no_options_but_heeds_them(save):

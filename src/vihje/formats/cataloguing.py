@@ -1,10 +1,12 @@
 """Which subjects a catalogue's record is given, and by what terms. MARC and DSpace share this."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from vihje.document import Document, Subject
+from vihje.errors import problem
 from vihje.formats.schemes import MARC_LANGUAGES, Scheme, scheme_of
 from vihje.text.normalise import label_key
 
@@ -58,7 +60,7 @@ class Cataloguing:
     def _heading(
         self, uri: str, subject: Subject, document: Document, language: str | None
     ) -> Heading:
-        scheme, labels, tag = scheme_of(uri), {}, None
+        scheme, labels, tag = scheme_of(uri), dict[str, str](), None
         for vocabulary in self.vocabularies:
             for row in vocabulary.resolve(Subject(uri)):
                 labels, tag = vocabulary[row].preferred | labels, tag or vocabulary[row].marc_tag
@@ -71,6 +73,25 @@ class Cataloguing:
         tag = "084" if source == "ykl" else tag or scheme.tag
         term = (tag == "084" and subject.notation) or labels.get(language) or subject.label or uri
         return Heading(uri, term, language, scheme, source, tag, subject.score)
+
+
+def record_format(start: bytes) -> str:
+    """The format of a file, or of a `Document.original`, that begins so."""
+    marc = "aleph" if re.match(rb"\d{9} ", start) else "marc"
+    return {b"<": "marcxml", b"{": "dspace"}.get(start[:1], marc)
+
+
+def originals(
+    documents: Iterable[Document], formats: Container[str]
+) -> Iterator[tuple[Document, bytes]]:
+    """The documents with the records that they were read from. Files that failed have none."""
+    for document in documents:
+        if document.original and record_format(document.original) in formats:
+            yield document, document.original
+        elif document.text or not document.error:
+            cause = f"this is not a {'row of DSpace' if 'dspace' in formats else 'MARC record'}"
+            remedy = "Give such input, or write the results as JSONL or CSV."
+            raise problem(document.id or "The input", cause, remedy)
 
 
 def uri_key(uri: str) -> str:

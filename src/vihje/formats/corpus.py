@@ -57,7 +57,7 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Document]:
         for document in chain(self.documents, self._read()):
-            document = _with_gold(document, self.layer, self.columns and self.columns.gold)
+            document = _with_gold(document, self.layer, self.columns.gold if self.columns else None)
             yield replace(document, language=self.language) if self.language else document
 
     def _read(self) -> Iterator[Document]:

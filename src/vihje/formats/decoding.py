@@ -64,9 +64,9 @@ def suffix(path: File) -> str:
 def open_bytes(path: File) -> Iterator[BinaryIO]:
     try:
         with ExitStack() as stack:
-            stream = (
-                sys.stdin.buffer if path is STDIN else stack.enter_context(Path(path).open("rb"))
-            )
+            stream = sys.stdin.buffer
+            if path is not STDIN:
+                stream = stack.enter_context(Path(path).open("rb"))
             if os.fspath(path).lower().endswith(".gz"):
                 stream = cast(BinaryIO, stack.enter_context(gzip.open(stream)))
             yield stream
@@ -151,9 +151,8 @@ def _encoding(path: File, data: bytes, named: str | None) -> str:
         raise problem(path, "this is not plain text", remedy, code="unsupported")
     if not (misfits := _misfits(data, "utf-8")) or data.startswith(codecs.BOM_UTF8):
         return "utf-8-sig"
-    name = named or (
-        declared[1].decode() if (declared := DECLARED.match(data, 0, 8192)) else WINDOWS
-    )
+    declared = DECLARED.match(data, 0, 8192)
+    name = named or (declared[1].decode() if declared else WINDOWS)
     try:  # as in a browser, Latin-1 stands for the Western code page, which adds „ ” and €
         name = "cp1252" if codecs.lookup(name).name in ("iso8859-1", "ascii") else name
         if misfits <= _misfits(data, name):
@@ -161,7 +160,7 @@ def _encoding(path: File, data: bytes, named: str | None) -> str:
     except LookupError as error:
         remedy = "Give --encoding with a name such as cp1252, cp850 or mac-roman."
         raise problem(path, f"the encoding {name!r} is unknown", remedy, code="encoding") from error
-    if name == WINDOWS:
+    if name == WINDOWS:  # the Mac's and MS-DOS's cannot be told from it
         _note_code_page()
     return name
 

@@ -6,49 +6,49 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from html import unescape
 from typing import Any, TextIO
 
 from vihje.document import Document, Subject
 from vihje.errors import problem
-from vihje.formats.cataloguing import Cataloguing
-from vihje.formats.decoding import open_bytes
-from vihje.formats.records import InputFile
+from vihje.formats.cataloguing import Cataloguing, originals
+from vihje.formats.records import InputFile, RecordError, unreadable
 from vihje.formats.schemes import CODES, LOCAL, UNSPECIFIED
 from vihje.formats.tables import URI
+from vihje.formats.xml_records import cut_out, parse_element
 from vihje.text.languages import language_code
 
 # A field is named as in DSpace's CSV, such as `dc.subject.yso[fi]`, with `||` between its values.
 FIELD = re.compile(r"(?:dc|dcterms)\.(\w+)(?:\.([\w-]+))?(?:\[([^\W_]*)[\w*-]*\])?")
 TITLE = re.compile(r"(?:dc|dcterms)\.title(?:\[.*\])?")
-RECORDS = ("{*}dc", "{*}qualifieddc", "{*}dim", "{*}dublin_core", "{*}metadata")
-HAS_FIELDS = "not(*/*) and *[@value or normalize-space()]"
-IN_XML = re.compile(r"<(?:\w+:)?(?:dc|qualifieddc|dim|dublin_core)[\s>]|<kk:metadata")
+DC = "(?:dc|qualifieddc|dim|dublin_core)"
+IN_XML = re.compile(rf"<(?:\w+:)?{DC}[\s>]|<kk:metadata")
+ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)\w+;")
 LANGUAGE = ("{http://www.w3.org/XML/1998/namespace}lang", "lang", "language")
 
 
-def read_dublin_core(source: InputFile) -> Iterator[Document]:
+def read_dublin_core(source: InputFile, root: str) -> Iterator[Document]:
     """Simple or qualified, alone or in a response of OAI-PMH."""
-    from lxml import etree
-
-    with open_bytes(source.path) as stream:
-        try:
-            parsed = etree.iterparse(stream, tag=RECORDS, resolve_entities=False)
-            records = (element for _, element in parsed if element.xpath(HAS_FIELDS))
-            for number, record in enumerate(records, 1):
-                fields = defaultdict(list)
-                for field in record.iterfind("*"):
-                    fields[_name(field)].append(field.get("value") or field.text or "")
-                own_id = record.xpath("string(../../*[1]/*[local-name() = 'identifier'])").strip()
-                cells = {name: "||".join(values) for name, values in fields.items()}
-                yield from_fields(source, cells, own_id or source.row_id(number))
-                record.clear()
-        except etree.XMLSyntaxError as error:
-            cause = f"the XML is broken or cut short ({error.msg})"
-            raise problem(source.path, cause, "Export or download it again.") from error
+    for number, (data, place) in enumerate(
+        cut_out(source, "record" if root == "OAI-PMH" else DC), 1
+    ):
+        try:  # repositories leave the entities of HTML in
+            record = parse_element(ENTITY.sub(lambda m: unescape(m[0].decode()).encode(), data))
+        except RecordError as error:
+            yield unreadable(error.at(source.path, place), source.row_id(number))
+            continue
+        fields = defaultdict(list)
+        for field in record.xpath("(self::*[not(header)] | metadata/*)/*"):
+            fields[_name(field)].append(field.get("value") or field.text or "")
+        if cells := {
+            name: "||".join(values) for name, values in fields.items()
+        }:  # or it is deleted
+            own_id = record.findtext("header/identifier", "").strip() or source.row_id(number)
+            yield from_fields(source, cells, own_id)
 
 
 def _name(field: Any) -> str:
-    element = field.get("element") or field.tag.rpartition("}")[2]
+    element = field.get("element") or field.tag
     qualifier = field.get("qualifier") or field.get("type") or "none"
     language = next(filter(None, map(field.get, LANGUAGE)), "none")
     return f"dc.{element}.{qualifier}[{language}]".replace(".none[", "[").replace("[none]", "")
@@ -126,17 +126,12 @@ def write_dspace(documents: Iterable[Document], file: TextIO, cataloguing: Catal
     """The rows that were read, with new subjects, for DSpace's batch metadata import."""
     rows: list[dict[str, str]] = []
     header: list[str] = []
-    for document in documents:
-        if document.original and document.original.startswith(b"{"):
-            row = json.loads(document.original)
-            if rows and list(row) != header:  # on import, an empty cell deletes its field's values
-                cause = "its file has other columns than the first"
-                raise problem(document.id, cause, "Give one export at a time.")
-            header = list(row)
-            rows.append(_with_subjects(row, document, cataloguing))
-        elif document.text or not document.error:
-            remedy = "Give a metadata export of DSpace, or write the results as JSONL or CSV."
-            raise problem(document.id or "The input", "this is not a row of DSpace's CSV", remedy)
+    for document, original in originals(documents, ["dspace"]):
+        row = json.loads(original)
+        if (header := header or list(row)) != list(row):  # on import, an empty cell deletes values
+            cause = "its file has other columns than the first"
+            raise problem(document.id, cause, "Give one export at a time.")
+        rows.append(_with_subjects(row, document, cataloguing))
     writer = csv.DictWriter(file, dict.fromkeys(name for row in rows for name in row))
     writer.writeheader()
     writer.writerows(rows)
@@ -145,7 +140,7 @@ def write_dspace(documents: Iterable[Document], file: TextIO, cataloguing: Catal
 def _with_subjects(
     row: dict[str, str], document: Document, cataloguing: Cataloguing
 ) -> dict[str, str]:
-    rejected, present = cataloguing.keys(document.rejected_subjects or ()), []
+    rejected, present = cataloguing.keys(document.rejected_subjects or ()), list[Subject]()
     for name in _subject_fields(row):
         subjects = {value: _subject(name, value) for value in _split(row[name])}
         kept = [v for v, s in subjects.items() if rejected.isdisjoint(cataloguing.keys([s]))]

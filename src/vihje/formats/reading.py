@@ -16,8 +16,6 @@ from vihje.errors import VihjeError, problem
 from vihje.formats.datasets import joined, read_json, read_table
 from vihje.formats.decoding import STDIN, File, empty, read_head, suffix
 from vihje.formats.dublin_core import IN_XML, read_dublin_core
-from vihje.formats.marc.marcxml import root
-from vihje.formats.marc.reading import MARC_SUFFIXES, read_marc
 from vihje.formats.parquet import read_parquet
 from vihje.formats.pdf import read_pdf
 from vihje.formats.records import Columns, InputFile, unreadable
@@ -25,17 +23,25 @@ from vihje.formats.tables import TABLES
 from vihje.formats.texts import GOLD, gold_files, read_markdown, read_plain, with_gold
 from vihje.formats.web import read_feed, read_html
 from vihje.formats.word import read_docx
+from vihje.formats.xml_records import root
 
 log = logging.getLogger(__name__)
 
 
+def read_marc(source: InputFile) -> Iterator[Document]:
+    from vihje.formats.marc import reading
+
+    return reading.read_marc(source)
+
+
 def read_xml(source: InputFile) -> Iterator[Document]:
-    head = read_head(source.path)
-    if root(head) in ("rss", "feed", "RDF", None):
+    outermost = root(head := read_head(source.path))
+    if outermost is None or outermost in ("rss", "feed", "RDF"):
         return read_feed(source)
-    return read_dublin_core(source) if IN_XML.search(head) else read_marc(source)
+    return read_dublin_core(source, outermost) if IN_XML.search(head) else read_marc(source)
 
 
+MARC_SUFFIXES = (".mrc", ".marc", ".iso2709", ".marcxml", ".alephseq", ".seq")
 Reader = Callable[[InputFile], Iterator[Document]]
 DOCUMENTS: dict[str, Reader] = {
     ".txt": read_plain,
@@ -140,7 +146,7 @@ def _read_unknown(source: InputFile) -> Iterator[Document]:
     start = "".join(head)
     if JSON.match(start):
         yield from read_json(source, chain(head, lines))
-    elif "\0" in start or start.startswith(("{\\rtf", "%PDF")):
+    elif start.startswith(("{\\rtf", "%PDF")):
         remedy = f"Give a file that ends in one of {' '.join(READERS)}."
         raise problem(source.path, "this is not plain text", remedy, code="unsupported")
     elif source.columns.text:

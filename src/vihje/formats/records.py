@@ -32,6 +32,13 @@ DEEPEST = 100
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+class RecordError(Exception):
+    """One record of a catalogue cannot be read or written. The message is the cause."""
+
+    def at(self, path: File, place: str) -> VihjeError:
+        return problem(path, str(self), "Mend it, or export it again.", place)
+
+
 @dataclass(frozen=True)
 class Columns:
     """How to read the input: which columns of a table, or keys of a record, mean what.

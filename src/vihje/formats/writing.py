@@ -7,23 +7,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Self, TextIO
+from typing import Any, Self, TextIO
 
 from vihje.document import Document
 from vihje.errors import VihjeError, choose
-from vihje.formats.cataloguing import Cataloguing
+from vihje.formats.cataloguing import Cataloguing, record_format
 from vihje.formats.decoding import File, suffix
 from vihje.formats.destinations import destination, is_special
 from vihje.formats.dublin_core import write_dspace
-from vihje.formats.marc import aleph, iso2709, marcxml
-from vihje.formats.marc.reading import serialisation
-from vihje.formats.marc.writing import write_marc
 from vihje.formats.parquet import write_parquet
 from vihje.formats.sheets import write_csv, write_xlsx
 
 ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
 BINARY = {"xlsx": "xlsx", "parquet": "parquet", "marc": "mrc"}  # and the usual suffix of each
-MARC = {"marc": iso2709, "marcxml": marcxml, "aleph": aleph}
+MARC = "marc", "marcxml", "aleph"
 CATALOGUES = *MARC, "dspace"
 
 
@@ -89,9 +86,7 @@ class Output:
 
 def catalogue_format(document: Document) -> str | None:
     """The format that writes this record back as it was read, if it came from a catalogue."""
-    if not document.original or document.original.startswith(b"{"):
-        return "dspace" if document.original else None
-    return next(name for name, module in MARC.items() if module is serialisation(document.original))
+    return record_format(document.original) if document.original else None
 
 
 def jsonl(document: Document) -> bytes:
@@ -112,6 +107,12 @@ def _write_text(documents: Iterable[Document], file: TextIO) -> None:
     show(documents, file)
 
 
+def _write_marc(documents: Iterable[Document], file: TextIO, *more: Any, name: str) -> None:
+    from vihje.formats.marc.writing import write_marc
+
+    write_marc(documents, file, name, *more)
+
+
 WRITERS: dict[str, Callable[..., None]] = {  # each takes the documents and a text file
     "text": _write_text,
     "jsonl": _write_jsonl,
@@ -120,7 +121,7 @@ WRITERS: dict[str, Callable[..., None]] = {  # each takes the documents and a te
     "tsv": partial(write_csv, dialect="excel-tab"),
     "xlsx": write_xlsx,
     "parquet": write_parquet,
-    **{name: partial(write_marc, target=module) for name, module in MARC.items()},
+    **{name: partial(_write_marc, name=name) for name in MARC},
     "dspace": write_dspace,
 }
 SUFFIXES = {f".{name}": name for name in WRITERS} | {".txt": "text", ".mrc": "marc"}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vihje.errors import problem
 from vihje.formats.decoding import File, suffix
-from vihje.formats.marc.reading import MARC_SUFFIXES
+from vihje.formats.reading import MARC_SUFFIXES
 from vihje.formats.tables import TABLES
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES

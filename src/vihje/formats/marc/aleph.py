@@ -3,14 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
+
+from pymarc import Field, Leader, Record
 
 from vihje.formats.decoding import UNREADABLE
-from vihje.formats.marc.fields import Piece, RecordError, control_field, make_field, spliced
-from vihje.formats.records import InputFile
-
-if TYPE_CHECKING:
-    from pymarc import Field, Record
+from vihje.formats.marc.fields import Piece, control_field, make_field, spliced
+from vihje.formats.records import InputFile, RecordError
 
 LINE = re.compile(r"\d{9} (\w{3})(..) \w ?(.*)")
 
@@ -25,8 +23,7 @@ def split(source: InputFile) -> Iterator[Piece]:
         )
 
 
-def parse(data: bytes) -> "Record":
-    from pymarc import Leader, Record
+def parse(data: bytes) -> Record:
 
     record = Record(force_utf8=True)
     for line in data.decode(errors="surrogateescape").split("\n")[:-1]:
@@ -37,19 +34,19 @@ def parse(data: bytes) -> "Record":
             record.leader = Leader(value.replace("^", " ").ljust(24)[:24])
         elif value.startswith("$$"):
             subfields = ((part[0], part[1:]) for part in value.split("$$") if part)
-            record.add_field(make_field(tag, indicators, subfields))
+            record.fields.append(make_field(tag, indicators, subfields))
         else:
-            record.add_field(control_field(tag, value.replace("^", " ")))
+            record.fields.append(control_field(tag, value.replace("^", " ")))
     return record
 
 
-def edited(data: bytes, removed: Collection[int], added: Sequence["Field"]) -> bytes:
+def edited(data: bytes, removed: Collection[int], added: Sequence[Field]) -> bytes:
     lines = ((line[10:13].decode(), line) for line in data.split(b"\n")[:-1])
     new = ((field.tag, data[:10] + field_line(field).encode()) for field in added)
     return b"".join(line + b"\n" for _, line in spliced(lines, removed, new))
 
 
-def encode(record: "Record") -> bytes:
+def encode(record: Record) -> bytes:
     number = record["001"].data if "001" in record else ""
     if not re.fullmatch(r"\d{1,9}", number or ""):
         raise RecordError("Aleph needs a number of at most nine digits in field 001")
@@ -57,7 +54,7 @@ def encode(record: "Record") -> bytes:
     return "".join(f"{number:0>9} {field_line(field)}\n" for field in fields).encode()
 
 
-def field_line(field: "Field") -> str:
+def field_line(field: Field) -> str:
     """Without the record's number, as it is pasted into Aleph's cataloguing client."""
     if field.control_field:
         return f"{field.tag}   L {(field.data or '').replace(' ', '^')}"

@@ -3,20 +3,15 @@
 import re
 from collections.abc import Collection, Iterable
 from itertools import count
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+
+from pymarc import Field, Indicators, Record, Subfield
 
 from vihje.text.normalise import normalise
-
-if TYPE_CHECKING:
-    from pymarc import Field, Record
 
 T = TypeVar("T")
 Piece = tuple[bytes, str]  # a record as it stands in a file, and its place there
 URI = re.compile(r"(?:https?://|urn:)\S*[^\s.]", re.IGNORECASE)
-
-
-class RecordError(Exception):
-    """One record cannot be read or written. The message is the cause."""
 
 
 def spliced(
@@ -31,31 +26,27 @@ def spliced(
     return kept
 
 
-def make_field(
-    tag: str, indicators: Iterable[str], subfields: Iterable[tuple[str, str]]
-) -> "Field":
-    from pymarc import Field, Indicators, Subfield
+def make_field(tag: str, indicators: Iterable[str], subfields: Iterable[tuple[str, str]]) -> Field:
 
     return Field(tag, Indicators(*indicators), [Subfield(*pair) for pair in subfields])
 
 
-def control_field(tag: str, data: str) -> "Field":
-    from pymarc import Field
+def control_field(tag: str, data: str) -> Field:
 
     field = Field(tag)
     field.data, field.control_field = data, True  # Aleph has FMT, which pymarc would empty
     return field
 
 
-def texts(record: "Record", tag: str, codes: str) -> list[str]:
+def texts(record: Record, tag: str, codes: str) -> list[str]:
     return [text for field in record.get_fields(tag) if (text := text_of(field, codes))]
 
 
-def text_of(field: "Field", codes: str) -> str:
+def text_of(field: Field, codes: str) -> str:
     """Without the marks that surround an article which is not to be sorted by."""
     text = field.data or " ".join(field.get_subfields(*codes))
     return normalise(re.sub("[\x88\x89\x98\x9c]|<<|>>", "", text))
 
 
-def uris(field: "Field", codes: str = "0") -> list[str]:
+def uris(field: Field, codes: str = "0") -> list[str]:
     return [uri for value in field.get_subfields(*codes) for uri in URI.findall(value)]

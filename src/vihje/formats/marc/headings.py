@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import count
-from typing import TYPE_CHECKING
+
+from pymarc import Field, Record
 
 from vihje.document import Document, Subject
 from vihje.formats.cataloguing import Cataloguing, Heading
@@ -13,15 +14,12 @@ from vihje.formats.schemes import EMS, UNSPECIFIED, YKL
 from vihje.text.languages import language_code
 from vihje.text.normalise import normalise
 
-if TYPE_CHECKING:
-    from pymarc import Field, Record
-
 TAGS = "084", "648", "650", "651", "655"
 OTHER_THESAURI = set("012356")  # second indicators, such as those of LCSH and MeSH
 MACHINE_MADE = "(dpenmw)AI"  # the mark in $7 by which Melinda tells what no person has checked
 
 
-def headings(record: "Record") -> Iterator[tuple[int, Subject, bool]]:
+def headings(record: Record) -> Iterator[tuple[int, Subject, bool]]:
     """Each heading's position among the fields, its subject, and whether a machine made it."""
     provenances = (field for field in record.get_fields("883") if field.indicator1 == "0")
     generated = {link for field in provenances for link in _links(field)}
@@ -32,7 +30,7 @@ def headings(record: "Record") -> Iterator[tuple[int, Subject, bool]]:
             yield from ((at, subject, by_machine) for subject in _subjects(field))
 
 
-def _subjects(field: "Field") -> list[Subject]:
+def _subjects(field: Field) -> list[Subject]:
     source = text_of(field, "2").partition("/")[0].lower() or UNSPECIFIED
     # With subdivisions, a heading means something else than its first part.
     term = None if field.get_subfields(*"vxyz") else text_of(field, "a").removesuffix(".") or None
@@ -46,13 +44,13 @@ def _subjects(field: "Field") -> list[Subject]:
     return [Subject(label=term, source=source)] if term and not is_foreign else []
 
 
-def cataloguing_language(record: "Record") -> str | None:
+def cataloguing_language(record: Record) -> str | None:
     return next(map(language_code, texts(record, "040", "b")), None)
 
 
 def changes(
-    record: "Record", document: Document, cataloguing: Cataloguing
-) -> tuple[set[int], list["Field"]]:
+    record: Record, document: Document, cataloguing: Cataloguing
+) -> tuple[set[int], list[Field]]:
     """The positions of the fields to remove, and the fields to add.
 
     A machine-made heading that a person has judged goes. If accepted, it returns as the person's.
@@ -71,7 +69,7 @@ def changes(
     return removed, [field for heading in new for field in fields_for(heading, numbers)]
 
 
-def fields_for(heading: Heading, link_numbers: Iterator[int]) -> list["Field"]:
+def fields_for(heading: Heading, link_numbers: Iterator[int]) -> list[Field]:
     """A suggestion has the mark of a machine, and a linked field with its score and date."""
     indicators = "  " if heading.tag == "084" else " 4" if heading.source == EMS.code else " 7"
     source = [] if indicators == " 4" else [("2", heading.source)]
@@ -84,6 +82,6 @@ def fields_for(heading: Heading, link_numbers: Iterator[int]) -> list["Field"]:
     return [make_field(heading.tag, indicators, marked), make_field("883", "0 ", made)]
 
 
-def _links(field: "Field") -> list[str]:
+def _links(field: Field) -> list[str]:
     """The link numbers in $8, as the 1 of `1.2\\p`."""
     return [re.split(r"[.\\]", link.strip())[0] for link in field.get_subfields("8")]

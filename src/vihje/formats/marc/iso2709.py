@@ -4,15 +4,14 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+
+from pymarc import Field, PymarcException, Record
+from pymarc.marc8_mapping import CODESETS
 
 from vihje.errors import problem
 from vihje.formats.decoding import open_bytes
-from vihje.formats.marc.fields import Piece, RecordError, spliced
-from vihje.formats.records import InputFile
-
-if TYPE_CHECKING:
-    from pymarc import Field, Record
+from vihje.formats.marc.fields import Piece, spliced
+from vihje.formats.records import InputFile, RecordError
 
 END_OF_FIELD, END_OF_RECORD = b"\x1e", b"\x1d"
 BETWEEN = b"\r\n \x00\x1a\xef\xbb\xbf"  # what editors and transfers leave around records
@@ -37,8 +36,7 @@ def split(source: InputFile) -> Iterator[Piece]:
         yield rest, f"record {number + 1}"
 
 
-def parse(data: bytes) -> "Record":
-    from pymarc import PymarcException, Record
+def parse(data: bytes) -> Record:
 
     if not data.endswith(END_OF_RECORD):
         raise RecordError("the record is cut short")
@@ -54,7 +52,7 @@ def parse(data: bytes) -> "Record":
     return record
 
 
-def edited(data: bytes, removed: Collection[int], added: Sequence["Field"]) -> bytes:
+def edited(data: bytes, removed: Collection[int], added: Sequence[Field]) -> bytes:
     """New fields are in the record's own encoding."""
     new = [(field.tag, field.as_marc("utf-8")) for field in added]
     if not _is_utf8(data):
@@ -62,7 +60,7 @@ def edited(data: bytes, removed: Collection[int], added: Sequence["Field"]) -> b
     return _joined(data[:24], spliced(_fields(data), removed, new))
 
 
-def encode(record: "Record") -> bytes:
+def encode(record: Record) -> bytes:
     """In UTF-8. pymarc would write lengths that are too long for their places."""
     if not all(len(field.tag.encode()) == 3 for field in record.fields):
         raise RecordError("a tag does not have three characters")
@@ -119,7 +117,6 @@ def _marc8(text: str) -> bytes:
 
 @cache
 def _codes() -> dict[str, int]:
-    from pymarc.marc8_mapping import CODESETS
 
     latin = {chr(point): code for code, (point, _) in CODESETS[ANSEL].items()}
     return latin | {chr(code): code for code in range(128)}

@@ -3,38 +3,31 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from types import ModuleType
-from typing import TYPE_CHECKING
+
+from pymarc import Record
 
 from vihje.document import Document, Subject
-from vihje.errors import VihjeError, problem
+from vihje.errors import VihjeError
+from vihje.formats.cataloguing import record_format
 from vihje.formats.decoding import read_head
 from vihje.formats.marc import aleph, iso2709, marcxml
-from vihje.formats.marc.fields import RecordError, texts
+from vihje.formats.marc.fields import texts
 from vihje.formats.marc.headings import cataloguing_language, headings
-from vihje.formats.records import InputFile, unreadable
+from vihje.formats.records import InputFile, RecordError, unreadable
 from vihje.text.languages import LANGUAGES, language_code
 
-if TYPE_CHECKING:
-    from pymarc import Record
-
-MARC_SUFFIXES = (".mrc", ".marc", ".iso2709", ".marcxml", ".alephseq", ".seq")
+MODULES = {"marc": iso2709, "marcxml": marcxml, "aleph": aleph}
 NO_LANGUAGE = ("und", "mul", "zxx", "mis")
 
 
-def serialisation(start: bytes) -> ModuleType:
-    """The module for a file or a record that begins so."""
-    return marcxml if start[:1] == b"<" else aleph if re.match(rb"\d{9} ", start) else iso2709
-
-
-def records(source: InputFile) -> Iterator[tuple[bytes, "Record | VihjeError"]]:
+def records(source: InputFile) -> Iterator[tuple[bytes, Record | VihjeError]]:
     """Each record's bytes, and the record or else what is wrong with it."""
-    form = serialisation(read_head(source.path).encode())
+    form = MODULES.get(record_format(read_head(source.path).encode()), iso2709)
     for data, place in form.split(source):
         try:
             yield data, form.parse(data)
         except RecordError as error:
-            yield data, problem(source.path, str(error), "Mend it, or export it again.", place)
+            yield data, error.at(source.path, place)
 
 
 def read_marc(source: InputFile) -> Iterator[Document]:
@@ -45,7 +38,7 @@ def read_marc(source: InputFile) -> Iterator[Document]:
             yield replace(_document(record, source.row_id(number)), original=data)
 
 
-def _document(record: "Record", own_id: str) -> Document:
+def _document(record: Record, own_id: str) -> Document:
     # The statement of responsibility in $c names people, and says nothing of the subject.
     title = " ".join(texts(record, "245", "abnp")).rstrip(" /:;=")
     summaries = texts(record, "520", "ab")
@@ -73,7 +66,7 @@ def _document(record: "Record", own_id: str) -> Document:
     )
 
 
-def _language(record: "Record") -> str | None:
+def _language(record: Record) -> str | None:
     fixed = ((field.data or "")[35:38] for field in record.get_fields("008"))
     for code in *fixed, *texts(record, "041", "a"):
         # Old records run several codes together, as in `finswe`.

@@ -8,11 +8,11 @@ from typing import TextIO
 
 from vihje.document import Document
 from vihje.errors import problem
-from vihje.formats.cataloguing import Cataloguing
+from vihje.formats.cataloguing import Cataloguing, originals, record_format
 from vihje.formats.marc import aleph, iso2709, marcxml
-from vihje.formats.marc.fields import RecordError
 from vihje.formats.marc.headings import changes, fields_for
-from vihje.formats.marc.reading import serialisation
+from vihje.formats.marc.reading import MODULES
+from vihje.formats.records import RecordError
 
 log = logging.getLogger(__name__)
 
@@ -21,10 +21,10 @@ COLLECTION = b"""<?xml version="1.0" encoding="UTF-8"?>
 
 
 def write_marc(
-    documents: Iterable[Document], file: TextIO, cataloguing: Cataloguing, target: ModuleType
+    documents: Iterable[Document], file: TextIO, name: str, cataloguing: Cataloguing
 ) -> None:
-    records = _records(documents, target, cataloguing)
-    if target is marcxml:
+    records = _records(documents, MODULES[name], cataloguing)
+    if name == "marcxml":
         first = list(islice(records, 1))  # input that cannot be read fails before any output
         records = (line + b"\n" for line in chain([COLLECTION], first, records, [b"</collection>"]))
     file.buffer.writelines(records)
@@ -41,14 +41,10 @@ def _records(
     documents: Iterable[Document], target: ModuleType, cataloguing: Cataloguing
 ) -> Iterator[bytes]:
     records = changed = headings = 0
-    for document in documents:
-        if document.original and not document.original.startswith(b"{"):
-            data, added = _written(document, document.original, target, cataloguing)
-            records, changed, headings = records + 1, changed + bool(added), headings + added
-            yield data
-        elif document.text or not document.error:
-            remedy = "Give MARC as input, or write the results as JSONL or CSV."
-            raise problem(document.id or "The input", "this is not a MARC record", remedy)
+    for document, original in originals(documents, MODULES):
+        data, added = _written(document, original, target, cataloguing)
+        records, changed, headings = records + 1, changed + bool(added), headings + added
+        yield data
     message = "Headings added: %d, in %d of %d records. The lowest score written is %s."
     log.info(message, headings, changed, records, cataloguing.threshold)
 
@@ -57,7 +53,7 @@ def _written(
     document: Document, data: bytes, target: ModuleType, cataloguing: Cataloguing
 ) -> tuple[bytes, int]:
     """A record in the form of the target, and the number of headings that it gained."""
-    form = serialisation(data)
+    form = MODULES[record_format(data)]
     try:
         record = form.parse(data)
     except RecordError:  # which the document's `error` has told

@@ -1,0 +1,63 @@
+"""Records in XML. Each is cut out to be parsed alone, as one stray byte ends a parser's work."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from vihje.errors import problem
+from vihje.formats.decoding import read_head
+from vihje.formats.records import InputFile, RecordError
+
+LONGEST_RECORD = 20_000_000  # characters
+PREFIX = r"(?:[\w.-]{1,40}:)?"
+ELEMENT = re.compile(rf"<!--.*?(?:-->|$)|<{PREFIX}([A-Za-z][\w.-]*)", re.DOTALL)
+NAMESPACES = re.compile(r"""(</?)[\w.-]+:|\s(?:xmlns|xsi)\b[\w:.-]*=["'][^"'<]*["'](?=[^<>]*>)""")
+
+
+def root(head: str) -> str | None:
+    """The name of the outermost element, if the file that begins so is XML."""
+    names = (match[1] for match in ELEMENT.finditer(head) if match[1])
+    return next(names, None) if head.startswith("<") else None
+
+
+def cut_out(source: InputFile, name: str = "record") -> Iterator[tuple[bytes, str]]:
+    """Each element that has none of its name within, and its place. It loses its namespaces."""
+    for line, text in _innermost(source, name):
+        yield NAMESPACES.sub(r"\1", text).encode(errors="surrogateescape"), f"line {line}"
+
+
+def parse_element(data: bytes) -> Any:
+    from lxml import etree
+
+    try:
+        return etree.fromstring(data)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r",? (line \d+|use XML_PARSE).*", "", error.msg, flags=re.DOTALL)
+        raise RecordError(f"the record's XML is broken ({cause})") from error
+
+
+def _innermost(source: InputFile, name: str) -> Iterator[tuple[int, str]]:
+    """An element runs to its end, or else to the start of the next one."""
+    parts: list[str] = []
+    end = re.compile(rf"</{PREFIX}{re.escape(root(read_head(source.path)) or '')}\s*>")
+    bounds = re.compile(rf"(<!--|-->|<{PREFIX}{name}(?=[\s>])|</{PREFIX}{name}\s*>)")
+    start = size = 0
+    in_comment = is_whole = False
+    for number, line in enumerate(source.lines(), 1):
+        is_whole = is_whole or bool(end.search(line))
+        for at, part in enumerate(bounds.split(line)):
+            is_tag = at % 2 and not in_comment and "--" not in part
+            if is_tag and parts:
+                yield start, "".join([*parts, part] if part[1] == "/" else parts)
+                parts = []
+            if parts or (is_tag and part[1] != "/"):
+                start, size = (start, size + len(part)) if parts else (number, 0)
+                parts.append(part)
+            in_comment = part == "<!--" or (in_comment and part != "-->")
+            if size > LONGEST_RECORD:
+                cause = f"the record is longer than {LONGEST_RECORD // 1_000_000} MB"
+                raise problem(source.path, cause, "Check that it holds records.", f"line {start}")
+    if parts:
+        yield start, "".join(parts)
+    if start and not is_whole:
+        raise problem(source.path, "the file is cut short", "Export or download it again.")
