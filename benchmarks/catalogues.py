@@ -25,19 +25,19 @@ def timed(work, *arguments):
     return work(*arguments), time.process_time() - start
 
 
-def swapped(label, chance):
-    at = chance.randrange(len(label) - 1)
+def swapped(label, generator):
+    at = generator.randrange(len(label) - 1)
     return label[:at] + label[at + 1] + label[at] + label[at + 2 :]
 
 
 def searching(data):
-    vocabulary, chance = read_vocabulary(data / "yso-fi.tsv"), random.Random(0)
+    vocabulary, generator = read_vocabulary(data / "yso-fi.tsv"), random.Random(0)
     search, seconds = timed(Search, vocabulary)
     print(f"Index of {len(vocabulary):,} concepts: {seconds:.1f} s")
-    concepts = chance.sample([c for c in vocabulary if len(c.label("fi")) > 3], 300)
+    concepts = generator.sample([c for c in vocabulary if len(c.label("fi")) > 3], 300)
     typings = {
         "in capitals": str.upper,
-        "two letters swapped": lambda label: swapped(label, chance),
+        "two letters swapped": lambda label: swapped(label, generator),
         "first two thirds": lambda label: label[: -(len(label) // 3)],
     }
     for name, typed in typings.items():

@@ -2,7 +2,8 @@
 
     python benchmarks/readers.py DATA
 
-Both are made of the Finnish news sentences: 18 to an article, and 10,000 to the book.
+Both are made of the Finnish news sentences: 18 to an article, and 10,000 to the book. Real
+pages, theses and MARC records are timed last.
 """
 
 import csv
@@ -14,6 +15,7 @@ from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pymarc
 from xlsxwriter import Workbook
 
 import vihje
@@ -58,6 +60,14 @@ def pdf(path: Path, text: Text) -> None:
     txt(path, ["%PDF-1.4", *body, "trailer <</Root 1 0 R>>", "%%EOF"])
 
 
+def marc(text: Text) -> pymarc.Record:
+    """A title, a summary of two sentences, five subjects and twenty other fields."""
+    values = [("245", text[0]), ("520", " ".join(text[1:3]))]
+    values += [("650", "kissat")] * 5 + [("700", "Tekijä, Maija")] * 20
+    fields = [pymarc.Field(tag, [" ", "4"], [pymarc.Subfield("a", value)]) for tag, value in values]
+    return pymarc.Record(fields=fields, force_utf8=True)
+
+
 def dataset(path: Path, texts: list[Text]) -> None:
     rows = [{"date": "5.3.2024", "title": text[0], "text": "\n".join(text)} for text in texts]
     match path.suffix:
@@ -73,6 +83,13 @@ def dataset(path: Path, texts: list[Text]) -> None:
         case ".csv":
             with path.open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
+        case ".mrc" | ".xml":
+            records = [*map(marc, texts)]
+            if path.suffix == ".mrc":
+                path.write_bytes(b"".join(record.as_marc() for record in records))
+            else:
+                lines = (pymarc.record_to_xml(record).decode() for record in records)
+                txt(path, ["<collection>", *lines, "</collection>"])
         case ".xlsx":
             with Workbook(path) as book:
                 sheet = book.add_worksheet()
@@ -97,13 +114,16 @@ def main(data: Path) -> None:
     lines = (data / "text/news-fi.txt").read_text(encoding="utf-8").splitlines() * 6
     articles = [lines[7 * number : 7 * number + 18] for number in range(TIMED)]
     print("| Format | 10,000 articles | A book |\n|---|---|---|")
-    for kind in "tsv", "jsonl", "csv", "xlsx", "txt", "docx", "rss", "pdf", "html":
+    for kind in "tsv", "jsonl", "csv", "xlsx", "txt", "docx", "rss", "pdf", "html", "mrc", "xml":
         seconds(kind, articles[:1])  # imports
         many = seconds(kind, articles) * ARTICLES / TIMED
-        book = (
-            "" if kind == "xlsx" else f"{seconds(kind, [lines[:10_000]]):.2f} s"
-        )  # too long a cell
-        print(f"| {kind} | {many:.1f} s | {book} |", flush=True)
+        fits = kind not in ("xlsx", "mrc", "xml")  # a cell or a field cannot hold a book
+        book = f"{seconds(kind, [lines[:10_000]]):.2f} s" if fits else ""
+        print(f"| {kind} | {many:.2f} s | {book} |", flush=True)
+    for folder, pattern in ("pages", "*.html"), ("theses", "*.pdf"), ("catalogue", "helmet.xml"):
+        start = time.process_time()
+        count = sum(1 for _ in vihje.read((data / folder).glob(pattern)))
+        print(f"{folder}: {count} real documents in {time.process_time() - start:.2f} s")
 
 
 if __name__ == "__main__":

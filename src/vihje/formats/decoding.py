@@ -146,7 +146,7 @@ def _encoding(path: File, data: bytes, named: str | None) -> str:
     """Unicode, unless more of the bytes fit the code page that is named, declared or usual."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
-    if data.count(0) > len(data) // 100:
+    if data.count(0) > 3 + len(data) // 100:
         remedy = "Give its text as .txt, or name it with its own suffix, such as .pdf or .docx."
         raise problem(path, "this is not plain text", remedy, code="unsupported")
     if not (misfits := _misfits(data, "utf-8")) or data.startswith(codecs.BOM_UTF8):

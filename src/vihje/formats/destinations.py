@@ -10,6 +10,7 @@ from typing import BinaryIO, cast
 
 from vihje.errors import problem
 from vihje.formats.decoding import File
+from vihje.formats.texts import gold_files
 
 
 @contextmanager
@@ -45,12 +46,19 @@ def check_apart(output: File | None, inputs: Iterable[File | None]) -> None:
     if not output or output == "-":
         return
     target = Path(output).resolve()
-    for path in (Path(name).resolve() for name in inputs if name and name != "-"):
+    paths = [Path(name).resolve() for name in inputs if name and name != "-"]
+    for path in paths + [other for file in paths if file.is_file() for other in _companions(file)]:
         is_same = target.exists() and path.exists() and target.samefile(path)  # in any letter case
         if is_same or target.is_relative_to(path):
             raise problem(output, "this is among the inputs", "Write the results elsewhere.")
         if path.is_relative_to(target):
             raise problem(output, "this folder holds input", "Write the results elsewhere.")
+
+
+def _companions(path: Path) -> list[Path]:
+    """The files that are read with this one: its gold, or the other half of brat's pair."""
+    pair = [path.with_suffix(".txt"), path.with_suffix(".ann")]
+    return gold_files(path) + (pair if path in pair and pair[1].exists() else [])
 
 
 @contextmanager

@@ -12,15 +12,16 @@ from typing import Any, TextIO
 from vihje.document import Document, Subject
 from vihje.errors import problem
 from vihje.formats.cataloguing import Cataloguing, originals
-from vihje.formats.records import InputFile, RecordError, unreadable
+from vihje.formats.records import InputFile, RecordError, layout, unreadable
 from vihje.formats.schemes import CODES, LOCAL, UNSPECIFIED
 from vihje.formats.tables import URI
 from vihje.formats.xml_records import cut_out, parse_element
 from vihje.text.languages import language_code
 
 # A field is named as in DSpace's CSV, such as `dc.subject.yso[fi]`, with `||` between its values.
-FIELD = re.compile(r"(?:dc|dcterms)\.(\w+)(?:\.([\w-]+))?(?:\[([^\W_]*)[\w*-]*\])?")
-TITLE = re.compile(r"(?:dc|dcterms)\.title(?:\[.*\])?")
+FIELD = re.compile(r"(?:dc|dcterms)\.(\w+)(?:\.([\w-]+))?(?:\[([^\W_]*)[\w*-]*\])?", re.I)
+TITLE = re.compile(r"(?:dc|dcterms)\.title(?:\[.*\])?", re.I)
+SUBJECT = re.compile(r"(?:dc|dcterms)\.subject\b\.?([\w-]*)", re.I)
 DC = "(?:dc|qualifieddc|dim|dublin_core)"
 IN_XML = re.compile(rf"<(?:\w+:)?{DC}[\s>]|<kk:metadata")
 ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)\w+;")
@@ -59,7 +60,7 @@ def from_fields(source: InputFile, cells: Mapping[str, str], own_id: str) -> Doc
     values: dict[str, list[tuple[str, str | None]]] = defaultdict(list)
     for name, cell in cells.items():
         if match := FIELD.fullmatch(name):
-            key, language = ".".join(filter(None, match.group(1, 2))), match[3]
+            key, language = ".".join(filter(None, match.group(1, 2))).lower(), match[3]
             values[key] += [(value, language and language_code(language)) for value in _split(cell)]
 
     def first(*keys: str) -> str | None:
@@ -91,20 +92,15 @@ def from_fields(source: InputFile, cells: Mapping[str, str], own_id: str) -> Doc
 
 def _gold(cells: Mapping[str, str]) -> list[Subject]:
     """Beside the terms of a thesaurus, those that name none are the author's own keywords."""
-    found = [
-        _subject(name, value) for name in _subject_fields(cells) for value in _split(cells[name])
-    ]
+    names = filter(SUBJECT.match, cells)
+    found = [_subject(name, value) for name in names for value in _split(cells[name])]
     return [subject for subject in found if subject.source in CODES] or found
-
-
-def _subject_fields(names: Iterable[str]) -> list[str]:
-    return [name for name in names if (match := FIELD.fullmatch(name)) and match[1] == "subject"]
 
 
 def _subject(field: str, value: str) -> Subject:
     """From a term, a URI, DSpace's `term::authority::confidence`, or `fi=term|sv=term|`."""
     parts = re.split(r"::|\|", re.sub(r"^\w\w=", "", value))
-    source = re.sub(r"\[.*", "", field).partition("subject.")[2].lower() or UNSPECIFIED
+    source = SUBJECT.findall(field)[0].lower() or UNSPECIFIED
     label = None if URI.match(parts[0]) else parts[0]
     notation = label if label and source == "ykl" else None
     return Subject(next(filter(URI.match, parts), None), label, notation=notation, source=source)
@@ -115,9 +111,10 @@ def _split(cell: str) -> list[str]:
 
 
 def from_row(source: InputFile, row: Mapping[str, str], place: str, own_id: str) -> Document:
-    """A row of DSpace's CSV. Where the user names columns, those decide."""
+    """A row of DSpace's CSV. Columns that the user names, or one called `text`, go first."""
     document = from_fields(source, row, own_id)
-    own = {} if source.columns.text else {"text": document.text, "language": document.language}
+    has_text = layout(tuple(row), source.columns)[0]
+    own = {} if has_text else {"text": document.text, "language": document.language}
     named = source.document({**row, **document.metadata, **own}, place, own_id)
     return replace(named, subjects=document.subjects, original=json.dumps(row).encode())
 
@@ -141,7 +138,7 @@ def _with_subjects(
     row: dict[str, str], document: Document, cataloguing: Cataloguing
 ) -> dict[str, str]:
     rejected, present = cataloguing.keys(document.rejected_subjects or ()), list[Subject]()
-    for name in _subject_fields(row):
+    for name in filter(SUBJECT.match, row):
         subjects = {value: _subject(name, value) for value in _split(row[name])}
         kept = [v for v, s in subjects.items() if rejected.isdisjoint(cataloguing.keys([s]))]
         row[name] = row[name] if len(kept) == len(subjects) else "||".join(kept)

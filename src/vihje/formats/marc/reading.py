@@ -42,7 +42,9 @@ def _document(record: Record, own_id: str) -> Document:
     # The statement of responsibility in $c names people, and says nothing of the subject.
     title = " ".join(texts(record, "245", "abnp")).rstrip(" /:;=")
     summaries = texts(record, "520", "ab")
-    keywords = [", ".join(field.get_subfields("a")) for field in record.get_fields("653")]
+    keywords = [
+        ", ".join(map(str.strip, field.get_subfields("a"))) for field in record.get_fields("653")
+    ]
     notes = [*texts(record, "505", "at"), *keywords, *texts(record, "500", "a")]
     # A foreign book is often described in the cataloguer's language, which the text then tells.
     language = _language(record)
