@@ -86,3 +86,8 @@ def test_letters_that_the_code_pages_disagree_on_are_refused(save):
 def test_an_unknown_encoding_is_named(save):
     [document] = read(save("a.txt", b"S\xe4\xe4"), columns=Columns(encoding="ansi-ish"))
     assert "'ansi-ish' is unknown" in document.error
+
+
+def test_a_named_encoding_holds_where_the_first_accent_comes_late(save):
+    path = save("a.csv", ("text\n" + "Kirja\n" * 40_000 + "Sää\n").encode("cp850"))
+    assert list(read(path, columns=Columns(encoding="cp850")))[-1].text == "Sää"

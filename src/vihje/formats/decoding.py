@@ -149,7 +149,8 @@ def _encoding(path: File, data: bytes, named: str | None) -> str:
     if data.count(0) > 3 + len(data) // 100:
         remedy = "Give its text as .txt, or name it with its own suffix, such as .pdf or .docx."
         raise problem(path, "this is not plain text", remedy, code="unsupported")
-    if not (misfits := _misfits(data, "utf-8")) or data.startswith(codecs.BOM_UTF8):
+    misfits = 1 if named and data.isascii() else _misfits(data, "utf-8")  # letters may come later
+    if not misfits or data.startswith(codecs.BOM_UTF8):
         return "utf-8-sig"
     declared = DECLARED.match(data, 0, 8192)
     name = named or (declared[1].decode() if declared else WINDOWS)
@@ -157,7 +158,7 @@ def _encoding(path: File, data: bytes, named: str | None) -> str:
         name = "cp1252" if codecs.lookup(name).name in ("iso8859-1", "ascii") else name
         if misfits <= _misfits(data, name):
             return "utf-8"
-    except LookupError as error:
+    except (LookupError, UnicodeError) as error:
         remedy = "Give --encoding with a name such as cp1252, cp850 or mac-roman."
         raise problem(path, f"the encoding {name!r} is unknown", remedy, code="encoding") from error
     if name == WINDOWS:  # the Mac's and MS-DOS's cannot be told from it

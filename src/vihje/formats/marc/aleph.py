@@ -51,6 +51,7 @@ def encode(record: Record) -> bytes:
     if not re.fullmatch(r"\d{1,9}", number or ""):
         raise RecordError("Aleph needs a number of at most nine digits in field 001")
     fields = [control_field("LDR", str(record.leader)), *record.fields]
+    fields.sort(key=lambda field: field.tag != "FMT")
     return "".join(f"{number:0>9} {field_line(field)}\n" for field in fields).encode()
 
 

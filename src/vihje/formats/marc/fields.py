@@ -11,6 +11,7 @@ from vihje.text.normalise import normalise
 
 T = TypeVar("T")
 Piece = tuple[bytes, str]  # a record as it stands in a file, and its place there
+NON_SORTING = re.compile("[\x88\x89\x98\x9c]|<<|>>")  # around an article such as The
 URI = re.compile(r"(?:https?://|urn:)\S*[^\s.]", re.IGNORECASE)
 
 
@@ -28,7 +29,7 @@ def spliced(
 
 def make_field(tag: str, indicators: Iterable[str], subfields: Iterable[tuple[str, str]]) -> Field:
 
-    return Field(tag, Indicators(*indicators), [Subfield(*pair) for pair in subfields])
+    return Field(tag, Indicators(*indicators), [*map(Subfield._make, subfields)])
 
 
 def control_field(tag: str, data: str) -> Field:
@@ -43,9 +44,8 @@ def texts(record: Record, tag: str, codes: str) -> list[str]:
 
 
 def text_of(field: Field, codes: str) -> str:
-    """Without the marks that surround an article which is not to be sorted by."""
     text = field.data or " ".join(field.get_subfields(*codes))
-    return normalise(re.sub("[\x88\x89\x98\x9c]|<<|>>", "", text))
+    return text and normalise(NON_SORTING.sub("", text))
 
 
 def uris(field: Field, codes: str = "0") -> list[str]:

@@ -25,9 +25,10 @@ def headings(record: Record) -> Iterator[tuple[int, Subject, bool]]:
     generated = {link for field in provenances for link in _links(field)}
     for at, field in enumerate(record.fields):
         if field.tag in TAGS:
-            marks = [mark.replace(" ", "") for mark in field.get_subfields("7")]
-            by_machine = MACHINE_MADE in marks or not generated.isdisjoint(_links(field))
-            yield from ((at, subject, by_machine) for subject in _subjects(field))
+            is_marked = MACHINE_MADE in text_of(field, "7").replace(" ", "")
+            by_machine = is_marked or bool(generated and generated & {*_links(field)})
+            for subject in _subjects(field):
+                yield at, subject, by_machine
 
 
 def _subjects(field: Field) -> list[Subject]:

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
-from pymarc import Field, PymarcException, Record
+from pymarc import Field, Leader, Record, marc8_to_unicode
 from pymarc.marc8_mapping import CODESETS
 
 from vihje.errors import problem
 from vihje.formats.decoding import open_bytes
-from vihje.formats.marc.fields import Piece, spliced
+from vihje.formats.marc.fields import Piece, control_field, make_field, spliced
 from vihje.formats.records import InputFile, RecordError
 
 END_OF_FIELD, END_OF_RECORD = b"\x1e", b"\x1d"
@@ -40,12 +40,20 @@ def parse(data: bytes) -> Record:
 
     if not data.endswith(END_OF_RECORD):
         raise RecordError("the record is cut short")
+    is_utf8, record = _is_utf8(data), Record(force_utf8=True)
+    decode = bytes.decode if is_utf8 else partial(marc8_to_unicode, hide_utf8_warnings=True)
     try:
-        _fields(data)
-        record = Record(data, force_utf8=(is_utf8 := _is_utf8(data)), hide_utf8_warnings=True)
+        for tag, body in _fields(data):
+            head, *parts = map(decode, body[:-1].split(b"\x1f"))
+            if parts or "010" <= tag <= "999":
+                subfields = [(part[0], part[1:]) for part in parts if part]
+                record.fields.append(make_field(tag, head.ljust(2)[:2], subfields))
+            else:
+                record.fields.append(control_field(tag, head))
+        record.leader = Leader(data[:24].decode("ascii"))
     except UnicodeDecodeError as error:
         raise RecordError("the record is not in the encoding that its leader names") from error
-    except (PymarcException, ValueError, IndexError) as error:
+    except ValueError as error:
         raise RecordError("the record's leader or directory does not fit its fields") from error
     if not is_utf8 and any(MISREAD.search(field.value()) for field in record.fields):
         raise RecordError("the record seems to be in Latin-1, though its leader says MARC-8")
