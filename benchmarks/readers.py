@@ -8,9 +8,11 @@ pages, theses and MARC records are timed last.
 
 import csv
 import json
+import random
 import sys
 import time
 import zipfile
+from collections import Counter
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -110,6 +112,30 @@ def seconds(kind: str, texts: list[Text]) -> float:
         return time.process_time() - start
 
 
+def decoding(data: Path) -> None:
+    """How 2,000 short lists and passages in each of Windows' code pages are read."""
+    names = {
+        "cp1252": ["text/news-fi.txt", "register/fi-register.csv", "subjects/yso-fi.tsv"],
+        "cp1257": ["text/news-et.txt", "register/ee-register.csv"],
+    }
+    generator = random.Random(1)
+    for encoding, files in names.items():
+        sources = [(data / name).read_text(encoding="utf-8").splitlines() for name in files]
+        counts = Counter()
+        with TemporaryDirectory() as folder:
+            while counts.total() < 2000:
+                lines = generator.sample(
+                    generator.choice(sources), generator.choice([1, 3, 10, 20])
+                )
+                saved = "\r\n".join(lines).encode(encoding, "ignore")
+                if not saved.isascii():
+                    Path(folder, "a.txt").write_bytes(saved)
+                    [read] = vihje.read(folder)
+                    is_right = read.text == saved.decode(encoding)
+                    counts["refused" if read.error else "right" if is_right else "misread"] += 1
+        print(encoding, dict(counts))
+
+
 def main(data: Path) -> None:
     lines = (data / "text/news-fi.txt").read_text(encoding="utf-8").splitlines() * 6
     articles = [lines[7 * number : 7 * number + 18] for number in range(TIMED)]
@@ -128,3 +154,4 @@ def main(data: Path) -> None:
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]))
+    decoding(Path(sys.argv[1]))

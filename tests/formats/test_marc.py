@@ -442,11 +442,11 @@ def test_authority_records_are_a_vocabulary(name):
     records = [
         authority(1, "155   $ajaht (vormimärksõna)"),
         authority(1, "150   $ajaht", "450   $aküttimine", "450  9$ahunting", f"550   $wg$0{EMS}2"),
-        authority(2, "150   $aharrastused"),
+        authority(2, "150   $aharrastused", f"551   $wh$0{EMS}3"),
         authority(3, "151   $aTartu"),
     ]
     hunting, hobbies, tartu = read_vocabulary(save(name, *records))
     assert hunting.preferred == {"et": "jaht", "en": "hunting"}
     assert hunting.alternative == {"et": ["jaht (vormimärksõna)", "küttimine"]}
-    assert (hunting.broader, hobbies.narrower) == ([hobbies.uri], [hunting.uri])
+    assert (hunting.broader, hobbies.narrower) == ([hobbies.uri], [hunting.uri, tartu.uri])
     assert (hunting.marc_tag, tartu.marc_tag) == (None, "651")

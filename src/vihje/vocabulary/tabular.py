@@ -16,21 +16,23 @@ LABEL = re.compile(rf"(?:(?:pref_?)?label|asiasana|märksõna){LANGUAGE}")
 OTHER_LABELS = re.compile(rf"(alt|hidden)_?label{LANGUAGE}")
 BAR = re.compile(r"(?<!\\)\|")  # between the labels in one cell
 GUARD = re.compile(r"""(?<![^;])'(?="?[=+@-])""")  # which kept a spreadsheet from running a cell
+LINKS = "broader", "narrower", "related", "replaces"
 REMEDY = "Give the columns uri and label_fi, or rows of a URI and a label with no header."
 # A URI, its labels by language, and the other cells of its row by the keys of their columns.
 Entry = tuple[str, dict[str, str], dict[str, str]]
+Links = dict[str, list[tuple[str, str]]]  # by relation, pairs of URIs
 
 
 def vocabulary_of_entries(entries: Iterable[Entry]) -> Vocabulary:
     """A URI in several entries is one concept, whose later labels are alternative ones."""
     concepts: dict[str, Concept] = {}
-    links: dict[str, list[tuple[str, str]]] = {"broader": [], "related": [], "replaces": []}
+    links: Links = {name: [] for name in LINKS}
     for uri, labels, cells in entries:
         notation = _text(cells.get("notation", "")) or None
         _fill(concepts.setdefault(uri, Concept(uri, notation=notation)), labels, cells)
         for name, pairs in links.items():
             pairs += [(uri, other) for other in _uris(cells.get(name, ""))]
-    return Vocabulary.of(_linked(concepts, **links))
+    return Vocabulary.of(_linked(concepts, links))
 
 
 def table_entries(path: File) -> Iterator[Entry]:
@@ -88,19 +90,15 @@ def _fill(concept: Concept, labels: Mapping[str, str], cells: Mapping[str, str])
             others.setdefault(match[2] or UNTAGGED, []).extend(filter(None, given))
 
 
-def _linked(
-    concepts: dict[str, Concept],
-    broader: list[tuple[str, str]],
-    related: list[tuple[str, str]],
-    replaces: list[tuple[str, str]],
-) -> Iterable[Concept]:
+def _linked(concepts: dict[str, Concept], links: Links) -> Iterable[Concept]:
     """With relations in both directions, and a deprecated concept for each that is replaced."""
-    for name, inverse, pairs in ("broader", "narrower", broader), ("related", "related", related):
-        known = [pair for pair in pairs if pair[1] in concepts and pair[0] != pair[1]]
+    for name, inverse in ("broader", "narrower"), ("related", "related"):
+        pairs = links[name] + [(other, uri) for uri, other in links[inverse]]
+        known = [pair for pair in pairs if {*pair} <= concepts.keys() and pair[0] != pair[1]]
         both = {(name, a, b) for a, b in known} | {(inverse, b, a) for a, b in known}
         for relation, uri, other in sorted(both):
             getattr(concepts[uri], relation).append(other)
-    for new, old in replaces:
+    for new, old in links["replaces"]:
         concepts[old] = replace(concepts.get(old, Concept(old)), deprecated=True)
         concepts[old].replaced_by.append(new)
     return concepts.values()
