@@ -51,7 +51,8 @@ def _check_drawings(path: File, data: bytes) -> None:
         head, *body = re.split(rb"stream\r?\n", data[start:end], maxsplit=1)
         start, unpacker = end + len(b"endstream"), zlib.decompressobj()
         # Deflate packs at most 1,032 to 1, and images, attachments and fonts draw nothing.
-        if body and 1032 * len(body[0]) > LARGEST_DRAWING and not UNREAD.search(head[-500:]):
+        is_drawn = body and not UNREAD.search(head.rpartition(b" obj")[2])
+        if is_drawn and 1032 * len(body[0]) > LARGEST_DRAWING:
             with suppress(zlib.error):
                 if len(unpacker.decompress(body[0], LARGEST_DRAWING)) == LARGEST_DRAWING:
                     cause = f"a page has a drawing of over {LARGEST_DRAWING // 1_000_000} MB"

@@ -11,7 +11,8 @@ from vihje.formats.delimited import Row
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 REMEDY = "Save it again as xlsx, with no password."
 SPARE_CELLS = 3_000_000  # empty ones, beyond the ten for each filled one that a table may have
-XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+XLSX_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d[^>]*+(?<!/)>')  # of a cell that is not empty
+XLSX_ROW = re.compile(rb' r="[A-Z]*(\d{1,9})')
 ODS_ROWS = re.compile(rb'rows-repeated="(\d{1,9})"')
 ODS_GAP = re.compile(rb'columns-repeated="(\d{1,9})"[^<]*<table:table-cell [^<]*value-type=')
 
@@ -47,10 +48,11 @@ def _check_zip(path: File, data: bytes) -> None:
 
 def _extents(xml: bytes) -> Iterator[tuple[int, int, int]]:
     """The rows, the columns and the filled cells of each sheet in a part of an xlsx or ods file."""
-    if places := XLSX_CELL.findall(xml):
-        letters = max({letters for letters, _ in places}, key=lambda name: (len(name), name))
-        column = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters)))
-        yield max(int(row) for _, row in places), column, len(places)
+    if columns := XLSX_COLUMN.findall(xml):
+        letters = max({*columns}, key=lambda name: (len(name), name))
+        width = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters)))
+        last = XLSX_ROW.match(xml, xml.rfind(b' r="', 0, max(map(xml.rfind, (b"</c>", b":c>")))))
+        yield int(last[1]) if last else 0, width, len(columns)
     for sheet in xml.split(b"<table:table ")[1:]:
         used = sheet.rpartition(b"value-type=")[0]  # all that follows is empty, and costs nothing
         rows = used.count(b"<table:table-row") + sum(map(int, ODS_ROWS.findall(used)))
