@@ -1,4 +1,4 @@
-"""Every layer through every interface: prints the tables of docs/speed.md.
+"""Every layer through every interface: prints the tables of docs/measurements/speed.md.
 
 python benchmarks/interfaces.py DATA [article] [LAYER]...
 """
@@ -25,13 +25,14 @@ WORDS, BOOK = 300, 200  # in an article; articles in a book
 VIHJE = sys.executable, "-m", "vihje"
 # Each row's settings, how many articles it is timed on, and the layers that its input brings.
 ROWS = {
-    "subjects": ({"only": "subjects"}, 10_000, None),
-    "keywords": ({"only": "keywords"}, 10_000, None),
-    "topics": ({"only": "topics"}, 600, None),
-    "fast": ({"only": "names", "names": "fast"}, 1500, None),
-    "accurate": ({"only": "names"}, 80, None),
-    "organisations": ({"only": "organisations"}, 3000, "names"),
-    "sentiment": ({"only": "sentiment"}, 50, "organisations"),
+    "all": ({}, 150, None),
+    "subjects": ({"only": "subjects"}, 1000, None),
+    "keywords": ({"only": "keywords"}, 1000, None),
+    "topics": ({"only": "topics"}, 150, None),
+    "fast": ({"only": "names", "names": "fast"}, 500, None),
+    "accurate": ({"only": "names"}, 150, None),
+    "organisations": ({"only": "organisations"}, 500, "names"),
+    "sentiment": ({"only": "sentiment"}, 150, "organisations"),
 }
 
 
@@ -57,10 +58,8 @@ def row(*cells: object) -> None:
 
 class Bench:
     def __init__(self, data: Path, work: Path) -> None:
-        self.work, self.texts = work, [*islice(articles(data), 10_000)]
-        self.models = {"subjects": work / "yso", "register": work / "register", "language": "fi"}
-        gold, vocabulary = data / "subjects/library-train.tsv", data / "subjects/yso-fi.tsv"
-        run(*VIHJE, "train", "subjects", gold, "--vocab", vocabulary, "--out", work / "yso")
+        self.work, self.texts = work, [*islice(articles(data), 1000 + BOOK)]
+        self.models = {"subjects": "yso", "register": work / "register", "language": "fi"}
         register = data / "register/ee-register.csv"
         run(*VIHJE, "train", "organisations", register, "--out", work / "register")
 

@@ -1,4 +1,7 @@
-"""The figures of docs/scale.md: python benchmarks/scale.py DATA [growth|cores|writers]..."""
+"""The figures of docs/measurements/speed.md on large jobs.
+
+python benchmarks/scale.py DATA [growth|cores|writers]...
+"""
 
 import gzip
 import json
@@ -19,8 +22,8 @@ import vihje
 from vihje.formats import write
 
 WORDS = 300  # in an article
-FEW, WRITTEN = 2_500, 2_000
-SHARED = {"subjects,keywords": 3_000, "names": 64}  # articles for one worker or two
+FEW, WRITTEN = 1_000, 1_000
+SHARED = {"subjects,keywords": 2_000, "names": 200}  # articles for one worker or two
 PRICE = 0.04  # € a core-hour
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
@@ -28,10 +31,7 @@ LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.
 class Bench:
     def __init__(self, data: Path, work: Path) -> None:
         self.data, self.work = data, work
-        self.model, self.output = work / "yso", work / "out.jsonl"
-        subjects = data / "subjects"
-        vocabulary = subjects / "yso-fi.tsv"
-        vihje.train("subjects", subjects / "library-train.tsv", self.model, vocab=vocabulary)
+        self.model, self.output = "yso", work / "out.jsonl"
         self._analyze(10)  # fills the caches on disk
 
     def growth(self) -> None:

@@ -48,7 +48,7 @@ class Task:  # not a dataclass, which Dask would take apart to look for other ta
 def size_of(part: Part) -> int:
     """In characters. A file's bytes stand for them, and for the work of reading it."""
     if isinstance(part, Document):
-        return len(part.text)
+        return len(part.title) + len(part.text)
     with suppress(OSError):  # which the reader will report
         return Path(part.path).stat().st_size
     return 0
