@@ -5,7 +5,9 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.util import filter_spans, minibatch
+from spacy.util import filter_spans
+
+from vihje.document import batches
 
 DOC_EXTENSIONS = "subjects", "keywords", "topics", "organisations", "error"
 
@@ -20,7 +22,8 @@ class Component:
     def __init__(self, nlp: Language, name: str, settings: dict[str, Any]) -> None:
         from vihje.analyzer import Analyzer
 
-        self.analyzer = Analyzer(**{"language": None if nlp.lang == "xx" else nlp.lang} | settings)
+        keywords: dict[str, Any] = {"language": None if nlp.lang == "xx" else nlp.lang}
+        self.analyzer = Analyzer(**keywords | settings)
         for extension in DOC_EXTENSIONS:
             Doc.set_extension(extension, default=None, force=True)
         Span.set_extension("base", default=None, force=True)
@@ -29,7 +32,7 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 64) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in batches(docs, batch_size, characters=100_000):
             results = self.analyzer.batch([doc.text for doc in batch])
             for doc, result in zip(batch, results, strict=True):
                 _annotate(doc, result.to_record())
