@@ -3,9 +3,8 @@
 import os
 from collections.abc import Callable, Sequence
 
-from xxhash import xxh3_64_hexdigest
-
 from vihje import store
+from vihje.cache import digest
 from vihje.document import Step
 from vihje.text.languages import LANGUAGES
 from vihje.topics.classifier import Adapted, ZeroShot
@@ -47,5 +46,5 @@ def of_labels(
 
 def _kept(labels: list[Label], device: str) -> ZeroShot:
     """A thousand labels take seconds to embed, so that is done again only if Vihje changes."""
-    key = xxh3_64_hexdigest(ascii((labels, device)).encode())
-    return store.kept(f"topics/{key}", ZeroShot, lambda: ZeroShot.of(labels, device))
+    name = f"topics-{digest(labels, device)}"
+    return store.cached_model(name, ZeroShot, lambda: ZeroShot.of(labels, device))

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from vihje.document import Document, Step, batches
+from vihje.encoders import PACKAGED
 from vihje.encoders.weights import Floats
 from vihje.progress import track
 from vihje.topics import collection
@@ -26,6 +27,7 @@ class ZeroShot:
     weights: Floats
     biases: Floats
     term_weights: Floats | None = None
+    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # in format 1
 
     @dataclass(frozen=True)
     class Options:
@@ -34,14 +36,15 @@ class ZeroShot:
     @classmethod
     def of(cls, labels: Sequence[Label], device: str = "cpu") -> Self:
         weights = SHARPNESS * Space(device).of_labels(labels)
-        return cls([label.name for label in labels], weights, np.zeros(len(labels), np.float32))
+        biases = np.zeros(len(labels), np.float32)
+        return cls([label.name for label in labels], weights, biases, None, PACKAGED)
 
     @classmethod
     def train(cls, corpus: Iterable[Document], options: Options, *, topics: Source) -> Self:
         return cls.of(read_labels(topics))
 
     def scorer(self, device: str, subjects: Callable[[], Step]) -> Scorer:
-        space = Space(device)
+        space = Space(device, self.encoder)
 
         def score(documents: Sequence[Document]) -> Floats:
             vectors = space.of_documents(documents)
@@ -73,7 +76,8 @@ class Adapted(ZeroShot):
         if options.examples:
             answers = collection.answers(documents, start.names)
         rivals = SHARPNESS * space.rival(vectors)
-        return cls(start.names, *adapt(start.weights, vectors, _terms(documents), rivals, answers))
+        weights = adapt(start.weights, vectors, _terms(documents), rivals, answers)
+        return cls(start.names, *weights, PACKAGED)
 
 
 def _chances(logits: Floats, rivals: Floats) -> Floats:

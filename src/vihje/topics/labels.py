@@ -50,7 +50,8 @@ def key(name: str) -> str:
 def read_labels(source: Source) -> list[Label]:
     """Each label once, in an order that does not depend on the given one."""
     items = [os.fspath(source)] if isinstance(source, str | os.PathLike) else source
-    given = _file_or_list(items[0]) if len(items) == 1 else map(Label, items)
+    is_listed = len(items) != 1 or "\t" in items[0]
+    given = map(_described, items) if is_listed else _file_or_list(items[0])
     labels: dict[str, Label] = {}
     for label in (label for label in given if any(map(str.isalnum, label.name))):
         first = labels.setdefault(key(label.name), Label(" ".join(label.name.split())))
@@ -73,6 +74,10 @@ def news_topics() -> dict[str, list[str]]:
 def language_of(labels: Iterable[Label]) -> str:
     found = identify(" ".join(f"{label.words} {label.description}" for label in labels))
     return found if found in LANGUAGES else "en"
+
+
+def _described(line: str) -> Label:
+    return Label(*line.partition("\t")[::2])
 
 
 def _file_or_list(given: str) -> Iterable[Label]:

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from vihje.document import Document, Step
+from vihje.encoders import PACKAGED
 from vihje.encoders.vectors import WordVectors
 from vihje.encoders.weights import Floats, softmax
 from vihje.errors import VihjeError, choose
@@ -73,7 +74,7 @@ class Similarity:
 
     @dataclass(frozen=True)
     class Options(Recipe):
-        encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        encoder: str = PACKAGED
         pooling: str = "mean"
         vectors: str | None = None  # a file for the space "words"
 

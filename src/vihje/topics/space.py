@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from vihje.document import Document
-from vihje.encoders import Encoder
+from vihje.encoders import PACKAGED, open_encoder
 from vihje.encoders.weights import Floats
 from vihje.topics.algebra import lengths, unit
 from vihje.topics.background import packaged
@@ -19,15 +18,12 @@ CLEAR = 2.0  # the length of a lexicon sum that counts for most of its full weig
 _AND = re.compile(r"(?<!-) (?:ja|ning|och|and) |(?<!-)[,;/&]")
 
 
-open_encoder = lru_cache(maxsize=2)(Encoder)  # methods and the members of an ensemble share one
-
-
 class Space:
     """The product of a document's vector and a label's tells how well they fit."""
 
-    def __init__(self, device: str = "cpu") -> None:
+    def __init__(self, device: str = "cpu", encoder: str = PACKAGED) -> None:
         self._known = packaged()
-        self._encoder = open_encoder(self._known.encoder, device)
+        self._encoder = open_encoder(encoder, device)
         self._width = len(self._known.text_centre)
 
     def of_documents(self, documents: Sequence[Document]) -> Floats:

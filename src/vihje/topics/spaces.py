@@ -8,12 +8,12 @@ from importlib.metadata import entry_points
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vihje.encoders import open_encoder
 from vihje.encoders.vectors import WordVectors
 from vihje.encoders.weights import Floats
 from vihje.errors import VihjeError, choose
 from vihje.text.languages import LANGUAGES
 from vihje.topics.algebra import unit
-from vihje.topics.space import open_encoder
 from vihje.topics.terms import hashed, tfidf
 from vihje.topics.views import Embed, Resources
 
