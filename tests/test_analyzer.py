@@ -143,7 +143,7 @@ def test_named_columns_hold_for_records_frames_and_files(tmp_path):
 def test_the_archive_keeps_the_results_of_every_call(tmp_path):
     analyzer = Analyzer(only="keywords", archive=tmp_path / "archive.sqlite")
     results = [analyzer("Kissa kehrää."), *analyzer.stream(["Koira haukkuu."])]
-    assert None not in map(Archive(tmp_path / "archive.sqlite").number_of, results)
+    assert None not in Archive(tmp_path / "archive.sqlite").numbers_of(results)
 
 
 def test_the_public_names_can_be_listed():
