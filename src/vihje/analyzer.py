@@ -12,9 +12,9 @@ from vihje.config import Settings
 from vihje.document import Document
 from vihje.errors import problem
 from vihje.formats import Columns, as_documents, read
+from vihje.formats.cataloguing import Cataloguing
 from vihje.formats.decoding import File
 from vihje.formats.destinations import check_apart
-from vihje.formats.marc import Cataloguing
 from vihje.formats.reading import DocumentStream
 from vihje.formats.writing import CATALOGUES, Output
 from vihje.layers import is_neural

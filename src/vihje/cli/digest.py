@@ -44,7 +44,7 @@ def digest(archive: str, watch: str, since: str, output: str | None, **given: An
     from vihje.archive.digest.views import WRITERS
     from vihje.config import Settings
     from vihje.formats.destinations import check_apart, destination
-    from vihje.formats.view import safe
+    from vihje.formats.view import safe_text
     from vihje.organisations.register import open_register
 
     settings = Settings.gather(
@@ -63,7 +63,7 @@ def digest(archive: str, watch: str, since: str, output: str | None, **given: An
     with destination(path) as stream:
         writer(report, stream)
     for client in report.missing[:NAMED_ROWS]:
-        log.warning("%s, %s: the register has no %s.", watch, client.place, safe(client.label))
+        log.warning("%s, %s: the register has no %s.", watch, client.place, safe_text(client.label))
     if len(report.missing) > NAMED_ROWS:
         log.warning("%d rows in all are not in the register.", len(report.missing))
     if report.unread:

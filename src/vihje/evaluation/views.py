@@ -8,7 +8,7 @@ from jinja2 import Environment
 
 from vihje.evaluation.plots import draw
 from vihje.evaluation.result import Result, Table, caption, shown
-from vihje.formats.view import CONTROLS
+from vihje.formats.rows import CONTROLS
 
 WIDTH = 100
 

@@ -212,6 +212,3 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
                 yield path
         elif path.name not in pages and path.resolve() not in seen:
             yield from _walk(path, seen)
-
-
-Reading, opened = DocumentStream, read_part  # alias

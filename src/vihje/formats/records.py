@@ -210,6 +210,3 @@ def _id(value: Any, own_id: str | int | None) -> str | int | None:
     if value is None or isinstance(value, int):
         return own_id if value is None else value
     return str(value).strip() or own_id
-
-
-Source = InputFile  # alias

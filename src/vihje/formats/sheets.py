@@ -109,6 +109,3 @@ def _shared(document: Document, number: int) -> dict[str, Any]:
         "metadata": json.dumps(rest, ensure_ascii=False, default=str) if rest else None,
         "error": document.error,
     }
-
-
-Table, inert = Sheet, escape_formula  # alias

@@ -249,7 +249,3 @@ def _distinct(cells: Sequence[str]) -> list[str]:
     for number, name in enumerate(map(str.strip, cells), 1):
         names[f"{name} {number}" if not name or name in names else name] = name
     return [unique if name else "" for unique, name in names.items()]
-
-
-plain = column_key  # alias
-Table.misfit = Table.column_error  # type: ignore[attr-defined]  # alias

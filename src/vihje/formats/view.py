@@ -10,8 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from vihje.document import FINDINGS, Document, Evidence, Keyword, Name, Organisation, Subject, Topic
-from vihje.formats.rows import CONTROLS as CONTROLS
-from vihje.formats.rows import brief, findings
+from vihje.formats.rows import CONTROLS, brief, findings
 
 BAR = 10
 MARGIN = max(map(len, FINDINGS)) + 2
@@ -171,4 +170,3 @@ VIEWS: dict[str, Callable[[Any], Iterator[Line]]] = {
     "names": _names,
     "organisations": _organisations,
 }
-safe = safe_text  # alias

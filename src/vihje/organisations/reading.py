@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple
 
 from vihje.errors import problem
 from vihje.formats.decoding import LIMIT, File, open_bytes, suffix, too_large
-from vihje.formats.tables import TABLES, Table, plain, read_tables
+from vihje.formats.tables import TABLES, Table, column_key, read_tables
 from vihje.formats.zipped import check_size, open_zip
 from vihje.text.languages.language import listed
 
@@ -55,11 +55,13 @@ def read_rows(
     """Each row's cells under our own names for the columns, after its table and line."""
     ours = {name: column for column, names in columns.items() for name in names}
     for table in read_tables(path, ours.__contains__):
-        named = [(ours.get(plain(name)), at) for at, name in enumerate(table.header)]
+        named = [(ours.get(column_key(name)), at) for at, name in enumerate(table.header)]
         places = {column: at for column, at in reversed(named) if column}
         for column in required:
             if column not in places:
-                raise table.misfit(f"no column is called {column!r}", "Rename the right one so.")
+                raise table.column_error(
+                    f"no column is called {column!r}", "Rename the right one so."
+                )
         for line, cells in table.rows:
             if len(cells) != len(table.header):
                 table.record(line, cells)  # refuses cells to spare

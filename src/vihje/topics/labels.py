@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import read_lines, suffix
-from vihje.formats.tables import TABLES, plain, read_tables
+from vihje.formats.tables import TABLES, column_key, read_tables
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
 
@@ -98,7 +98,7 @@ def _lines(path: str) -> Iterable[Label]:
     if len(lines) == 1 and "\t" not in lines[0]:
         return map(Label, re.split("[,;]", lines[0]))
     rows = [line.partition("\t")[::2] for line in lines]
-    has_header = rows and (plain(rows[0][0]) in NAME_COLUMNS or lines[0].endswith(":"))
+    has_header = rows and (column_key(rows[0][0]) in NAME_COLUMNS or lines[0].endswith(":"))
     return [Label(*row) for row in (rows[1:] if has_header else rows)]
 
 
@@ -110,10 +110,10 @@ def _table(path: str) -> Iterator[Label]:
         if not table.header:
             yield from (_bare(cells) for _, cells in table.rows)
             continue
-        columns = {plain(name): name for name in table.header}
+        columns = {column_key(name): name for name in table.header}
         name = next((columns[known] for known in NAME_COLUMNS if known in columns), None)
         if not name:
-            raise table.misfit("no column is called 'label'", "Rename the column of labels.")
+            raise table.column_error("no column is called 'label'", "Rename the column of labels.")
         for line, cells in table.rows:
             record = table.record(line, cells)
             yield Label(record[name], " ".join(v for k, v in record.items() if _is_description(k)))
@@ -125,4 +125,4 @@ def _bare(cells: Sequence[str]) -> Label:
 
 
 def _is_description(column: str) -> bool:
-    return plain(column) in DESCRIPTION_COLUMNS
+    return column_key(column) in DESCRIPTION_COLUMNS

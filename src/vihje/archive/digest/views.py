@@ -11,8 +11,8 @@ from rich.text import Text
 
 from vihje.archive.digest.report import Digest, Item
 from vihje.archive.view import cited, marked, print_blocks, superseded
-from vihje.formats.sheets import Cell, Table, write_sheets
-from vihje.formats.view import safe
+from vihje.formats.sheets import Cell, Sheet, write_sheets
+from vihje.formats.view import safe_text
 
 COLUMNS = {"company": 30, "code": 12, "sentiment": 10, "probability": 11, "trouble": 24}
 COLUMNS |= {"sentence": 80, "title": 40, "date": 18, "source": 18, "link": 40, "also in": 30}
@@ -30,7 +30,7 @@ def write_page(digest: Digest, stream: BinaryIO) -> None:
 
 def write_book(digest: Digest, stream: BinaryIO) -> None:
     doubts = ([item.doubt, *_row(item)] for item in digest.unsure)
-    sheets: dict[str, Table] = {
+    sheets: dict[str, Sheet] = {
         "Bad news": (COLUMNS, map(_row, digest.bad)),
         "Unsure links": ({"doubt": 40} | COLUMNS, doubts),
         "Other news": (COLUMNS, map(_row, digest.other)),
@@ -56,10 +56,10 @@ def write_text(digest: Digest, stream: BinaryIO) -> None:
 
 def _lines(item: Item) -> Iterator[Text]:
     kind = marked(item.trouble or item.sentiment, item.sentiment)
-    details = safe(f"{item.code or ''} #{item.number} {item.when}", "dim")
-    yield Text("  ").join([safe(item.company, "bold"), kind, details])
-    yield from filter(None, [safe(item.doubt, "yellow"), Text(_note(item), "yellow")])
-    yield safe(item.sentence)
+    details = safe_text(f"{item.code or ''} #{item.number} {item.when}", "dim")
+    yield Text("  ").join([safe_text(item.company, "bold"), kind, details])
+    yield from filter(None, [safe_text(item.doubt, "yellow"), Text(_note(item), "yellow")])
+    yield safe_text(item.sentence)
     yield from filter(None, map(cited, item.sources))
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 from vihje.errors import problem
 from vihje.formats.decoding import File
-from vihje.formats.tables import Table, plain, read_tables
+from vihje.formats.tables import Table, column_key, read_tables
 from vihje.organisations.aliases import Aliases, rows_named
 from vihje.organisations.reading import CODE_AS_NUMBER, COLUMNS
 from vihje.organisations.register import Register
@@ -60,15 +60,15 @@ def _clients(table: Table) -> Iterator[Client]:
 
 
 def _column(header: Sequence[str], wanted: frozenset[str]) -> str | None:
-    fitting = (name for name in header if plain(name) in wanted)
-    return min(fitting, key=lambda name: plain(name) in VAGUE, default=None)
+    fitting = (name for name in header if column_key(name) in wanted)
+    return min(fitting, key=lambda name: column_key(name) in VAGUE, default=None)
 
 
 def _by_looks(cells: Sequence[str], table: Table) -> tuple[str, str]:
     codes = [*filter(_codes, cells)]
     names = [cell for cell in cells if any(map(str.isalpha, cell)) and cell not in codes]
     if len(codes) > 1 or (len(names) > 1 and not any(map(_codes, chain(*table.head)))):
-        raise table.misfit("no column is called 'name' or 'code'", "Rename the right one so.")
+        raise table.column_error("no column is called 'name' or 'code'", "Rename the right one so.")
     return "".join(names[:1]), "".join(codes)
 
 

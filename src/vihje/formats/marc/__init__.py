@@ -4,5 +4,3 @@ A record travels through an analysis as the bytes that it came in, in `Document.
 fields are spliced into those, so that what was there is never decoded and encoded again. Each of
 the three formats is a module with `split`, `parse`, `edited` and `encode`.
 """
-
-from vihje.formats.cataloguing import Cataloguing as Cataloguing  # alias
