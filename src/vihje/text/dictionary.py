@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from marisa_trie import HUGE_CACHE, Trie
+from marisa_trie import HUGE_CACHE, BinaryTrie, Trie
 
 from vihje.cache import cached
 from vihje.text.languages import LANGUAGES
@@ -54,16 +54,23 @@ def dictionary(language: str) -> Dictionary:
 
 
 def _compile(language: str, folder: Path) -> None:
-    from simplemma.strategies import DefaultDictionaryFactory
-
     log.info("Compiling the %s dictionary, once only.", LANGUAGES[language].name.title())
-    lemmas = dict(DefaultDictionaryFactory().get_dictionary(language).items())
+    lemmas = _encoded_lemmas(language)
     for lemma in list(dict.fromkeys(lemmas.values())):
         lemmas.setdefault(lemma, lemma)
-    for form in [form for form in lemmas if not form.islower()]:
-        lemmas.setdefault(form.lower(), lemmas[form])
-    forms = Trie(lemmas, num_tries=1, cache_size=HUGE_CACHE)
+    for form in [form for form in map(bytes.decode, lemmas) if not form.islower()]:
+        lemmas.setdefault(form.lower().encode(), lemmas[form.encode()])
+    forms = BinaryTrie(lemmas, num_tries=1, cache_size=HUGE_CACHE)
     numbers = np.empty(len(forms), np.uint32)
-    numbers[[*map(forms.get, lemmas)]] = [*map(cache(forms.get), lemmas.values())]
+    places = np.fromiter(map(forms.get, lemmas), np.uint32)
+    numbers[places] = np.fromiter(map(cache(forms.get), lemmas.values()), np.uint32)
     forms.save(str(folder / "forms.marisa"))
     np.save(folder / "lemmas.npy", numbers)
+
+
+def _encoded_lemmas(language: str) -> dict[bytes, bytes]:
+    """simplemma holds UTF-8 itself. Decoding it all would nearly double the time and the memory."""
+    from simplemma.strategies import DefaultDictionaryFactory
+
+    lemmas = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(language)
+    return getattr(lemmas, "_dict", None) or {k.encode(): v.encode() for k, v in lemmas.items()}
