@@ -43,8 +43,9 @@ def stamp(*files: Path) -> Stamp:
 @cache
 def code_digest() -> str:
     """The digest of Vihje itself: its code, its tables and the cards of its packaged models."""
-    files = Path(__file__).parent.rglob("*")
-    return digest(*sorted(p for p in files if p.suffix in (".py", ".tsv") or p.stem == "model"))
+    walk = sorted(os.walk(Path(__file__).parent, followlinks=True))  # thrice as quick as `rglob`
+    files = ((folder, name) for folder, _, names in walk for name in sorted(names))
+    return digest(*(Path(*f) for f in files if f[1].endswith((".py", ".tsv", "model.json"))))
 
 
 def cached(

@@ -1,5 +1,6 @@
 """The command line. Each command imports its work when it runs, so that `--help` is quick."""
 
+import atexit
 import errno
 import gc
 import logging
@@ -58,6 +59,7 @@ def main() -> None:
     # Batches already run on every core, and records hold no cycles for the collector to find.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     messages = logging.getLogger("vihje")
     messages.handlers = [logging.StreamHandler(sys.stderr)]
     messages.setLevel(logging.INFO)

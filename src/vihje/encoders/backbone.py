@@ -14,8 +14,9 @@ from vihje.encoders.weights import Floats
 from vihje.errors import problem
 
 ROBERTAS = "roberta", "xlm-roberta", "camembert"  # these count positions on from the padding id
+QKV = "query", "key", "value"
 LAYER_MODULES = [
-    *(f"attention.self.{part}" for part in ("query", "key", "value")),
+    *(f"attention.self.{part}" for part in QKV),
     *("attention.output.dense", "attention.output.LayerNorm"),
     *("intermediate.dense", "output.dense", "output.LayerNorm"),
 ]

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vihje.encoders.adapter import Adapter, merged
-from vihje.encoders.backbone import Backbone
+from vihje.encoders.backbone import QKV, Backbone
 from vihje.encoders.subwords import SubwordTokenizer
 from vihje.encoders.weights import Floats, Ids
 from vihje.errors import VihjeError
@@ -48,8 +48,7 @@ def forward(
     by_head = *x.shape[:2], backbone.attention_heads, -1
     for n in range(sum(name.endswith("query.bias") for name in tensors)):
         query, key, value = (
-            linear(f"{n}.attention.self.{part}", x).view(by_head).transpose(1, 2)
-            for part in ("query", "key", "value")
+            linear(f"{n}.attention.self.{part}", x).view(by_head).transpose(1, 2) for part in QKV
         )
         y = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
         y = linear(f"{n}.attention.output.dense", y.transpose(1, 2).flatten(2))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from vihje.cache import cached, digest
-from vihje.encoders.adapter import Adapter, merged
+from vihje.encoders.adapter import Adapter
 from vihje.encoders.backbone import Backbone
 from vihje.encoders.checkpoint import Checkpoint
 from vihje.encoders.packed import PackedEncoder
@@ -27,9 +27,11 @@ def on_cpu(
     """The adapters of one backbone share its tokenizer and word embeddings in the cache."""
 
     def write_network(folder: Path) -> None:
+        from vihje.encoders.graph import bert_graph  # importing `onnx` is slow
+
         if isinstance(checkpoint, Checkpoint):
             log.info("Converting the encoder to int8, in %s. This is done once.", folder.parent)
-        (folder / "bert.onnx").write_bytes(_bert(Backbone(checkpoint), adapter))
+        (folder / "bert.onnx").write_bytes(bert_graph(Backbone(checkpoint), adapter))
 
     def run(ids: Ids) -> Floats:
         if isinstance(checkpoint, PackedEncoder):
@@ -43,8 +45,7 @@ def on_cpu(
     inputs = [checkpoint.version(), *CODE]
     network = cached(f"{name}-{tuned}", write_network, *inputs, of_model=bool(adapter))
     subwords = cached(name, lambda folder: _write_subwords(Backbone(checkpoint), folder), *inputs)
-    # The fused norm is ten times slower, but models on hub encoders owe their exact scores to it.
-    bert = session(network / "bert.onnx", fuse_norms=isinstance(checkpoint, Checkpoint))
+    bert = session(network / "bert.onnx", optimize=False)  # its fused operators would be slower
     settings = json.loads((subwords / "settings.json").read_bytes())
     return SubwordTokenizer(open_tokenizer(subwords), *settings), run
 
@@ -63,28 +64,3 @@ def _write_subwords(backbone: Backbone, folder: Path) -> None:
             rows = np.empty(len(embeddings), row)
             rows["values"], rows["scale"] = quantize(embeddings)
             rows.tofile(file)
-
-
-def _bert(backbone: Backbone, adapter: Adapter | None) -> bytes:
-    """The twin of `bert.forward`."""
-    from vihje.encoders.graph import MICROSOFT, Graph
-
-    def linear(name: str, x: str) -> str:
-        return graph.linear(x, tensors[f"{name}.weight"], tensors[f"{name}.bias"])
-
-    def norm(name: str, x: str) -> str:
-        return graph.norm(x, tensors[f"{name}.weight"], tensors[f"{name}.bias"], backbone.epsilon)
-
-    graph, parts = Graph(backbone.hidden_size), merged(backbone, adapter)
-    tensors, length = next(parts), graph("Shape", "x", start=1, end=2)
-    positions = graph("Slice", tensors["embeddings.positions"], [0], length)
-    x = norm("embeddings.LayerNorm", graph("Add", "x", positions))
-    for n, tensors in enumerate(parts):  # noqa: B007 (`linear` and `norm` read it)
-        # ONNX Runtime notices that the three read the same input, and quantizes it once.
-        qkv = [linear(f"{n}.attention.self.{part}", x) for part in ("query", "key", "value")]
-        y = graph("MultiHeadAttention", *qkv, num_heads=backbone.attention_heads, domain=MICROSOFT)
-        y = linear(f"{n}.attention.output.dense", y)
-        x = norm(f"{n}.attention.output.LayerNorm", graph("Add", x, y))
-        y = linear(f"{n}.output.dense", graph("Gelu", linear(f"{n}.intermediate.dense", x)))
-        x = norm(f"{n}.output.LayerNorm", graph("Add", x, y))
-    return graph.serialized(x)

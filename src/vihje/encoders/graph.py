@@ -1,10 +1,13 @@
 """Write a network for ONNX Runtime operator by operator, with int8 matrix products."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
+from vihje.encoders.adapter import Adapter, merged
+from vihje.encoders.backbone import QKV, Backbone
 from vihje.encoders.weights import Floats, quantize
 
 MICROSOFT = "com.microsoft"
@@ -32,13 +35,16 @@ class Graph:
         return result
 
     def linear(self, x: str, weight: Floats, bias: Floats) -> str:
+        return self("Add", *self.products(x, [weight]), bias)
+
+    def products(self, x: str, weights: Iterable[Floats]) -> Iterator[str]:
         """Each vector gets its own int8 scale, so that none depends on the others in the batch."""
         tiny, step, zero = np.float32(1e-9), np.float32(1 / 127), np.uint8(128)
         largest = self("Add", self("ReduceMax", self("Abs", x), [-1]), tiny)
-        small = self("QuantizeLinear", self("Div", x, largest), step, zero)
-        whole, scales = quantize(weight, WEIGHT_LEVELS)
-        product = self("MatMulIntegerToFloat", small, whole.T, step, scales, zero, domain=MICROSOFT)
-        return self("Add", self("Mul", product, largest), bias)
+        quantized = self("QuantizeLinear", self("Div", x, largest), step, zero)
+        for integers, scales in (quantize(weight, WEIGHT_LEVELS) for weight in weights):
+            inputs = quantized, integers.T, step, scales, zero
+            yield self("Mul", self("MatMulIntegerToFloat", *inputs, domain=MICROSOFT), largest)
 
     def norm(self, x: str, weight: Floats, bias: Floats, epsilon: float) -> str:
         return self("LayerNormalization", x, weight, bias, epsilon=epsilon)
@@ -53,3 +59,32 @@ class Graph:
         name = f"c{len(self._model.graph.initializer)}"
         self._model.graph.initializer.append(numpy_helper.from_array(np.asarray(value), name))
         return name
+
+
+def bert_graph(backbone: Backbone, adapter: Adapter | None) -> bytes:
+    """The same network as `bert.forward`."""
+
+    def of(name: str) -> tuple[Floats, Floats]:
+        return tensors[f"{name}.weight"], tensors[f"{name}.bias"]
+
+    def output(n: int, module: str, y: str, residual: str) -> str:
+        (weight, bias), norm = of(f"{n}.{module}.dense"), of(f"{n}.{module}.LayerNorm")
+        if backbone.packed or n < min(3, (adapter or backbone).depth - 1):
+            return graph.norm(graph("Add", residual, graph.linear(y, weight, bias)), *norm, epsilon)
+        # This operator is slower and rounds differently. Format 1 ran these layers with it, and
+        # so models on hub encoders keep their exact scores.
+        inputs = *graph.products(y, [weight]), residual, *norm, bias
+        return graph("SkipLayerNormalization", *inputs, epsilon=epsilon, domain=MICROSOFT)
+
+    graph, parts = Graph(backbone.hidden_size), merged(backbone, adapter)
+    heads, epsilon = backbone.attention_heads, backbone.epsilon
+    tensors, length = next(parts), graph("Shape", "x", start=1, end=2)
+    positions = graph("Slice", tensors["embeddings.positions"], [0], length)
+    x = graph.norm(graph("Add", "x", positions), *of("embeddings.LayerNorm"), epsilon)
+    for n, tensors in enumerate(parts):  # noqa: B007 (`of` reads it)
+        weights, biases = zip(*(of(f"{n}.attention.self.{part}") for part in QKV), strict=True)
+        inputs = *graph.products(x, weights), np.concatenate(biases)
+        y = graph("MultiHeadAttention", *inputs, num_heads=heads, domain=MICROSOFT)
+        x = output(n, "attention.output", y, x)
+        x = output(n, "output", graph("Gelu", graph.linear(x, *of(f"{n}.intermediate.dense"))), x)
+    return graph.serialized(x)

@@ -17,7 +17,7 @@ from vihje.encoders.weights import Floats, Ids
 Result = TypeVar("Result")
 
 
-def session(network: Path, *, fuse_norms: bool = True) -> Callable[[Floats], Floats]:
+def session(network: Path, *, optimize: bool = True) -> Callable[[Floats], Floats]:
     """A network that runs in the thread that calls it."""
     import onnxruntime
 
@@ -26,10 +26,9 @@ def session(network: Path, *, fuse_norms: bool = True) -> Callable[[Floats], Flo
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every shape of input
     options.enable_cpu_mem_arena = False  # it would keep memory for every thread
-    disabled = [] if fuse_norms else ["SkipLayerNormFusion"]
-    running = onnxruntime.InferenceSession(
-        network, options, ["CPUExecutionProvider"], disabled_optimizers=disabled
-    )
+    if not optimize:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    running = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
     return lambda x: running.run(None, {"x": x})[0]
 
 
