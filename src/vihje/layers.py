@@ -43,7 +43,7 @@ BUILT_IN = (
     ),
     Layer(
         "organisations",
-        "vihje.layers:_organisations",
+        "vihje.organisations:load",
         sources=("register", "aliases"),
         requires=("names",),
         has_offsets=True,
@@ -111,10 +111,3 @@ def _load_topics(
     from vihje.topics import load
 
     return load(topics, subjects=subjects_for_topics(subjects, vocab), **others)
-
-
-def _organisations(register: Sequence[str], aliases: Sequence[str]) -> Step:
-    from vihje.organisations import load
-
-    given: Any = register[0] if len(register) == 1 else register
-    return load(given, aliases)

@@ -65,7 +65,7 @@ def test_the_digest_is_a_page_and_names_unknown_clients(run, examples, tmp_path)
     command = "digest", "news.db", "--watch", "clients.txt", "--no-troubles"
     result = run(*command, "--register", examples / "register.csv")
     assert result.stdout.startswith("<!doctype html>")
-    assert "<b>1</b> with bad news" in result.stdout
-    assert "line 2: the register has no Olematu OÜ" in result.stderr
+    assert '<li class="bad"><b>1</b>' in result.stdout
+    assert "line 2: Olematu OÜ is not in the register" in result.stderr
     assert run(*command, "--since", "2999-01-01 08:00", "--format", "jsonl").stdout == ""
     assert "Write it as 24h" in run(*command, "--since", "24").stderr

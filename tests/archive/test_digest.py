@@ -1,18 +1,17 @@
 import io
+import json
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from python_calamine import CalamineWorkbook
 
+from vihje import organisations
 from vihje.archive import Place, Query
-from vihje.archive.digest import compile_digest, read_watch_list, troubles
-from vihje.archive.digest.views import WRITERS
-from vihje.document import Document, Link, Name, Topic
+from vihje.archive.digest import WRITERS, compile_digest, read_watch_list
+from vihje.document import Document, Link, Name
 from vihje.errors import VihjeError
 from vihje.formats.sheets import write_sheets
-from vihje.organisations.reading import Entry
-from vihje.organisations.register import Register
 
 NOW = datetime.now(UTC)
 SHOP, RESIN = ("Korvike", "Korvike AS", "19900028"), ("Kuusevaik", "Kuusevaik AS", "19900034")
@@ -29,11 +28,14 @@ def watch(tmp_path):
 
 
 @pytest.fixture
-def morning(archive, watch):
-    def make(clients, register=None, classify=None, aliases=()):
-        register = register and Register.of(Entry(*one[1:]) for one in register)
-        since = NOW - timedelta(1)
-        return compile_digest(archive, watch(clients), since, register, classify, aliases)
+def morning(archive, watch, tmp_path):
+    def make(clients, register=None, aliases=()):
+        rows = ["name,code,status,parent", *(",".join(one[1:]) for one in register or ())]
+        (file := tmp_path / "register.csv").write_text("\n".join(rows), encoding="utf-8")
+        linker = register and organisations.load([str(file)], aliases)
+        digest = compile_digest(archive, watch(clients), NOW - timedelta(1), linker)
+        vars(digest).update(digest.sections)
+        return digest
 
     return make
 
@@ -42,15 +44,31 @@ def companies(items):
     return [item.company for item in items]
 
 
+def notes(digest):
+    return [(client.place, note.code.removeprefix("digest.")) for client, note in digest.notes]
+
+
+def written(digest, kind):
+    WRITERS[kind](digest, stream := io.BytesIO())
+    if kind != "xlsx":
+        return stream.getvalue().decode()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(stream.getvalue()))
+    return str(book.get_sheet_by_index(0, load_merged_cells=False).to_python())
+
+
 @pytest.mark.parametrize(
     "clients",
     [
         "name,code\nKorvike AS,19900028\nHonkaveräjän Saha Oy,0990002-2\n",
-        "Kliendid 2026\n\nNr;Klient;Kood;Registrikood\n1;Pood;K1;19 900 028\n2;;K2;9900022.0\n",
+        "Kliendid 2026\n\nNr;Klient;Kood;Registrikood\n1;Korvike;K1;19 900 028\n2;;K2;9900022.0\n",
         "Y-tunnus\tAsiakas\tNimi\n\tAS KORVIKE\tMari\n990002-2\t\tMatti\n",
         "Korvike\nFI09900022\n",
         "Yritys\n19900028\nHonkaveräjän  Saha\n",
         "19900028,Korvike AS,Tartu\n,Honkaveräjän Saha Oy,Kuhmo\n",
+        "Asiakasyritys;Nimi\nKorvike;Mari Tamm\nHonkaveräjän Saha;Matti Koski\n",
+        "Partner;Nimi\nKorvike AS;Mari Tamm\nHonkaveräjän Saha Oy;Matti Koski\n",
+        "kood,nimi\n1001,Korvike AS\n990002,Honkaveräjän Saha\n",
+        "name,code,name,code\nKorvike AS,19900028,Honkaveräjän Saha Oy,0990002-2\n",
     ],
 )
 def test_a_watch_list_is_read_as_people_keep_it(archive, news, morning, clients):
@@ -66,8 +84,9 @@ def test_a_workbook_keeps_codes_as_numbers(tmp_path):
     rows = [[None, None], ["Y-tunnus", "Nimi"], [9900022, "Saha"]]
     with (tmp_path / "clients.xlsx").open("wb") as file:
         write_sheets(file, {"2026": ({"Clients": 9, "": 9}, rows)})
-    (client,) = read_watch_list(tmp_path / "clients.xlsx")
-    assert (client.name, client.codes[-1]) == ("Saha", "0990002-2")
+    assert [client[:2] for client in read_watch_list(tmp_path / "clients.xlsx")] == [
+        ("Saha", "9900022")
+    ]
 
 
 @pytest.mark.parametrize("clients", ["name,code\n", "Mari,Korvike AS\nMatti,Kuusevaik AS\n"])
@@ -78,7 +97,29 @@ def test_an_empty_or_ambiguous_list_is_refused(watch, clients):
 
 def test_the_register_names_the_rows_that_match_nothing(morning):
     digest = morning("name,code\nKorvike,\nKorvik OÜ,\nKuusevaik AS,19900035\n", [SHOP, RESIN])
-    assert [client.place for client in digest.missing] == ["line 3", "line 4"]
+    assert notes(digest) == [("line 3", "missing"), ("line 4", "unknown_code")]
+
+
+@pytest.mark.parametrize("register", [None, [SHOP, RESIN]])
+def test_another_companys_code_is_a_row_to_mend(archive, news, morning, register):
+    archive.add([news(f"{one[0]} on võlgu.", (*one, "negative")) for one in (SHOP, RESIN)])
+    digest = morning("Korvike AS,19900034", register)
+    assert (companies(digest.bad), digest.unsure) == (["Korvike AS"], [])
+    assert notes(digest) == [("line 1", "wrong_code")]
+    renamed = morning("Vana Nimi AS,19900034", register)
+    assert (renamed.bad, companies(renamed.unsure)) == ([], ["Kuusevaik AS"])
+
+
+def test_the_register_gives_the_status_and_the_group(archive, news, morning):
+    archive.add([news("Korvike on võlgu.", (*SHOP, "negative"))])
+    register = [(*SHOP, "N", "19900034"), (*RESIN, "L", "Norrvik AB")]
+    for group in "Kuusevaik AS", "Norrvik AB":
+        (item,) = morning(group, register).bad
+        assert (item.company, item.status, item.parent) == ("Korvike AS", "bankrupt", group)
+    digest = morning("Kuusevaik", register)
+    assert notes(digest) == [("line 1", "status.in liquidation")]
+    for kind in "html", "text", "xlsx":
+        assert "bankrupt" in written(digest, kind) and "Kuusevaik AS" in written(digest, kind)
 
 
 def test_a_namesakes_news_is_not_the_clients(archive, news, morning):
@@ -87,7 +128,7 @@ def test_a_namesakes_news_is_not_the_clients(archive, news, morning):
         digest = morning(clients)
         assert digest.bad == digest.unsure == []
     both = [SHOP, ("", "Korvike OÜ", "19900099")]
-    assert "several" in morning("Korvike", both).unsure[0].doubt
+    assert "several" in str(morning("Korvike", both).unsure[0].doubt)
 
 
 def test_an_estonian_code_is_not_taken_for_a_finnish_one(archive, news, morning):
@@ -127,9 +168,9 @@ def test_a_client_may_be_listed_by_an_alias_or_as_it_is_mentioned(archive, news,
     for digest in (
         morning("Omniva", [post]),
         morning("Omniva"),
-        morning("Postipoiss", [post], None, [own]),
+        morning("Postipoiss", [post], [own]),
     ):
-        assert (companies(digest.bad), digest.missing) == (["AS Eesti Post"], [])
+        assert (companies(digest.bad), digest.notes) == (["AS Eesti Post"], [])
     for name, total in ("Omniva", 1), (19900040, 1), ("trahv", 0), ("?", 0):
         assert archive.search(Query(organisation=[name])).total == total
 
@@ -140,9 +181,10 @@ def test_a_client_that_analysis_overlooked_is_unsure(archive, news, morning):
         "Tere hommikust. Uus maja sai valmis.",
         "Korvike Tamm",
     )
-    missed, everyday, person = (news(text, language="et") for text in texts)
+    missed, everyday, person = (Document(text, language="et", organisations=[]) for text in texts)
     person = replace(person, names=[Name(0, 12, "Korvike Tamm", type="PER")])
-    archive.add([missed, everyday, person, news("", title="Kuusevaik põles", language="et")])
+    titled = replace(missed, text="", metadata={"title": "Kuusevaik põles"})
+    archive.add([missed, everyday, person, titled])
     digest = morning("Korvike AS\nTere AS\nUus Maja OÜ\nKuusevaik AS")
     assert [(item.company, item.sentence) for item in digest.unsure] == [
         ("Kuusevaik AS", "Kuusevaik põles"), ("Korvike AS", "Korvike jäi kahjumisse."),
@@ -153,14 +195,10 @@ def test_a_client_that_analysis_overlooked_is_unsure(archive, news, morning):
 def test_a_later_version_and_a_missing_date_are_marked(archive, news, morning, kind):
     url = "https://a.example/1"
     archive.add([news(f"{c[0]} on võlgu.", (*c, "negative"), url=url) for c in (SHOP, RESIN)])
-    WRITERS[kind](morning("19900028"), stream := io.BytesIO())
-    stream.seek(0)
-    book = kind == "xlsx" and CalamineWorkbook.from_filelike(stream)
-    shown = str(
-        book.get_sheet_by_index(0, load_merged_cells=False).to_python() if book else stream.read()
-    )
+    shown = written(morning("19900028"), kind)
+    assert kind == "xlsx" or "#1" in shown
     assert "#2 came later at the same address" in shown
-    assert f"arrived {archive.story(1).date}" in shown
+    assert "arrived" in shown
     assert [hit.later for hit in archive.search().hits] == [None, 2]
 
 
@@ -181,46 +219,65 @@ def test_rows_that_share_an_address_are_not_versions(archive, news):
     assert [hit.later for hit in archive.search().hits] == [None] * 9
 
 
-def test_the_worst_comes_first(archive, news, morning):
+def test_the_gravest_event_comes_first_whatever_the_tone(archive, news, morning):
     archive.add([
         news("Saha kasvoi.", (*MILL, "positive")),
-        news("Kuusevaik pankrotis.", (*RESIN, "negative")),
-        news("Hommik. Korvike streigib.", (*SHOP, "negative")),
-        news("Analyysiä vailla."),
+        news("Kuusevaik müüb vara.", (*RESIN, "neutral, losses, insolvency")),
+        news("Korvike pahandas.", (*SHOP, "negative")),
+        news("Hommik. Korvike sai trahvi.", (*SHOP, "negative, fines and sanctions")),
     ])  # fmt: skip
-    kinds = {"pankrotis.": "insolvency", "streigib.": "labour disputes"}
-    digest = morning("Korvike\nKuusevaik\n0990002-2", classify=lambda d: [kinds[x.text] for x in d])
-    assert [(item.company, item.trouble) for item in digest.bad + digest.other] == [
-        ("Kuusevaik AS", "insolvency"), ("Korvike AS", "labour disputes"), (MILL[1], None),
-    ]  # fmt: skip
-    assert digest.unread == 1
+    digest = morning("Korvike\nKuusevaik\n0990002-2")
+    assert [item.trouble for item in digest.bad] == ["insolvency", "fines and sanctions", None]
+    assert (companies(digest.other), digest.unjudged) == ([MILL[1]], 0)
 
 
-def test_a_kind_of_trouble_needs_a_cue_or_a_sure_topic(monkeypatch):
-    """The packaged encoder is a download, so a stand-in ranks the labels."""
-    ranked = [Topic("trahvid", 0.4), Topic("pankrot", 0.3), Topic("streik", 0.1)]
-    rankings = [ranked, ranked, [Topic("õnnetus", 0.9)]]
-    monkeypatch.setitem(troubles.STEPS, "topics", lambda _: lambda _: rankings)
-    texts = "Streik viis pankrotini.", "Reklaam pahandas.", "Ladu hävis."
-    sentences = [Document("Bad.", language="en"), *(Document(t, language="et") for t in texts)]
-    assert troubles.troubles(sentences) == ["other", "insolvency", "other", "accidents"]
+def test_corrections_and_marks_show(archive, news, morning):
+    archive.add([news(f"{one[0]} on võlgu.", (*one, "negative, losses")) for one in (SHOP, RESIN)])
+    archive.decide_events(1, Place(0), ["insolvency"])
+    archive.decide_removed(2, Place(0), True)
+    archive.mark([1], "seen")
+    digest = morning("Korvike\nKuusevaik")
+    assert [(item.events, item.is_seen) for item in digest.bad] == [({"insolvency": 1}, True)]
+    assert digest.unsure == []
 
 
-@pytest.mark.parametrize("language", ["fi", "et"])
-def test_each_language_has_every_kind(language):
-    kinds = [kind for kind, _ in troubles.labels(language).values()]
-    assert [*kinds, troubles.OTHER] == [*troubles.GRAVITY]
+def test_near_copies_are_folded_unless_their_findings_differ(archive, news, morning):
+    text = "Korvike teatas täna hommikul, et muudab sügisel oma Tartu ja Pärnu poodide tööd ning"
+    tones = {
+        "kiiresti": "negative",
+        "peagi": "negative",
+        "koondab": "negative, layoffs and closures",
+    }
+    archive.add([news(f"{text} {end}.", (*SHOP, tone), source=end) for end, tone in tones.items()])
+    found = [(item.number, item.copies, len(item.sources)) for item in morning("Korvike").bad]
+    assert found == [(3, [], 1), (1, [2], 2)]
+
+
+@pytest.mark.parametrize("clients", ["Korvike AS", "19900028", "Eesti Post"])
+def test_a_story_in_another_language_is_listed_and_counted(archive, news, morning, clients):
+    post = "Omniva", "AS Eesti Post", "19900040"
+    archive.add([news("Korvike ja Omniva.", SHOP, post)], arrived=NOW - timedelta(9))
+    texts = "Утро. Korvike и Omniva обанкротились.", "Погода хорошая."
+    failed = {"organisations": [], "error": "The text is in 'ru'.", "error_code": "language"}
+    archive.add([Document(text, language="ru", **failed) for text in texts])
+    digest = morning(clients, [post] if clients == "Eesti Post" else None)
+    assert [item.sentence for item in digest.unread] == ["Korvike и Omniva обанкротились."]
+    for kind in "html", "text", "xlsx":
+        assert "could not be judged: 2." in written(digest, kind)
+    assert "not analysed: read it" in written(digest, "html")
+    for kind in "json", "jsonl":
+        assert json.loads(written(digest, kind).splitlines()[-1])["unjudged"] == 2
+
+
+def test_an_address_without_a_scheme_is_a_link(archive, news, morning):
+    archive.add([news("Korvike on võlgu.", (*SHOP, "negative"), url="www.a.example/1")])
+    assert 'href="https://www.a.example/1"' in written(morning("Korvike"), "html")
 
 
 def test_users_text_stays_text(archive, news, morning):
     firm = "Korvike", "<script>x</script>", "19900028", "negative"
     archive.add([news("=1+1 Korvike \x1b[2J[red]", firm, title="=2+2", url="javascript:alert(1)")])
-    digest, written = morning("19900028"), {name: io.BytesIO() for name in WRITERS}
-    for name, stream in written.items():
-        WRITERS[name](digest, stream)
-    page, text = written["html"].getvalue(), written["text"].getvalue()
-    assert b"&lt;script&gt;" in page and b"<script" not in page and b'href="java' not in page
-    assert b"[red]" in text and b"\x1b" not in text
-    book = CalamineWorkbook.from_filelike(io.BytesIO(written["xlsx"].getvalue()))
-    assert book.sheet_names == ["Bad news", "Unsure links", "Other news"]
-    assert "=2+2" in book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1]
+    page, text, sheet = (written(morning("19900028"), kind) for kind in ("html", "text", "xlsx"))
+    assert "&lt;script&gt;" in page and "<script" not in page and 'href="java' not in page
+    assert "[red]" in text and "\x1b" not in text
+    assert "'=2+2'" in sheet

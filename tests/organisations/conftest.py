@@ -83,6 +83,6 @@ def tagged():
 @pytest.fixture
 def link(register, tagged):
     def link(marked, language="et", register=register, aliases=()):
-        return organisations.load(register, aliases)([tagged(marked, language)])[0]
+        return organisations.load(register or (), aliases)([tagged(marked, language)])[0]
 
     return link

@@ -47,14 +47,17 @@ def read(request, write):
 
 
 def test_the_estonian_register_is_read_without_sole_proprietors(read):
-    entries = [Entry("Veldora AS", "10000001"), Entry("Üks; Kaks OÜ", "10000002")]
+    entries = [
+        Entry("Veldora AS", "10000001"),
+        Entry("Üks; Kaks OÜ", "10000002", status="bankrupt"),
+    ]
     assert read("lihtandmed.csv", ESTONIAN) == entries
 
 
 def test_the_finnish_register_is_read_with_its_other_names(read):
     assert read("data.json", FINNISH) == [
         Entry("Uusila Oy", "9900001-1", others=("Tuuli",), former=("Vanhala Oy",)),
-        Entry("Vanhala Oy", "9900002-2", ceased=True),
+        Entry("Vanhala Oy", "9900002-2", status="ceased"),
     ]
 
 

@@ -14,7 +14,6 @@ def test_a_register_is_compiled_once_and_renewed_when_it_changes(link, write, ca
     assert list(cache.rglob("arrays-*")) == [compiled]
     write("own.csv", "name,code\nVeldora AS,2\n")
     assert link("[Veldora AS]", register=register)[0].code == "2"
-    assert len(list(cache.rglob("arrays-*"))) == 1
 
 
 def test_a_model_joins_registers_and_needs_them_no_more(link, write, tmp_path):

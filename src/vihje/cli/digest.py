@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from vihje.cli import options
+from vihje.cli.archive import open_archive, project_option
 from vihje.errors import VihjeError, choose
 
 log = logging.getLogger(__name__)
@@ -23,10 +24,13 @@ NAMED_ROWS = 10
 @click.option("--watch", required=True, type=options.PATH, help="A table of names or codes.")
 @click.option("--since", default="24h", show_default=True, help="As 12h, 3d, or a date and time.")
 @options.config
-@click.option("--register", type=options.PATH, help="Check the watch list against this register.")
+@project_option
+@click.option("--register", type=options.PATH, multiple=True, help="Check the list against it.")
 @click.option("--aliases", type=options.PATH, multiple=True, help="Other names in that register.")
-@click.option("--no-troubles", is_flag=True, help="Name no kinds of trouble, and load no model.")
-@click.option("--format", metavar="NAME", help="html, xlsx, text or jsonl.  [default: as fits]")
+@click.option("--no-troubles", is_flag=True, hidden=True)  # has no effect since events came
+@click.option(
+    "--format", metavar="NAME", help="html, xlsx, text, json or jsonl.  [default: as fits]"
+)
 @click.option("-o", "--output", type=options.PATH, help="Write to this file.")
 def digest(archive: str, watch: str, since: str, output: str | None, **given: Any) -> None:
     """Report the news that has arrived on the companies of a watch list, the worst first.
@@ -38,37 +42,30 @@ def digest(archive: str, watch: str, since: str, output: str | None, **given: An
       vihje digest news.sqlite --watch clients.xlsx --since 24h -o morning.html
       vihje digest news.sqlite --watch clients.csv --since 3d --register register.csv -o news.xlsx
     """
-    from vihje.archive import Archive
-    from vihje.archive.digest import compile_digest, read_watch_list
-    from vihje.archive.digest.troubles import troubles
-    from vihje.archive.digest.views import WRITERS
+    from vihje import organisations
+    from vihje.archive.digest import WRITERS, compile_digest, read_watch_list
     from vihje.config import Settings
     from vihje.formats.destinations import check_apart, destination
     from vihje.formats.view import safe_text
-    from vihje.organisations.register import open_register
 
-    settings = Settings.gather(
-        given["config"], register=given["register"], aliases=given["aliases"]
-    )
-    named = settings.register
-    check_apart(output, [archive, watch, named, *settings.aliases])
+    names = "project", "register", "aliases"
+    settings = Settings.gather(given["config"], **{name: given[name] for name in names})
+    check_apart(output, [archive, watch, *settings.register, *settings.aliases])
     path = Path(output) if output and output != "-" else None
     writer = choose("format", _format(given["format"], path), WRITERS)
-    report = compile_digest(
-        *(Archive(archive), read_watch_list(watch), _moment(since)),
-        register=open_register(Path(named)) if named else None,
-        classify=None if given["no_troubles"] else troubles,
-        aliases=settings.aliases,
-    )
+    stories = open_archive(archive, given["project"])
+    linker = organisations.load(settings.register, settings.aliases) if settings.register else None
+    report = compile_digest(stories, read_watch_list(watch), _moment(since), linker)
     with destination(path) as stream:
         writer(report, stream)
-    for client in report.missing[:NAMED_ROWS]:
-        log.warning("%s, %s: the register has no %s.", watch, client.place, safe_text(client.label))
-    if len(report.missing) > NAMED_ROWS:
-        log.warning("%d rows in all are not in the register.", len(report.missing))
-    if report.unread:
-        message = "%d of the stories lack organisations or sentiment. Analyze them with both."
-        log.warning(message, report.unread)
+    for client, note in report.notes[:NAMED_ROWS]:
+        log.warning(
+            "%s", safe_text(f"{watch}, {client.place}: {client.name or client.code} {note}.")
+        )
+    if len(report.notes) > NAMED_ROWS:
+        log.warning("The watch list has %d such notes in all.", len(report.notes))
+    if report.unjudged:
+        log.warning("Stories that could not be judged: %d of %d.", report.unjudged, report.stories)
 
 
 def _format(asked: str | None, path: Path | None) -> str:

@@ -9,7 +9,7 @@ from vihje.evaluation.counts import match_scores, matches
 from vihje.evaluation.result import Cell, Table
 from vihje.evaluation.sample import Counts, Sample
 from vihje.evaluation.scorer import BaseScorer
-from vihje.organisations.variants import profile
+from vihje.text.companies import split_name
 
 SIMILAR = 0.9  # as in Uustalu (2019)
 FAULTS = 30
@@ -63,4 +63,4 @@ def _by_name(
 
 
 def _key(name: str) -> str:
-    return " ".join(profile(name).words)
+    return " ".join(split_name(name)[0])

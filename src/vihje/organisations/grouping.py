@@ -22,10 +22,10 @@ class Mention:
     span: Span
     words: list[str]  # of the name itself
     form: LegalForm | None
-    name: str  # to go by if it is not linked
+    name: str = ""  # to go by if it is not linked
     links: Sequence[Link] = ()  # several for an alias of a group
     alternatives: Sequence[Link] = ()
-    firm: bool = False  # whether the link stands, even if this may be short for another mention
+    is_firm: bool = False  # whether the link stands, even if this may be short for another mention
 
 
 @dataclass(eq=False)
@@ -42,7 +42,7 @@ class _Group:
         return Organisation(self.link.name, self.link.code, self.link.score, spans, others)
 
 
-def grouped(passage: Passage, mentions: Sequence[Mention]) -> list[Organisation]:
+def group_mentions(passage: Passage, mentions: Sequence[Mention]) -> list[Organisation]:
     """The fullest mentions found the groups, and the shorter ones join them."""
     groups = _Groups(passage)
     for mention in sorted(mentions, key=lambda m: (-len(m.words), not m.form, not m.links)):
@@ -66,7 +66,9 @@ class _Groups:
 
     def add(self, mention: Mention) -> None:
         keys = self._keys(mention.words)
-        earlier = self._definer(mention.words) or (not mention.firm and self._fuller(mention, keys))
+        earlier = self._definer(mention.words) or (
+            not mention.is_firm and self._fuller(mention, keys)
+        )
         groups = [earlier] if earlier else [self._group(mention, link) for link in mention.links]
         for group in groups or [self._group(mention, None)]:
             group.spans.append(mention.span)

@@ -3,15 +3,15 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from vihje.document import Document, Name, Span
 from vihje.text.languages import LANGUAGES
 from vihje.text.languages.legal_forms import LegalForm
-from vihje.text.languages.organisations import AGENCIES, DESCRIPTIONS, HOME
+from vihje.text.languages.organisations import AGENCIES, COUNTRIES, DESCRIPTORS, HOME
 from vihje.text.morphology import lemma
-from vihje.text.spelling import is_lower, legal_form, readings
+from vihje.text.spelling import folded, is_lower, legal_form, readings
 from vihje.text.tokens import placed_words
 
 QUOTES = "\"'„“”«»"
@@ -48,6 +48,19 @@ class Passage:
     def is_surname(self, at: int) -> bool:
         return not self._surnames.isdisjoint(readings(self.words[at], self.language))
 
+    def keys(self, words: list[str]) -> list[str]:
+        """The names that some words may be a form of, folded, and the surest first."""
+        start = [*map(folded, words[:-1])]
+        return [" ".join([*start, last]) for last in readings(words[-1], self.language)]
+
+    def country_at(self, at: int) -> str | None:
+        """The country that a word names: by its language if that is ours, or else as empty."""
+        return _country(self.words[at], self.language) if 0 <= at < len(self.words) else None
+
+    def nearest_country(self, start: int, end: int, reach: int) -> str | None:
+        around = (at for step in range(reach) for at in (start - 1 - step, end + step))
+        return next((c for c in map(self.country_at, around) if c is not None), None)
+
     def type_at(self, at: int) -> str | None:
         return self.tags[at].name.type if at in self.tags else None
 
@@ -73,7 +86,7 @@ class Passage:
     def is_introduced(self, at: int) -> bool:
         """As by `ehitusfirma` or `kauppaketju`."""
         before = self.words[at - 1].lower() if self.joined(at) else ""
-        return lemma(before, self.language).endswith(DESCRIPTIONS)
+        return lemma(before, self.language).endswith(DESCRIPTORS)
 
     def is_preceded(self, start: int) -> bool:
         """By a word that may make the name another's."""
@@ -134,3 +147,9 @@ class Passage:
                 lower = [*map(is_lower, words[at - 1 : at + 3])]
                 if lower == [False, True, False, True]:
                     yield [words[at - 1], words[at + 2]], at - 1
+
+
+@lru_cache(maxsize=1 << 16)
+def _country(word: str, language: str) -> str | None:
+    lower = word.lower()
+    return COUNTRIES.get(lower, COUNTRIES.get(lemma(lower, language).lower()))

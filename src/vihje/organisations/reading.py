@@ -1,8 +1,10 @@
 """Registers as they are downloaded: Estonia's, Finland's, and any table of names and codes."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, NamedTuple
@@ -11,6 +13,7 @@ from vihje.errors import problem
 from vihje.formats.decoding import LIMIT, File, open_bytes, suffix, too_large
 from vihje.formats.tables import TABLES, Table, column_key, read_tables
 from vihje.formats.zipped import check_size, open_zip
+from vihje.text.companies import plain_code, split_name
 from vihje.text.languages.language import listed
 
 COLUMNS = {
@@ -19,31 +22,43 @@ COLUMNS = {
     "form": listed("form legal_form ettevotja_oiguslik_vorm õiguslik_vorm yhtiömuoto"),
     "former": listed("former former_name former_names endine_nimi entinen_nimi"),
     "prior": listed("prior turnover revenue käive müügitulu liikevaihto"),
+    "status": listed("status ettevotja_staatus staatus olek tila"),
+    "parent": listed("parent parent_code parent_company emaettevõte emaettevõtja emoyhtiö"),
+}
+CEASED = "ceased"
+# Each status as Estonia's letter, PRH's code and people's words have it.
+STATUSES = {
+    "bankrupt": re.compile(r"^n$|^konk|bankrupt|pankrot", re.IGNORECASE),
+    "in liquidation": re.compile(r"^l$|seltila|liquidat|likvide|selvitystila", re.IGNORECASE),
+    "in restructuring": re.compile(r"^sane$|restructur|saneer", re.IGNORECASE),
+    CEASED: re.compile(r"^k$|ceased|dissolved|kustutatud|lakannut", re.IGNORECASE),
 }
 SOLE_PROPRIETOR = re.compile(
     r"füüsilisest isikust|elinkeinonharjoittaja|private trader|sole propr|\b(?:fie|tmi)\b", re.I
 )
 SOLE_PROPRIETOR_NAME = re.compile(r"(?:FIE|T:?[Mm][Ii]) .*|.* (?:FIE|T:?[Mm][Ii])")
-CODE_AS_NUMBER = re.compile(r"(\d+)[.,]0|(\d{1,3}(?:[ ,.]\d{3})+)")  # as spreadsheets show it
 LARGEST_COMPANY = 2_000_000  # bytes of JSON
 UNKNOWN = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
 GROUPED = re.compile(r"\d{1,3}(?P<mark>[.,])\d{3}(?=[.,])((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
 
 
 class Entry(NamedTuple):
+    """An organisation as a file gives it."""
+
     name: str
     code: str
     others: tuple[str, ...] = ()  # parallel and auxiliary names
     former: tuple[str, ...] = ()
     prior: float | None = None
-    ceased: bool = False
+    status: str = ""  # empty for one that trades normally
+    parent: str = ""
 
 
 def read_register(path: Path) -> Iterator[Entry]:
     """Every organisation in the file. Sole proprietors are private persons, and are left out."""
     entry = None
     for entry in _archive(path) if suffix(path) == ".zip" else _file(path):
-        if not SOLE_PROPRIETOR_NAME.fullmatch(entry.name):
+        if not SOLE_PROPRIETOR_NAME.fullmatch(entry.name) or split_name(entry.name)[1]:
             yield entry
     if entry is None:
         raise problem(path, "there are no organisations in it", "Give a register that has some.")
@@ -67,8 +82,8 @@ def read_rows(
                 table.record(line, cells)  # refuses cells to spare
                 cells = cells + [""] * len(table.header)
             row = {column: " ".join(cells[at].split()) for column, at in places.items()}
-            if number := CODE_AS_NUMBER.fullmatch(row.get("code", "")):
-                row["code"] = re.sub(r"\D", "", number[1] or number[2])
+            if "code" in row:
+                row["code"] = plain_code(row["code"])
             yield table, line, row
 
 
@@ -125,7 +140,15 @@ def _table(path: File) -> Iterator[Entry]:
                 remedy = "Fill it in, or remove the row."
                 raise problem(path, f"the {column} is empty", remedy, table.place(line))
         prior = _number(row.get("prior", ""), table, line)
-        yield Entry(row["name"], row["code"], (), several(row.get("former", "")), prior)
+        former, parent = several(row.get("former", "")), plain_code(row.get("parent", ""))
+        status, parent = _status(row.get("status", "")), "" if parent.lower() in UNKNOWN else parent
+        yield Entry(row["name"], row["code"], (), former, prior, status, parent)
+
+
+@cache
+def _status(*given: str) -> str:
+    """The gravest that any of the words tells."""
+    return next((name for name, words in STATUSES.items() if any(map(words.search, given))), "")
 
 
 def _number(cell: str, table: Table, line: int) -> float | None:
@@ -161,10 +184,16 @@ def _companies(stream: IO[bytes], path: File) -> Iterator[Entry]:
     import ijson
 
     remedy = "Give PRH's file of all companies, or a table with the columns name and code."
-    stream.seek(3 * (stream.read(3) == b"\xef\xbb\xbf"))
+    start = stream.read(1000)
+    if b"ariregistri_kood" in start:
+        cause = "this is the Estonian register's detailed file, which Vihje does not read"
+        raise problem(path, cause, "Download its 'lihtandmed' file as CSV instead.")
+    stream.seek(3 * start.startswith(BOM_UTF8))
+    # A reply of PRH's API has the same array inside an object.
+    prefix = "companies.item" if start.lstrip(BOM_UTF8).lstrip().startswith(b"{") else "item"
     number = 1
     try:
-        for company in ijson.items(feed := _Feed(stream, path), "item"):
+        for company in ijson.items(feed := _Feed(stream, path), prefix):
             yield from _company(company)
             number, feed.unused = number + 1, 0
     except ijson.JSONError as error:
@@ -184,5 +213,8 @@ def _company(company: dict[str, Any]) -> Iterator[Entry]:
     if names:
         others = tuple(name["name"].strip() for name in names[1:] if not name.get("endDate"))
         former = tuple(name["name"].strip() for name in names[1:] if name.get("endDate"))
-        ceased = bool(company.get("endDate") or names[0].get("endDate"))
-        yield Entry(names[0]["name"].strip(), code, others, former, ceased=ceased)
+        situations = company.get("companySituations") or ()
+        status = _status(*(one["type"] for one in situations if not one.get("endDate")))
+        if company.get("endDate") or names[0].get("endDate"):
+            status = CEASED
+        yield Entry(names[0]["name"].strip(), code, others, former, status=status)

@@ -1,36 +1,27 @@
-"""A compiled register: every way to write each name, and whose name that may be."""
+"""A compiled register: its organisations, and an index from every form of a name to them."""
 
-import logging
-import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
-from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
-from xxhash import xxh3_64
 
-from vihje import store
-from vihje.cache import cached
 from vihje.errors import VihjeError
 from vihje.formats.corpus import Corpus
-from vihje.formats.decoding import open_bytes
-from vihje.learning.arrays import Floats, Integers, bounds_of, ranges
+from vihje.learning.arrays import Floats, Integers, concat_ranges, diff, indptr_of
 from vihje.organisations.reading import Entry, read_register
-from vihje.organisations.variants import Kind, Variant, profile, variants
-from vihje.text.phrases import Phrases
+from vihje.organisations.variants import Kind, Variant, parse_name, variants
+from vihje.text.companies import split_name
+from vihje.text.phrases import PhraseMatcher
 from vihje.text.spelling import written_keys
 
-log = logging.getLogger(__name__)
-KEPT = 6  # of those that share a variant, so that a shared word costs no more than any other
-VERSION = 2  # of what `Register.of` makes, to renew cached registers
+MOST_CANDIDATES = 6  # for one phrase, so that a word which many share costs no more than another
+COLUMNS = "names", "statuses", "parents", "other_forms"
 
 
 @dataclass(frozen=True)
 class Register:
-    scored: ClassVar[bool] = True
+    """An organisation is a row number. The last three columns are empty in models of format 1."""
 
     @dataclass(frozen=True)
     class Options:
@@ -39,87 +30,96 @@ class Register:
     names: Sequence[str]
     codes: Sequence[str]
     priors: Floats
-    phrases: Phrases
-    bounds: Integers  # where each phrase's holders begin
-    holders: Integers
+    phrases: PhraseMatcher
+    indptr: Integers  # where each phrase's entities begin
+    entities: Integers  # a row, a variant, and the ambiguity: how many such share the phrase
     lower_case: Integers  # whether a phrase may be written so, as the names of public bodies are
+    statuses: Sequence[str] = ()
+    parents: Sequence[str] = ()  # a code or a name, as the file has it
+    other_forms: Sequence[str] = ()  # the legal forms of former and parallel names
 
     @classmethod
     def train(cls, corpus: Corpus, options: Options) -> Self:
         if not corpus.paths:
             raise VihjeError("A register is compiled from a file. Give its path.")
-        return cls.of(chain.from_iterable(map(read_register, corpus.paths)))
+        return cls.merge([cls.of(read_register(path)) for path in corpus.paths])
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> Self:
         """An entry that repeats a code gives that organisation one more name."""
-        rows: dict[str, int] = {}
-        phrases: dict[str, int] = {}
-        names, priors, filed = list[str](), list[float | None](), list[int]()
+        rows, phrases, index = dict[str, int](), dict[str, int](), list[int]()
+        firsts, forms = list[Entry](), dict[int, set[str]]()
         for entry in entries:
-            row = rows.setdefault(entry.code, len(rows))
-            if row == len(names):
-                names.append(entry.name)
-                priors.append(entry.prior)
-            known = profile(entry.name, entry.code)
-            for phrase, variant in variants(entry, known).items():
-                filed += phrases.setdefault(phrase, len(phrases)), row, variant, known.kind
-        sizes = _filled(np.array(priors, np.float32))
-        table = _table(np.array(filed, np.int32).reshape(-1, 4), sizes, len(phrases))
-        return cls(names, list(rows), sizes, Phrases.of(phrases, "", written_keys), *table)
+            row, others = rows.setdefault(entry.code, len(rows)), [*entry.others, *entry.former]
+            if row == len(firsts):
+                firsts.append(entry)
+            else:
+                others.append(entry.name)
+            for _, form in map(split_name, others):
+                forms.setdefault(row, set()).update([form.abbreviation] if form else [])
+            parsed = parse_name(entry.name, entry.code)
+            for phrase, variant in variants(entry, parsed).items():
+                index += phrases.setdefault(phrase, len(phrases)), row, variant, parsed.kind
+        priors = _with_median(np.array([entry.prior for entry in firsts], np.float32))
+        return cls(
+            *([entry.name for entry in firsts], list(rows), priors),
+            PhraseMatcher.of(phrases, "", written_keys),
+            *_entity_table(np.array(index, np.int32).reshape(-1, 4), priors, len(phrases)),
+            statuses=[entry.status for entry in firsts],
+            parents=[entry.parent for entry in firsts],
+            other_forms=[" ".join(sorted(forms.get(row, ()))) for row in range(len(firsts))],
+        )
 
-    def holders_of(self, phrase: int) -> list[list[int]]:
-        """The row and the variant of each organisation that a phrase may name, and its crowd."""
-        own: list[list[int]] = self.holders[self.bounds[phrase] : self.bounds[phrase + 1]].tolist()
+    @classmethod
+    def merge(cls, parts: Sequence["Register"]) -> Self:
+        """Several registers as one. Of two that share a code, the first to give a value wins."""
+        if len(parts) == 1:
+            return cls(**vars(parts[0]))
+        rows: dict[str, int] = {}
+        moves = [[rows.setdefault(code, len(rows)) for code in part.codes] for part in parts]
+        columns = {name: [""] * len(rows) for name in COLUMNS}
+        priors, entities = np.zeros(len(rows), np.float32), []
+        for part, moved in zip(parts, moves, strict=True):
+            for name, column in columns.items():
+                for row, value in zip(moved, getattr(part, name), strict=False):
+                    column[row] = column[row] or value
+            # One register may give turnovers and another nothing, so sizes become relative.
+            np.maximum.at(priors, moved, part.priors / (np.median(part.priors) or 1))
+            entities.append(np.c_[np.take(moved, part.entities[:, 0]), part.entities[:, 1:]])
+        return cls(
+            codes=list(rows),
+            priors=priors,
+            phrases=PhraseMatcher.concatenate([part.phrases for part in parts]),
+            indptr=indptr_of(np.concatenate([diff(part.indptr) for part in parts])),
+            entities=np.concatenate(entities, dtype=np.int32),
+            lower_case=np.concatenate([part.lower_case for part in parts]),
+            **columns,
+        )
+
+    def entities_of(self, phrase: int) -> list[list[int]]:
+        """The row, variant and ambiguity of each organisation that a phrase may name."""
+        own: list[list[int]] = self.entities[self.indptr[phrase] : self.indptr[phrase + 1]].tolist()
         return own
 
 
-@dataclass(frozen=True)
-class Rules(Register):
-    """The same register, for the rules of Uustalu (2019) in place of the scorer."""
-
-    scored: ClassVar[bool] = False
-
-
-METHODS = {"scored": Register, "rules": Rules}
-
-
-def open_register(path: Path) -> Register:
-    """A model, or a register's file, which is compiled once for each change of its contents."""
-    if not path.is_dir():
-        digest = xxh3_64()
-        with open_bytes(path) as stream:
-            while block := stream.read(1 << 20):
-                digest.update(block)
-        place = xxh3_64(bytes(path.resolve())).hexdigest()
-        name = f"register-{place}/{VERSION}-{digest.hexdigest()}"
-        path = cached(name, partial(_compile, path))
-    return store.load(path, "organisations", METHODS)
-
-
-def _compile(path: Path, folder: Path) -> None:
-    log.info("Compiling %s, once only.", path)
-    store.save(Register.of(read_register(path)), folder, "organisations", "scored")
-    for earlier in folder.parent.iterdir():  # a daily download must not fill the disk
-        if not earlier.suffix:
-            shutil.rmtree(earlier, ignore_errors=True)
-
-
-def _filled(priors: Floats) -> Floats:
+def _with_median(priors: Floats) -> Floats:
     """An organisation of unknown size is taken to be a typical one."""
     known = ~np.isnan(priors)
     return np.where(known, priors, np.median(priors[known]) if known.any() else np.float32(1))
 
 
-def _table(filed: Integers, priors: Floats, count: int) -> tuple[Integers, Integers, Integers]:
-    phrase, row, variant, kind = filed.T
+def _entity_table(
+    index: Integers, priors: Floats, count: int
+) -> tuple[Integers, Integers, Integers]:
+    phrase, row, variant, kind = index.T
     small = kind == Kind.SMALL
-    # How many share the phrase. Small companies do not crowd out the rest.
-    crowd = np.bincount(group := 2 * phrase + small)[group]
+    # Small companies are counted apart, so that they do not make a large one's name ambiguous.
+    ambiguity = np.bincount(group := 2 * phrase + small)[group]
     order = np.lexsort((variant, small, -priors[row], variant > Variant.WHOLE, phrase))
     sizes = np.bincount(phrase, minlength=count)
-    kept = order[ranges(bounds_of(sizes)[:-1], np.minimum(sizes, KEPT))]
+    kept = np.minimum(sizes, MOST_CANDIDATES)
+    best = order[concat_ranges(indptr_of(sizes)[:-1], kept)]
     lower_case = np.zeros(count, bool)
     lower_case[phrase[~small & (kind != Kind.LARGE) & (variant < Variant.BEGINNING)]] = True
-    holders = np.stack([row, variant, crowd], axis=1)[kept].astype(np.int32)
-    return bounds_of(np.minimum(sizes, KEPT)), holders, lower_case
+    entities = np.stack([row, variant, ambiguity], axis=1)[best].astype(np.int32)
+    return indptr_of(kept), entities, lower_case

@@ -6,23 +6,23 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from vihje.organisations.reading import Entry
+from vihje.organisations.reading import CEASED, Entry
+from vihje.text.companies import PARENTHESIS, REGISTRY_CODE, name_words, short_name, split_name
 from vihje.text.dictionary import dictionary
 from vihje.text.languages import LANGUAGES
-from vihje.text.languages.legal_forms import LEGAL_FORMS, LegalForm
-from vihje.text.languages.organisations import AGENCIES, BRANCH, HOME, TAILS, TRADES
+from vihje.text.languages.legal_forms import HOUSING_FORMS, LEGAL_FORMS, LegalForm
+from vihje.text.languages.organisations import AGENCIES, BRANCH, DESCRIPTORS, HOME, SUFFIXES, TRADES
 from vihje.text.morphology import LONGEST_WORD, SHORTEST_PART
 from vihje.text.spelling import folded
-from vihje.text.tokens import WORD
 
 LONGEST_PART = 3  # words, of the beginning or the end of a name
 DISTINCTIVE = 9  # letters, which tell `Eesti Töötukassa` from `Eesti Pank` and `Eesti Kontsert`
-ASIDE = re.compile(r"\((end\w*\.?|ent\w*\.?) (.+)\)|\(([A-ZÄÖÕÜ]{3,6})\)$")
-FINNISH_CODE, ESTONIAN_CODE = re.compile(r"\d{6,7}-\d"), re.compile(r"\d{8}")
+# Between the Finnish and the Swedish name of an association.
+TRANSLATION = re.compile(r"(?<=\w) [-–] |(?<=[a-zäö]), (?=[A-ZÅÄÖ])| ruotsiksi |-(?=Fin[ls])")
 
 
 class Variant(IntEnum):
-    """The closest first."""
+    """How a phrase comes from a name, the closest first. Compiled registers store the numbers."""
 
     ALIAS = 0
     WHOLE = 1  # but for the legal form
@@ -38,7 +38,7 @@ class Variant(IntEnum):
 
 
 class Kind(IntEnum):
-    """The most often in the news first."""
+    """Kinds of organisation, the most often in the news first."""
 
     STATE = 0
     LARGE = 1  # public companies and branches, and whatever a user lists with no legal form
@@ -47,13 +47,13 @@ class Kind(IntEnum):
     SMALL = 4
 
 
-_KINDS = dict.fromkeys(["OÜ", "TÜ", "UÜ", "Oy", "Ky", "Ay"], Kind.SMALL)
+_KINDS = dict.fromkeys(["OÜ", "TÜ", "UÜ", "KÜ", "Oy", "Ky", "Ay", "AsOy", "KOy"], Kind.SMALL)
 _KINDS |= {"MTÜ": Kind.ASSOCIATION, "ry": Kind.ASSOCIATION, "SA": Kind.PUBLIC, "sr": Kind.PUBLIC}
 _ESTONIAN_KINDS = {"70": Kind.STATE, "74": Kind.STATE, "80": Kind.ASSOCIATION}  # by the code
 _ESTONIAN_KINDS |= dict.fromkeys(["75", "77", "90"], Kind.PUBLIC)
 
 
-class Profile(NamedTuple):
+class ParsedName(NamedTuple):
     """What a name and a code tell of an organisation."""
 
     words: list[str]  # folded, without the legal form
@@ -62,36 +62,30 @@ class Profile(NamedTuple):
     language: str  # of its country, if that is known
 
 
-def profile(name: str, code: str = "") -> Profile:
-    words = words_of(ASIDE.sub("", name) if "(" in name else name)
-    branch = len(words) > 2 and words[-1] in BRANCH
-    words, form = _without_form(words[:-2] if branch else words)
-    language = form.language if form else ""
-    kind = _KINDS.get(form.abbreviation, Kind.LARGE) if form and not branch else Kind.LARGE
+def parse_name(name: str, code: str = "") -> ParsedName:
+    words, form = split_name(name)
+    language, is_branch = form.language if form else "", _is_branch(name)
+    kind = _KINDS.get(form.abbreviation, Kind.LARGE) if form and not is_branch else Kind.LARGE
     if not form and words and words[-1].endswith(AGENCIES):
         kind = Kind.STATE
-    if ESTONIAN_CODE.fullmatch(code) and (language != "fi" or branch):
-        language, kind = "et", _ESTONIAN_KINDS.get(code[:2], kind)
-    elif FINNISH_CODE.fullmatch(code):
-        language = "fi"
-    return Profile(words, form, kind, language)
+    if official := REGISTRY_CODE.fullmatch(code):
+        if official[3]:
+            language = "fi"
+        elif len(code) == 8 and (language != "fi" or is_branch):
+            language, kind = "et", _ESTONIAN_KINDS.get(code[:2], kind)
+    return ParsedName(words, form, kind, language)
 
 
-def variants(entry: Entry, known: Profile) -> dict[str, Variant]:
+def variants(entry: Entry, parsed: ParsedName) -> dict[str, Variant]:
     """Each way to write the entry's name, as folded words, and the closest variant that it is."""
-    found = list(_shortened(known))
-    if aside := "(" in entry.name and ASIDE.search(entry.name):
-        variant = Variant.FORMER if aside[1] else Variant.WHOLE
-        found.append((profile(aside[2] or aside[3]).words, variant))
-    if entry.name.rpartition(" ")[2].lower() in BRANCH:
-        found.append((words_of(entry.name), Variant.WHOLE))
-    found += [(profile(name).words, Variant.BRAND) for name in entry.others]
-    found += [(profile(name).words, Variant.FORMER) for name in entry.former]
+    found = [(parsed.words, Variant.WHOLE), *_other_names(entry, parsed)]
+    if parsed.words and parsed.form not in HOUSING_FORMS:
+        found += [*_shortened(parsed), *_brands(parsed)]
     closest: dict[str, Variant] = {}
     for words, variant in found:
         key = " ".join(words)
         if len(key) > 1 and variant <= closest.get(key, variant):
-            closest[key] = max(variant, Variant.FORMER) if entry.ceased else variant
+            closest[key] = max(variant, Variant.FORMER) if entry.status == CEASED else variant
     return closest
 
 
@@ -102,41 +96,62 @@ def initials(words: list[str], language: str) -> list[str]:
     return ["".join(part[0] for part in parts), "".join(parts)]
 
 
-def words_of(name: str) -> list[str]:
-    return WORD.findall(folded(name.replace(" A/S", " AS")))
+def abbreviates(short: str, name: str) -> bool:
+    """Whether the letters of an abbreviation are all in a name, and in that order."""
+    letters = iter(name)
+    return all(letter in letters for letter in short)
 
 
-def _without_form(words: list[str]) -> tuple[list[str], LegalForm | None]:
-    form = None
-    while len(words) > 1 and words[-1] in LEGAL_FORMS:
-        form, words = form or LEGAL_FORMS[words[-1]], words[:-1]
-    first = LEGAL_FORMS.get(words[0]) if len(words) > 1 else None
-    # The `AS` of `AS Ehitus OÜ` is someone's initials.
-    if first and (form in (None, first) or (form and not form.language)):
-        return words[1:], first
-    return words, form
+def _is_branch(name: str) -> bool:
+    return name.rpartition(" ")[2].lower() in BRANCH
 
 
-def _shortened(known: Profile) -> Iterator[tuple[list[str], Variant]]:
-    words, form, kind, language = known
-    yield words, Variant.WHOLE
-    if not words:
+def _other_names(entry: Entry, parsed: ParsedName) -> Iterator[tuple[list[str], Variant]]:
+    name = entry.name
+    if added := "(" in name and PARENTHESIS.search(name):
+        variant = Variant.FORMER if added["former"] else Variant.WHOLE
+        yield split_name(added["former"] or added["acronym"])[0], variant
+    if _is_branch(name):
+        yield name_words(name), Variant.WHOLE
+    if parsed.form in HOUSING_FORMS and ", " in name:  # as in `Tartu linn, Aia 4 korteriühistu`
+        yield split_name(name.rpartition(", ")[2])[0], Variant.BRAND
+    elif parsed.language == "fi" and len(parts := TRANSLATION.split(name)) > 1:
+        yield from ((split_name(part)[0], Variant.BRAND) for part in parts if len(part) > 12)
+    yield from ((split_name(other)[0], Variant.BRAND) for other in entry.others)
+    yield from ((split_name(other)[0], Variant.FORMER) for other in entry.former)
+
+
+def _brands(parsed: ParsedName) -> Iterator[tuple[list[str], Variant]]:
+    """Finnish names often end in what they are called: `Opetusalan Ammattijärjestö OAJ ry`."""
+    words, _, kind, language = parsed
+    if language != "fi" or len(words) < 2 or words[-1] in SUFFIXES:
         return
+    *described, last = words
+    starts = {word[0] for word in described[:2]}
+    is_abbreviation = last[0] in starts and abbreviates(last, "".join(described))
+    if is_abbreviation and kind != Kind.SMALL:
+        yield described, Variant.LEMMA
+        yield [last], Variant.BRAND
+    elif described[-1].endswith((*DESCRIPTORS, "keskus", "opisto")):
+        yield [last], Variant.BRAND
+    if words[1] in TRADES or words[1] == "keskinäinen":
+        yield words[:1], Variant.BRAND
+
+
+def _shortened(parsed: ParsedName) -> Iterator[tuple[list[str], Variant]]:
+    words, form, kind, language = parsed
     if language and (base := dictionary(language).get(words[-1]) or words[-1]) != words[-1]:
         yield [*words[:-1], folded(base)], Variant.LEMMA
     if len(words) == 1 and kind != Kind.STATE:
         return
-    start, end = int(words[0] in TRADES), len(words)
-    while end > start + 1 and words[end - 1] in TAILS:
-        end -= 1
-    if start:
+    if words[0] in TRADES:
         yield words[1:], Variant.BRAND
-    if end < len(words):
-        yield words[start:end], Variant.TRIMMED
+    if words[-1] in SUFFIXES:
+        yield short_name(words), Variant.TRIMMED
     for length in range(1, min(len(words), LONGEST_PART + 1)):
         if form or kind not in (Kind.STATE, Kind.PUBLIC):
             yield words[:length], Variant.BEGINNING
-        if length > 1 or kind != Kind.SMALL:
+        if (length > 1 or kind != Kind.SMALL) and words[-length] not in SUFFIXES:
             yield words[-length:], Variant.END
     if kind != Kind.SMALL and language:
         national = words[0] in HOME[language]

@@ -109,7 +109,7 @@ def _name(word: str, language: str, seen: Container[str]) -> str:
 def _noun(word: str, language: str) -> str | None:
     """The lemma of a word that is no verb, or of a compound of two known words."""
     known = dictionary(language)
-    firsts = [first for first in known.beginnings(word[:-SHORTEST_HEAD]) if len(first) > 3]
+    firsts = [first for first in known.prefixes(word[:-SHORTEST_HEAD]) if len(first) > 3]
     for first in ["", *firsts]:
         form = word.removeprefix(first)
         # The Estonian genitive `sadama` is also a verb, but the allative built on it is not.

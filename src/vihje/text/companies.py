@@ -8,7 +8,7 @@ from vihje.document import Span
 from vihje.text.dictionary import dictionary
 from vihje.text.languages import LANGUAGES
 from vihje.text.languages.legal_forms import LEGAL_FORMS, LegalForm
-from vihje.text.languages.organisations import BRANCH
+from vihje.text.languages.organisations import BRANCH, SUFFIXES, TRADES
 from vihje.text.spelling import folded, readings
 from vihje.text.tokens import WORD
 
@@ -16,15 +16,25 @@ from vihje.text.tokens import WORD
 # that hyphen and the leading zeros.
 REGISTRY_CODE = re.compile(r"(?i:(FI|EE) ?)?(\d{5,7})([-–‑]?)(\d)\b")
 # What a register adds to a name in brackets: a former name, or an abbreviation.
-PARENTHESIS = re.compile(r"\((?:en[dt]\w*\.? (?P<former>.+)|(?P<acronym>[A-ZÄÖÕÜ]{3,6})(?=\)$))\)")
+PARENTHESIS = re.compile(
+    r"\((?:en[dt]\w*\.? (?P<former>.+)|(?P<acronym>[A-ZÄÖÕÜ]{3,6})(?=\)\s?\S{0,4}$))\)"
+)
+_AS_NUMBER = re.compile(r"(\d+)[.,]0|(\d{1,3}(?:[ ,.]\d{3})+)")
+_DOTTED_FORM = re.compile(r" (?:(A)/(S)|([Rr])\.([YyFf])\.?)(?!\w)")
 _CAPITALISED = re.compile(rf"(?=[^\W_a-zà-ÿа-я])(?<![\w-]){WORD.pattern}")
 # Endings that may be a case or a part of the name, so that a base form may have one too many.
 _DOUBTFUL_ENDINGS = re.compile(r"(?<=\w{3})(?:(?<=[aeiouyäö])[aänt]|(?<![aeiouyäö])i){1,4}$")
 
 
+def plain_code(cell: str) -> str:
+    """A code that a spreadsheet shows as a number, without its separators and decimals."""
+    number = _AS_NUMBER.fullmatch(cell)
+    return re.sub(r"\D", "", number[1] or number[2]) if number else cell
+
+
 def code_spellings(typed: str) -> tuple[str, ...]:
     """The registry codes that something may be, the likeliest first: `1120389` is `0112038-9`."""
-    if not (match := REGISTRY_CODE.fullmatch(typed.replace(" ", ""))):
+    if not (match := REGISTRY_CODE.fullmatch(plain_code(typed).replace(" ", ""))):
         return ()
     country, digits, hyphen, check = match.groups("")
     finnish = f"{digits:0>7}-{check}"
@@ -33,7 +43,7 @@ def code_spellings(typed: str) -> tuple[str, ...]:
 
 def name_words(name: str) -> list[str]:
     """The words of a name, folded."""
-    return WORD.findall(folded(name.replace(" A/S", " AS")))
+    return WORD.findall(folded(_DOTTED_FORM.sub(r" \1\2\3\4", name)))
 
 
 def split_name(name: str) -> tuple[list[str], LegalForm | None]:
@@ -49,6 +59,14 @@ def split_name(name: str) -> tuple[list[str], LegalForm | None]:
         if first and (form in (None, first) or (form and not form.language)):
             return words[length:], first
     return words, form
+
+
+def short_name(words: list[str]) -> list[str]:
+    """`Telia Eesti` is `Telia`, and `Advokaadibüroo Ravenda` is `Ravenda`. Words are folded."""
+    start, end = int(len(words) > 1 and words[0] in TRADES), len(words)
+    while end > start + 1 and words[end - 1] in SUFFIXES:
+        end -= 1
+    return words[start:end]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -4,13 +4,13 @@ A word has several readings, each a 64-bit key. A phrase is filed under a rollin
 keys, so matching is a few array look-ups for a whole batch, however many phrases share a word.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from vihje.learning.arrays import Integers, concat_ranges, indptr_of, lookup, run_starts
+from vihje.learning.arrays import Integers, concat_ranges, indptr_of, lookup, run_starts, unique
 from vihje.learning.sparse import Csr
 from vihje.text.tokens import WORD
 from vihje.text.words import KeyFunction, MatchType, WordBatch
@@ -55,9 +55,21 @@ class PhraseMatcher:
                 ends.append(np.where(lengths[phrase] == place + 1, phrase, -1))
         prefixes, rows = np.unique(np.concatenate(hashes), return_inverse=True)
         ending = np.concatenate(ends)
-        order = np.flatnonzero(ending >= 0)
-        order = order[np.argsort(rows[order], kind="stable")]
-        table = Csr.from_coo(rows[order], ending[order], 1, (len(prefixes), len(words)))
+        return cls._of_entries(prefixes, rows[ending >= 0], ending[ending >= 0], len(words))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        """One matcher of all their phrases, which are numbered on from one part to the next."""
+        offsets = np.cumsum([0, *(part.phrases.width for part in parts)])
+        prefixes = unique(np.concatenate([part.prefixes for part in parts]))
+        rows = np.concatenate([prefixes.searchsorted(p.prefixes[p.phrases.rows]) for p in parts])
+        ends = [part.phrases.indices + at for part, at in zip(parts, offsets, strict=False)]
+        return cls._of_entries(prefixes, rows, np.concatenate(ends), int(offsets[-1]))
+
+    @classmethod
+    def _of_entries(cls, prefixes: Integers, rows: Integers, ends: Integers, count: int) -> Self:
+        order = np.argsort(rows, kind="stable")
+        table = Csr.from_coo(rows[order], ends[order], 1, (len(prefixes), count))
         return cls(prefixes, table.quantised())
 
     def find(self, words: WordBatch, read: KeyFunction | None = None) -> Matches:
@@ -88,6 +100,3 @@ class PhraseMatcher:
 
 def _roll(before: Integers, key: Integers) -> Integers:
     return before * MIX + (key >> np.uint64(2))
-
-
-Phrases = PhraseMatcher  # a temporary alias

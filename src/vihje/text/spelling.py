@@ -5,7 +5,7 @@ from functools import lru_cache
 from vihje.text.dictionary import dictionary
 from vihje.text.languages.endings import ENDINGS
 from vihje.text.languages.legal_forms import ALSO_WORDS, LEGAL_FORMS, LegalForm
-from vihje.text.languages.organisations import DESCRIPTIONS, INFLECTIONS
+from vihje.text.languages.organisations import DESCRIPTORS, INFLECTIONS
 from vihje.text.morphology import LONGEST_WORD, lemma
 from vihje.text.tokens import plain
 from vihje.text.words import keyed
@@ -27,7 +27,7 @@ def readings(word: str, language: str) -> dict[str, int]:
     found = {folded(word): WRITTEN}
     known = [lemma(lower, language), *ENDINGS[language].marked.apply(word)]
     start, _, last = word.rpartition("-")
-    if start and lemma(last, language).endswith(DESCRIPTIONS):  # as in `Kesko-konsernin`
+    if start and lemma(last, language).endswith(DESCRIPTORS):  # as in `Kesko-konsernin`
         known.append(start)
     for form in filter(None, known):
         found.setdefault(folded(form), KNOWN)

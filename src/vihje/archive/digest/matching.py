@@ -1,104 +1,171 @@
-"""Which companies of a watch list a found organisation is, or may be."""
+"""Which watched companies a story is about, or may be about.
+
+The watch list only filters. Linking to the list alone would give every namesake's news to a client.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from vihje.archive.digest.messages import Message
 from vihje.archive.digest.watch import Client
-from vihje.archive.facets import is_called
-from vihje.document import Link, Organisation
-from vihje.organisations.reading import Entry
-from vihje.organisations.variants import Variant, profile, variants, words_of
+from vihje.archive.stored import Stored
+from vihje.archive.terms import known_language
+from vihje.document import Link, Organisation, Span
+from vihje.organisations import KnowledgeBase
+from vihje.text.companies import NameFinder, code_spellings, company_key, short_name, split_name
+from vihje.text.spelling import is_common, legal_form
+from vihje.text.tokens import WORD
 
-SURE = 0.8  # the least probability of a link that is not listed apart
-START = 2  # letters of a name, which no inflection changes
+SURE = 0.8  # the least probability of a link that is not listed as unsure
 
 
-@dataclass(frozen=True)
-class Match:
-    """`doubt` says why the story may be on someone else, and is empty if there is no reason."""
-
+class Company(NamedTuple):
     name: str
     code: str | None
-    doubt: str = ""
+    doubt: Message | None = None  # why the story may be about someone else
+    parent: str | None = None  # the watched group that it belongs to
 
 
 class WatchList:
-    """It only filters. Linking to a list alone would give every namesake's news to a client."""
+    """The clients as the register knows them, or else as the archive's own links do."""
 
-    def __init__(self, clients: Iterable[Client]) -> None:
-        self._by_code: dict[str, Client] = {}
-        self._by_name = defaultdict[str, list[tuple[Client, Variant]]](list)
-        self._bare = defaultdict[str, list[str]](list)  # names with no code or legal form
-        for client in clients:
-            if not (client.codes or (known := profile(client.name)).form):
-                self._bare[" ".join(known.words)[:START]].append(client.name)
-            for code in filter(None, (*client.codes, client.code)):
-                self._by_code.setdefault(code, client)
-            for written, variant in _ways(client.name).items():
-                self._by_name[written].append((client, variant))
+    def __init__(
+        self, clients: Sequence[Client], linked: KnowledgeBase, register: KnowledgeBase | None
+    ) -> None:
+        self.notes: list[tuple[Client, Message]] = []
+        self._bases, self._register = [*filter(None, [register, linked])], register
+        self._by_code, self._by_key = dict[str, Company](), defaultdict[str, list[Company]](list)
+        self._names: list[tuple[str, Company, bool]] = []  # and whether the name is whole
+        aliases = self._bases[0].aliases_by_code()
+        named = (base.by_name([client.name for client in clients]) for base in self._bases)
+        for client, *found in zip(clients, *named, strict=True):
+            for company in self._resolve(client, next(filter(None, found), [])):
+                if company.code:
+                    self._by_code.setdefault(company.code, company)
+                short = " ".join(short_name(split_name(company.name)[0]))
+                whole = company.name, client.name, *aliases.get(company.code or "", ())
+                self._names += [(name, company, True) for name in whole]
+                self._names.append((short, company, False))
+                self._by_key[company_key(company.name)].append(company)
+        self._finder = NameFinder(name for name, *_ in self._names)
 
-    def matches(self, found: Organisation, is_decided: bool, language: str | None) -> list[Match]:
-        """The clients that it is or may be, each once. A person's link leaves no doubt."""
-        matches = [*self._linked(found)]
-        if not (matches or (is_decided and not found.code)):
-            matches += self._called(found, language) or self._named(found)
-        for other in found.alternatives or []:
-            was = f"linked to {found.name}" if found.code else "not linked"
-            doubt = f"{was}, but may be this one{_chance(other.score)}"
-            matches += [replace(match, doubt=doubt) for match in self._linked(other)]
-            if not any(self._linked(other)):
-                matches += [replace(m, doubt=doubt) for m in self._named(other) if not m.doubt]
-        return [*{match.code or match.name: match for match in reversed(matches)}.values()]
+    def matches(self, story: Stored) -> Iterator[tuple[int | None, Organisation, Company]]:
+        """Each watched company with the organisation that stands for it, and that one's index."""
+        places = [*self._places(story)]
+        for index, (found, correction) in enumerate(story.organisations):
+            spans = found.all_mentions
+            own = [(n, span) for n, span in places if any(_holds(one, span) for one in spans)]
+            places = [place for place in places if place not in own]
+            if not correction.removed:
+                called = {n for n, span in own if any(_is_all_of(one, span) for one in spans)}
+                companies = self._companies(found, sorted(called), bool(correction.link))
+                yield from ((index, found, company) for company in companies)
+        document = story.analysed
+        tagged = [*(document.title_names or ()), *(document.names or ())]
+        for number, span in places:
+            is_alone = all(_is_all_of(name, span) for name in tagged if _holds(name, span))
+            if is_alone and _is_name(span.text, known_language(document.language)):
+                company = self._names[number][1]
+                found = Organisation(company.name, mentions=[] if span.field else [span])
+                yield None, found, company._replace(doubt=Message("untagged", name=span.text))
 
-    def _linked(self, link: Organisation | Link) -> Iterator[Match]:
-        if not (client := self._by_code.get(link.code or "")):
-            return
-        doubt = _weakness(link)
-        if client.is_ambiguous:
-            doubt = f"the register has several called {client.name}"
-        elif link.code not in (client.code, *client.codes[:1]):  # eight digits, read as Finnish
-            if not client.name and client.code.isdigit() and len(client.code) == 8:
-                doubt = f"the list has {client.code}, which may be an Estonian code"
-            elif client.name and _ways(client.name).keys().isdisjoint(_ways(link.name)):
-                return
-        yield Match(link.name, link.code, doubt)
+    def _resolve(self, client: Client, named: list[Organisation]) -> list[Company]:
+        """Where the name and the code of a row disagree, the name decides."""
+        codes = client.code, *code_spellings(client.code)
+        coded = next(filter(None, (b.by_code(code) for b in self._bases for code in codes)), None)
+        has_code = sum(map(str.isdigit, client.code)) == 8  # and not a customer number
+        is_respelled = coded and has_code and coded.code not in codes[:2]
+        doubt, note = None, None
+        if coded and (not client.name or _agrees(client.name, coded, named)):
+            if is_respelled and not (client.name or self._register):
+                doubt = Message("estonian_code", name=client.code)
+            named = [coded]
+        elif coded and has_code and not is_respelled:
+            note = Message("wrong_code", name=coded.name)
+            if not named:
+                named, doubt = [coded], Message("other_name", name=client.name)
+        elif has_code and self._register:
+            note = Message("unknown_code")
+        if len(named) > 1:
+            doubt = Message("several", name=client.name)
+        if self._register and client.name and not (note or named):
+            note = Message("missing")
+        statuses = (Message(f"status.{one.status}") for one in named if one.status and not doubt)
+        self.notes += [(client, one) for one in filter(None, [note, *statuses])]
+        companies = [Company(one.name, one.code, doubt) for one in named]
+        if not named or (coded in named and note):
+            companies.append(Company(client.name, codes[1] if has_code and not coded else None))
+        return companies
 
-    def _called(self, found: Organisation, language: str | None) -> list[Match]:
-        """A bare name on the list means whom the text calls so."""
-        starts = {" ".join(words_of(mention.text))[:START] for mention in found.mentions}
-        names = (name for start in starts for name in self._bare.get(start, ()))
-        is_client = any(is_called(found, name, language) for name in names)
-        return [Match(found.name, found.code, _weakness(found))] if is_client else []
+    def _places(self, story: Stored) -> Iterator[tuple[int, Span]]:
+        document = story.analysed
+        for field, text in (None, document.text), ("title", document.title):
+            for number, span in self._finder.find(text, document.language):
+                yield number, Span(span.start, span.end, span.text, field=field)
 
-    def _named(self, found: Organisation | Link) -> Iterator[Match]:
-        form = profile(found.name).form
-        for written, theirs in _ways(found.name).items():
-            for client, ours in self._by_name.get(written, ()):
-                own_form = profile(client.name).form
-                is_same = max(ours, theirs) <= Variant.LEMMA
-                if (form and own_form and form != own_form) or min(ours, theirs) > Variant.LEMMA:
-                    continue
-                if is_same and not client.codes:
-                    yield Match(found.name, found.code, _weakness(found))
-                elif not found.code:
-                    doubt = f"not linked; the text says {found.name}"
-                    yield Match(client.name, next(iter(client.codes), None), doubt)
-                elif is_same or (not client.codes and ours < theirs):
-                    doubt = f"the list has {client.name} {client.code}".strip()
-                    yield Match(found.name, found.code, doubt)
+    def _companies(
+        self, found: Organisation, called: list[int], is_decided: bool
+    ) -> Iterator[Company]:
+        weak = None
+        if found.code and found.score is not None and found.score < SURE:
+            weak = Message("weak", percent=round(100 * found.score))
+        current = self._register and self._register.by_code(found.code)
+        groups = filter(
+            None, map(self._watched, (current and current.parents) or found.parents or ())
+        )
+        parent = next(groups, None)
+        if watched := self._by_code.get(found.code or ""):
+            yield Company(found.name, found.code, watched.doubt or weak, parent and parent.name)
+        elif parent:
+            yield Company(found.name, found.code, parent.doubt or weak, parent.name)
+        for watched in filter(None, map(self._watched, found.alternatives or ())):
+            doubt = Message("rival", name=found.name) if found.code else Message("alternative")
+            yield watched._replace(doubt=doubt)
+        names = [(one.name, one, True) for one in self._by_key.get(company_key(found.name), ())]
+        for name, company, is_whole in [*names, *(self._names[number] for number in called)]:
+            if not (_has_other_form(name, found.name) or _has_other_form(company.name, found.name)):
+                if is_whole and not company.code:
+                    yield Company(found.name, found.code, weak)
+                elif not (found.code or is_decided):
+                    yield company._replace(doubt=Message("unlinked", name=found.name))
+
+    def _watched(self, link: Link) -> Company | None:
+        named = self._by_key.get(company_key(link.name), ())
+        by_name = (one for one in named if not (one.code and link.code))
+        fitting = (one for one in by_name if not _has_other_form(one.name, link.name))
+        return self._by_code.get(link.code) or next(fitting, None)
 
 
-def _ways(name: str) -> dict[str, Variant]:
-    """The name, and the short forms that still are hardly anyone else's."""
-    ways = variants(Entry(name, ""), profile(name))
-    return {written: variant for written, variant in ways.items() if variant <= Variant.COMPOUND}
+def _agrees(name: str, coded: Organisation, named: list[Organisation]) -> bool:
+    """Whether a name on the list is that of the company with its code, or is short for it."""
+    ours, theirs = ({*map(company_key, split_name(one)[0])} for one in (name, coded.name))
+    if not named:
+        return ours <= theirs or theirs <= ours
+    return any(one.code == coded.code for one in named) or (
+        ours < theirs and not split_name(name)[1]
+    )
 
 
-def _weakness(link: Organisation | Link) -> str:
-    is_weak = link.code and link.score is not None and link.score < SURE
-    return f"a weak link{_chance(link.score)}" if is_weak else ""
+def _has_other_form(name: str, other: str) -> bool:
+    return len({split_name(name)[1], split_name(other)[1]} - {None}) > 1
 
 
-def _chance(score: float | None) -> str:
-    return "" if score is None else f" ({score:.0%})"
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer.field == inner.field and outer.start <= inner.start < outer.end
+
+
+def _is_all_of(outer: Span, inner: Span) -> bool:
+    """Apart from a legal form, which may be inflected."""
+    rest = outer.text.replace(inner.text, "x")
+    return all(
+        word == "x" or legal_form(word, "fi") or legal_form(word, "et")
+        for word in WORD.findall(rest)
+    )
+
+
+def _is_name(text: str, language: str) -> bool:
+    """One capital on everyday words is no sign: `Tere` and `Uus maja` begin sentences too."""
+    words = WORD.findall(text)
+    has_capitals = any(word[0].isupper() for word in words[1:])
+    return has_capitals or not all(is_common(word, language) for word in words)

@@ -1,134 +1,178 @@
 """The digest: what has arrived on the watched companies, the worst first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Self
+from textwrap import shorten
 
 from vihje.archive.archive import Archive
-from vihje.archive.digest.matching import Match, WatchList
-from vihje.archive.digest.overlooked import Lookout
-from vihje.archive.digest.troubles import GRAVITY, OTHER, nameless, troubles
-from vihje.archive.digest.watch import Client, registered
-from vihje.archive.facets import tone_of
-from vihje.archive.story import Source, Story
-from vihje.document import Document, Organisation
-from vihje.formats.decoding import File
-from vihje.organisations.register import Register
+from vihje.archive.digest.matching import Company, WatchList
+from vihje.archive.digest.messages import Message
+from vihje.archive.digest.watch import Client
+from vihje.archive.facets import events_of, sentiment_of
+from vihje.archive.stored import Source, Stored
+from vihje.archive.terms import known_language
+from vihje.document import EVENT_KINDS, Document, Link, Organisation
+from vihje.organisations import KnowledgeBase, Linker
+from vihje.text.tokens import sentences
 
-ORDER = ("negative", "unrated", "neutral", "positive")
-Classify = Callable[[Sequence[Document]], list[str]]
+SECTIONS = "bad", "unread", "unsure", "other"
+GRAVITY = (*EVENT_KINDS, "negative", "unrated", "neutral", "positive")
+UNUSED = "subjects", "keywords", "topics"
 
 
 @dataclass(frozen=True)
 class Item:
-    """One company in one story."""
+    """One company in one story, with the near copies that say the same of it."""
 
+    section: str
     company: str
     code: str | None
+    status: str | None  # in the register
+    parent: str | None  # the watched group, if the news is a subsidiary's
     sentiment: str
     score: float | None
-    trouble: str | None
+    events: dict[str, float | None]  # the probability of each kind, the gravest first
     sentence: str
-    doubt: str
+    doubt: Message | None
     title: str | None
     date: str
     is_dated: bool  # by a source; otherwise the date is that of its arrival
     number: int
+    copies: list[int]
+    index: int | None  # in the story's organisations
     language: str | None
     sources: Sequence[Source]
     later: int | None  # a story that came to its URL since, and may correct it
-
-    @classmethod
-    def of(cls, story: Story, one: Organisation, match: Match) -> Self:
-        score = one.sentiment.score if one.sentiment else None
-        said = match.name, match.code, tone_of(one), score, None, story.sentence(one), match.doubt
-        is_dated = any(source.moment for source in story.sources)
-        told = story.number, story.analysed.language, story.sources, story.later
-        return cls(*said, story.title, story.date, is_dated, *told)
+    is_seen: bool
 
     @property
-    def when(self) -> str:
-        return self.date if self.is_dated else f"arrived {self.date}"
+    def trouble(self) -> str | None:
+        return next(iter(self.events), None)
 
     @property
-    def gravity(self) -> float:
-        return GRAVITY[self.trouble or OTHER] * (1 if self.score is None else self.score)
+    def probability(self) -> float | None:
+        """Of the gravest event, or else of the sentiment."""
+        return next(iter(self.events.values()), self.score)
 
 
 @dataclass(frozen=True)
 class Digest:
     since: datetime
-    stories: int  # that arrived, on anyone
-    unread: int  # of those, with no organisations or sentiment analysed
     clients: int
-    bad: list[Item]
-    unsure: list[Item]
-    other: list[Item]
-    missing: list[Client]  # from the register
+    stories: int  # that arrived, on anyone
+    unjudged: int  # of those, the ones whose organisations or sentiment were not analysed
+    sections: dict[str, list[Item]]
+    notes: list[tuple[Client, Message]]  # on rows of the watch list
 
 
 def compile_digest(
-    archive: Archive,
-    clients: Sequence[Client],
-    since: datetime,
-    register: Register | None = None,
-    classify: Classify | None = troubles,
-    aliases: Sequence[File] = (),
+    archive: Archive, clients: Sequence[Client], since: datetime, linker: Linker | None = None
 ) -> Digest:
-    clients, missing = registered(clients, register, aliases) if register else (clients, [])
-    watched, lookout, numbers = WatchList(clients), Lookout(clients), archive.arrived_since(since)
-    items, unread, sentences = list[Item](), 0, dict[int, Document]()
-    for story in archive.stories(numbers[::-1]):
-        named = story.document.organisations
-        unread += named is None or any(one.sentiment is None for one in named)
-        for item in (_updated(one, story, archive) for one in _items(story, watched, lookout)):
-            if item.sentiment == "negative":
-                sentences[len(items)] = nameless(item.sentence, story.document)
-            items.append(item)
-    if classify:
-        for at, kind in zip(sentences, classify([*sentences.values()]), strict=True):
-            items[at] = replace(items[at], trouble=kind)
-    items.sort(key=_worst_first)
-    sure = [item for item in items if not item.doubt]
-    return Digest(
-        *(since, len(numbers), unread, len(clients)),
-        bad=[item for item in sure if item.sentiment == "negative"],
-        unsure=[item for item in items if item.doubt],
-        other=[item for item in sure if item.sentiment != "negative"],
-        missing=missing,
+    """The linker gives the register, against which the watch list is checked."""
+    numbers, register = [*archive.arrivals(since)], linker and linker.knowledge_base
+    links = [*_links(archive, numbers)]
+    if not (register or all(client.name for client in clients)):
+        links += [Link(one.label, one.code or "") for one in archive.organisations(limit=1 << 30)]
+    watched = WatchList(clients, KnowledgeBase.of(links), register)
+    folded, unjudged = dict[tuple[object, ...], Item](), 0
+    for story in archive.get_many(numbers, without=UNUSED):
+        unjudged += not _is_judged(story.document)
+        for item in _items(story, watched, register):
+            item = _with_additions(item, story, archive)
+            findings = item.section, item.code or item.company, item.sentiment, *item.events
+            first = folded.setdefault(key := (story.story, story.earlier, *findings), item)
+            if first is not item:
+                copies, sources = [*first.copies, item.number], [*first.sources, *item.sources]
+                folded[key] = replace(
+                    first,
+                    copies=copies,
+                    sources=sources,
+                    later=first.later or item.later,
+                    is_seen=first.is_seen or item.is_seen,
+                )
+    items = sorted(folded.values(), key=_worst_first)
+    sections = {name: [item for item in items if item.section == name] for name in SECTIONS}
+    return Digest(since, len(clients), len(numbers), unjudged, sections, watched.notes)
+
+
+def _links(archive: Archive, numbers: list[int]) -> Iterator[Link]:
+    for story in archive.get_many(numbers, without=(*UNUSED, "names")):
+        for one in story.document.organisations or []:
+            yield Link(one.name, one.code or "")
+            yield from (*(one.alternatives or ()), *(one.parents or ()))
+
+
+def _is_judged(document: Document) -> bool:
+    """An error counts unless it was only another layer that lacked the language."""
+    if document.organisations:
+        return all(one.sentiment for one in document.organisations)
+    is_others = document.error_code == "language" and bool(document.names)
+    return document.organisations is not None and (is_others or not document.error)
+
+
+def _items(story: Stored, watched: WatchList, register: KnowledgeBase | None) -> list[Item]:
+    """A company that a story names in several ways is listed once, for the worst and surest."""
+    items = [_item(story, *match, register) for match in watched.matches(story)]
+    items.sort(key=lambda item: (item.index is None, _worst_first(item)[0], bool(item.doubt)))
+    by_code = {item.code or item.company: item for item in reversed(items)}
+    by_index = {item.index for item in by_code.values() if not (item.doubt or item.parent)}
+    return [item for item in by_code.values() if not (item.doubt and item.index in by_index)]
+
+
+def _item(
+    story: Stored,
+    index: int | None,
+    found: Organisation,
+    company: Company,
+    register: KnowledgeBase | None,
+) -> Item:
+    events = {event.kind: event for event in found.events or ()}
+    found = replace(found, events=[events[kind] for kind in events_of(found)])
+    sentiment, doubt = sentiment_of(found), company.doubt
+    section = "unsure" if doubt else "bad" if found.events or sentiment == "negative" else "other"
+    if not (found.sentiment or found.events or _is_judged(story.document)):
+        section, doubt = "unread", doubt if index is not None else None
+    current = register and register.by_code(company.code)
+    return Item(
+        *(section, company.name, company.code),
+        status=current.status if current else found.status if found.code == company.code else None,
+        parent=company.parent,
+        sentiment=sentiment,
+        score=found.sentiment.score if found.sentiment else None,
+        events={event.kind: event.score for event in found.events or ()},
+        sentence=story.sentence(found),
+        doubt=doubt,
+        title=story.title,
+        date=story.date or story.arrived[:10],
+        is_dated=bool(story.date),
+        number=story.number,
+        copies=[],
+        index=index,
+        language=story.analysed.language,
+        sources=story.sources,
+        later=story.later,
+        is_seen=story.is_seen,
     )
 
 
-def _items(story: Story, watched: WatchList, lookout: Lookout) -> Iterator[Item]:
-    """A company that a story names in two ways is listed once, for the worse and the surer."""
-    items = []
-    for found, ruling in story.decisions.paired(story.analysed):
-        one = ruling.applied(found)
-        matches = watched.matches(one, ruling.link is not None, story.analysed.language)
-        items += [Item.of(story, one, match) for match in matches]
-    listed = {item.code for item in items}
-    for client, span in lookout.overlooked(story.document, story.title):
-        if listed.isdisjoint(client.codes):
-            doubt = f"the text says {span.text}, which was not taken for an organisation"
-            mentions = [span] if span.end <= len(story.analysed.text) else []
-            match = Match(client.name, next(iter(client.codes), None), doubt)
-            items.append(Item.of(story, Organisation(client.name, mentions=mentions), match))
-    seen = set()
-    for item in sorted(items, key=lambda item: (ORDER.index(item.sentiment), bool(item.doubt))):
-        if (company := item.code or item.company) not in seen:
-            seen.add(company)
-            yield item
-
-
-def _updated(item: Item, story: Story, archive: Archive) -> Item:
+def _with_additions(item: Item, story: Stored, archive: Archive) -> Item:
     """If the version before had the same sentence, the news is in what has been added."""
-    for earlier in archive.stories([story.earlier] if story.earlier else []):
-        text = earlier.analysed.text
-        if item.sentence in " ".join(text.split()) and (added := story.added_to(text)):
-            return replace(item, sentence=f"{item.sentence} […] {added}")
+    text = story.analysed.text
+    for earlier in archive.get_many([story.earlier] if story.earlier else [], without=UNUSED):
+        before = " ".join(earlier.analysed.titled_text.split())
+        own = (text[a:b].split() for a, b in sentences(text, known_language(item.language)))
+        added = " ".join(one for one in map(" ".join, own) if one not in before)
+        if added and item.sentence in before:
+            return replace(item, sentence=f"{item.sentence} […] {shorten(added, 600)}")
     return item
 
 
-def _worst_first(item: Item) -> tuple[int, float]:
-    return ORDER.index(item.sentiment), -item.gravity if item.sentiment == "negative" else 0
+def _worst_first(item: Item) -> tuple[float, ...]:
+    probability = 1 if item.probability is None else item.probability
+    return (
+        GRAVITY.index(item.trouble or item.sentiment),
+        -probability,
+        -item.number,
+        item.index or 0,
+    )

@@ -1,4 +1,7 @@
-"""What Finnish and Estonian do with the names of organisations. All of it is in lower case."""
+"""How the names of organisations inflect, and the words that go with them."""
+
+import tomllib
+from pathlib import Path
 
 from vihje.text.languages.endings import Rule
 from vihje.text.languages.language import listed
@@ -28,69 +31,18 @@ INFLECTIONS = {
             for weak, strong in _FI_GRADES.items()
         ),
     ),
+    "sv": (Rule("s", ""),),
+    "en": (),
 }
 
-HOME = {"et": listed("eesti"), "fi": listed("suomen")}
+# The words for the home country that begin many names.
+HOME = {"et": listed("eesti"), "fi": listed("suomen"), "sv": listed("finlands"), "en": listed("")}
 BRANCH = listed("filiaal sivuliike")
-# Words that a name sheds in the news: at its end, and at its beginning.
-TAILS = listed("""
-    eesti estonia estonian suomi finland baltic baltics baltikum balti nordic international grupp
-    group grupi holding holdings konserni yhtymä yhtiöt corporation company fc
-""")
-TRADES = listed("""
-    advokaadibüroo õigusbüroo audiitorbüroo arhitektuuribüroo arhitektibüroo inseneribüroo
-    reisibüroo kinnisvarabüroo ehitusfirma kirjastus hotell restoran kohvik teater teaduskeskus
-    erakond spordiklubi jalgpalliklubi korvpalliklubi klubi fc jk sk
-    asianajotoimisto lakiasiaintoimisto tilitoimisto arkkitehtitoimisto insinööritoimisto
-    mainostoimisto matkatoimisto kuljetusliike rakennusliike kustannusosakeyhtiö hotelli ravintola
-""")
-# How the names of public bodies end.
-AGENCIES = tuple(
-    sorted(
-        listed("""
-            amet ministeerium inspektsioon agentuur kantselei
-            virasto ministeriö laitos hallinto valvonta yliopisto
-        """)
-    )
-)
-# How the words end that introduce a company's name, and those that follow it.
-DESCRIPTIONS = tuple(
-    sorted(
-        listed("""
-            firma ettevõte kontsern kett tootja müüja büroo agentuur operaator pank tööstus
-            kindlustusselts kirjastus platvorm portaal restoran pakkuja korraldaja arendaja vedaja
-            ehitaja
-            yhtiö yritys konserni ketju valmistaja toimisto liike operaattori pankki ryhmä jätti
-        """)
-    )
-)
-BELONGINGS = tuple(
-    sorted(
-        listed("""
-            juht juhataja juhatus nõukogu omanik direktor esindaja töötaja klient tehas aktsia
-            käive kasum kahjum kauplus pankrot haldur müük leping võlg toode laen hange tootma
-            johtaja hallitus omistaja työntekijä asiakas tehdas osake liikevaihto tulos konkurssi
-            tappio myynti sopimus velka tuote laina urakka myymälä
-        """)
-    )
-)
 
-# Whose ministries and agencies are not those of the register, unless it is that country's own.
-COUNTRIES = {
-    "et": listed("eesti tallinn viro tallinna virolainen"),
-    "fi": listed("soome helsingi suomi helsinki suomalainen"),
-    "": listed("""
-        afganistan ameerika armeenia austraalia austria belgia brasiilia briti bulgaaria egiptus
-        gruusia hiina hispaania holland horvaatia iiri iirimaa iisrael india indoneesia inglise
-        iraak iraan island itaalia jaapan kanada kasahstan keenia kenya korea kreeka küpros leedu
-        liibanon liibüa läti mehhiko moldova nigeeria norra pakistan palestiina poola portugal
-        prantsuse prantsusmaa rootsi rumeenia saksa saksamaa saudi serbia slovakkia suurbritannia
-        süüria šveits taani tšehhi türgi ukraina ungari usa valgevene vene venemaa ühendriik
-        berliin brüssel kiiev london minsk moskva pariis peking riia stockholm vilnius washington
-        alankomaat australia brasilia britannia egypti espanja etelä-korea hollanti intia irak iran
-        irlanti islanti israel italia itävalta japani kiina kreikka latvia liettua meksiko norja
-        puola ranska romania ruotsi sveitsi syyria tanska turkki unkari valko-venäjä venäjä
-        yhdysvallat berliini bryssel kiova lontoo moskova pariisi tukholma
-        amerikkalainen kiinalainen norjalainen ruotsalainen saksalainen tanskalainen venäläinen
-    """),
-}
+_WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+SUFFIXES, TRADES = listed(_WORDS["suffixes"]), listed(_WORDS["trades"])
+MUNICIPALITIES = listed(_WORDS["municipalities"])
+AGENCIES, DESCRIPTORS, BUSINESS_WORDS = (
+    tuple(_WORDS[name].split()) for name in ("agencies", "descriptors", "business_words")
+)
+COUNTRIES = {word: code for code, words in _WORDS["countries"].items() for word in words.split()}

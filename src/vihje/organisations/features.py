@@ -10,14 +10,14 @@ from vihje.organisations.candidates import Match
 from vihje.organisations.passage import Passage
 from vihje.organisations.variants import Kind, Variant
 from vihje.text.frequency import rarity
-from vihje.text.languages.organisations import BELONGINGS, COUNTRIES, DESCRIPTIONS
+from vihje.text.languages.organisations import BUSINESS_WORDS, COUNTRIES, DESCRIPTORS
 from vihje.text.morphology import lemma
 from vihje.text.spelling import GUESSED, is_acronym, is_common
 
 NEAR, FAR = 3, 40  # how many words back a country still tells whose a company, or an agency, is
 LONG_NAME = 30  # letters, which are no coincidence even in lower case
 AROUND = 8  # the words on either side that tell whether the talk is of business
-_COUNTRY = {word: country for country, words in COUNTRIES.items() for word in words}
+_COUNTRY = COUNTRIES
 _VARIANTS = [[variant == other for other in Variant] for variant in Variant]
 _KINDS = [[kind == other for other in Kind] for kind in Kind]
 # A legal form makes any word a name.
@@ -51,7 +51,7 @@ class Context(NamedTuple):
     rarity: float
 
 
-def evidence(passage: Passage, matches: Sequence[Match]) -> list[list[float]]:
+def features(passage: Passage, matches: Sequence[Match]) -> list[list[float]]:
     """A row of features for each candidate of each match."""
     inner = {
         (start, end)
@@ -97,10 +97,13 @@ def _context(passage: Passage, match: Match, nested: bool) -> Context:
 
 
 def _rows(passage: Passage, match: Match, context: Context) -> Iterator[list[float]]:
-    whole = {one.profile.kind for one in match.candidates.values() if one.variant <= Variant.WHOLE}
+    whole = {
+        one.entity.parsed.kind for one in match.candidates.values() if one.variant <= Variant.WHOLE
+    }
     bounded = not (context.preceded or context.followed)
     near = _country(passage, match.start, NEAR)
-    for _, variant, crowd, fit, known in match.candidates.values():
+    for _, entity, variant, crowd, fit in match.candidates.values():
+        known = entity.parsed
         alias, formed = variant == Variant.ALIAS, known.form in match.forms.values()
         seen = context._replace(**_BESIDE_A_FORM) if formed and bounded else context
         state, small = known.kind == Kind.STATE, known.kind == Kind.SMALL and not alias
@@ -158,7 +161,7 @@ def _word(word: str, language: str) -> _Word:
     base = lemma(word.lower(), language)
     lower, common = base.lower(), is_common(word, language)
     return _Word(
-        business=lower.endswith(DESCRIPTIONS + BELONGINGS),
+        business=lower.endswith(DESCRIPTORS + BUSINESS_WORDS),
         common=common,
         proper=common and base != lower,
         rarity=rarity(lower, language),
