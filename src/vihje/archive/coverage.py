@@ -52,6 +52,7 @@ class Coverage:
     step: str
     coverage: list[Period]
     undated: int  # stories in no period, since they have no date or a vaguer one
+    sentiments: list[Count]
     events: list[Count]
     negative: list[BadNews]  # the latest with a negative sentiment or an event
     alongside: list[Count]
@@ -94,6 +95,7 @@ def coverage(archive: Snapshot, given: str, dates: Query) -> Coverage:
         *(own.value, own.label, own.code, own.count, STEPS[timeline.unit]),
         coverage=[Period(day, *row) for day, row in zip(days, table.tolist(), strict=True)],
         undated=len(rows) - len(np.unique(timeline.rows)),
+        sentiments=count_flags(flags[rows], SENTIMENTS),
         events=count_flags(flags[rows], EVENT_KINDS),
         negative=[_bad_news(archive.load(number), own.value) for number in latest],
         alongside=archive.counted(index.commonest("organisation", counts, SHOWN), counts),

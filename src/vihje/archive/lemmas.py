@@ -11,6 +11,7 @@ from vihje.text.spelling import folded, readings
 from vihje.text.tokens import plain
 
 SHORT_PART = 4  # letters, with which a part is often in a word by chance: `ala` in `sairaala`
+CASES = "n", "lle", "a", "ä", "ta", "tä"  # endings that often follow an unchanged base form
 
 
 def lemmas(word: str, language: str) -> tuple[list[str], list[str]]:
@@ -25,9 +26,11 @@ def lemmas(word: str, language: str) -> tuple[list[str], list[str]]:
     is_odd = len(lemma) < 3 or lemma[0] != lower[0]
     if not lower[-1].isalpha() or (is_odd and lemma in LANGUAGES[language].stop_words):
         return [folded(word)], [part for part in lower.split("-") if part != lower]
+    if word == lower != lemma and {lower, lemma} <= LANGUAGES[language].stop_words:
+        return [lemma], []  # `joissa` is far more often of `joka` than of `joki`
     known = _look_up(lower, language)
     whole = [*(known or _by_last_part(lower, language))]
-    parts = [part for base in whole[:2] or [lower] for part in _parts(base, language)]
+    parts = [*_parts(whole[0] if whole else lower, language)]
     if word != lower or not whole:
         whole += readings(word, language)
     if not known:
@@ -36,9 +39,9 @@ def lemmas(word: str, language: str) -> tuple[list[str], list[str]]:
 
 
 def is_base_form(word: str, language: str) -> bool:
-    """Also where the dictionary takes it for a form of another word, but has its genitive."""
+    """Also where the dictionary takes it for a form of another word, but knows its cases."""
     known = dictionary(language)
-    return known.is_lemma(word) or known.get(word + "n") == word
+    return known.is_lemma(word) or any(known.get(word + case) == word for case in CASES)
 
 
 @lru_cache(maxsize=1 << 14)

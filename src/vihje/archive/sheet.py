@@ -24,7 +24,8 @@ def write_sheet(sheet: Sheet, stream: BinaryIO, kind: str) -> None:
         return write_sheets(stream, {"Stories": sheet})
     writer = csv.writer(codecs.getwriter("utf-8-sig")(stream), delimiter=",\t"[kind == "tsv"])
     writer.writerow(sheet[0])
-    return writer.writerows(map(escape_formula, row) for row in sheet[1])
+    rows = ([escape_formula(str(cell or "")) for cell in row] for row in sheet[1])
+    return writer.writerows(rows)
 
 
 def story_row(stored: Stored, copies: Sequence[Stored]) -> list[Cell]:

@@ -4,6 +4,7 @@ from vihje.text.languages.endings import Rule
 from vihje.text.languages.organisations import INFLECTIONS
 
 _POSSESSIVE = "ni|si|ns[aä]|mme|nne"
+_LOCAL = "s[st][aä]|l[lt][aä]|lle|ksi"
 
 # Each takes off a clitic or a possessive suffix, the outermost first.
 CLITICS = {
@@ -17,11 +18,20 @@ CLITICS = {
 # Each gives other cases of the same stem, which are seldom forms of another word too.
 OTHER_CASES = {
     "fi": (
-        Rule("(?<=.[aeiouyäö])(?:n|t|s[st][aä]|l[lt][aä]|lle|ksi)", "lle", "ksi"),
+        Rule(f"(?<=.[aeiouyäö])(?:n|t|{_LOCAL})", "lle", "ksi"),
+        Rule(f"(?<=..[oöuy])i(?:{_LOCAL})", "lle"),
+        Rule(f"(?<=...)ei(?:{_LOCAL})", "ille"),
+        Rule("(?<=..)teen", "den"),
         Rule("(?<=..)j[aä]", "jen"),
         Rule("(?<=..)(?:i?den|[ij]en|ine)", "ina", "inä"),
     ),
     "et": (Rule("(?<=.[aeiou])(?:sse|st|le|lt|ks|ga|ni|na|ta|s|l|d)?", "ga", "sse"),),
 }
 # Each gives what may be the lemma itself. Too many short Estonian words would pass for one.
-STEMS = {"fi": INFLECTIONS["fi"]}
+STEMS = {
+    "fi": (
+        *INFLECTIONS["fi"],
+        Rule("(?<=...[aeiouyäö])t", ""),
+        Rule(f"(?<=[aeiouyäö][uy])(?:de(?:t|n|{_LOCAL})|teen|ksi(?:[aä]|[ei]n|{_LOCAL}))", "s"),
+    )
+}
