@@ -4,6 +4,10 @@ import os
 import re
 from contextlib import suppress
 from os import PathLike
+from pathlib import Path
+from urllib.parse import quote
+
+from platformdirs import user_data_path
 
 from vihje.errors import problem
 
@@ -31,3 +35,9 @@ def locate(name: str | PathLike[str]) -> str:
     except (OSError, ValueError, HTTPError) as error:
         cause = "there is no such folder, and no such model could be fetched from Hugging Face"
         raise problem(name, cause, "Check the name and the connection.") from error
+
+
+def data_folder(name: str) -> Path:
+    """The user's own folder for a packaged or downloaded model, which an upgrade leaves alone."""
+    root = Path(os.environ.get("VIHJE_DATA") or user_data_path("vihje"))
+    return root / "models" / quote(name.partition("@")[0], safe="", errors="replace")

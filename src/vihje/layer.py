@@ -28,8 +28,8 @@ class Layer:
         needs_model: Whether it runs by default only when a model is given.
         is_neural: Whether it runs a neural network under the given settings.
         methods: A table from each method's name to its class, with the default first.
-        prepare_corpus: A function that takes the corpus and the folder of a training, and returns
-            the corpus to train on and more facts for the model's card.
+        prepare_corpus: A context manager around a training. It takes the corpus and the model's
+            folder, and yields the corpus to train on and more facts for the model's card.
         trains_on_documents: Whether its training data are documents, and so can be cut into folds.
         scorers: Its scorer classes, each under the name that `vihje eval` takes.
     """

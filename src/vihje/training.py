@@ -7,6 +7,7 @@ model that `store` can save; it has a dataclass `Options`, which `--set` fills, 
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from inspect import signature
 from os import PathLike
@@ -62,10 +63,11 @@ def train(
     if "language" in resources and "language" not in _resource_parameters(kind):
         corpus = replace(corpus, language=resources.pop("language"))
     facts = {"settings": asdict(settings), "trained_on": [path.name for path in corpus.paths]}
-    if prepare := layer_named(layer).prepare_corpus:
-        corpus, more_facts = resolve_name(prepare)(corpus, out)
-        facts |= more_facts
-    store.save(kind.train(corpus, settings, **resources), out, layer, method, **facts)
+    prepare = layer_named(layer).prepare_corpus
+    with resolve_name(prepare)(corpus, out) if prepare else nullcontext((corpus, {})) as prepared:
+        corpus, more_facts = prepared
+        model = kind.train(corpus, settings, **resources)
+        store.save(model, out, layer, method, **facts, **more_facts)
 
 
 def resources_by_method(

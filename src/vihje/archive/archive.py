@@ -16,7 +16,7 @@ from typing import Any, Literal
 from vihje.archive import coverage, database, sheet
 from vihje.archive.database import SHARED, Database, MissingError, get_state, scalar
 from vihje.archive.decisions import TRAINABLE, Decisions, Verdict
-from vihje.archive.facets import drop_unused_labels, save_analysis
+from vihje.archive.facets import drop_unused_labels, save_analysis, verdicts_hash
 from vihje.archive.index import FacetIndex
 from vihje.archive.intake import Incoming, Outcome, document_key, find_document
 from vihje.archive.migration import migrate
@@ -253,29 +253,41 @@ class Decided:
     layer: str
 
     def __iter__(self) -> Iterator[Document]:
-        stored = self.archive.get_many([number for number, *_ in self._rows()])
-        return filter(None, (one.gold(self.layer) for one in stored))
+        return self._documents([number for number, *_ in self._rows(self.archive.project)])
 
-    @property
-    def origin(self) -> str:
-        return f"{self.archive.of(SHARED).state('id')}/{self.archive.project}"
+    def changes(
+        self, sources: set[str], languages: Collection[str]
+    ) -> tuple[Iterable[Document], set[str]]:
+        """For a model that has learned from `sources`: what it lacks, and what it must forget.
 
-    def versions(self) -> dict[int, tuple[int, str | None]]:
-        """By a hash that changes with its verdicts on subjects, each one's number and language."""
-        return {version: (number, code) for number, version, code in self._rows() if version}
+        A source is the archive's id, a hash of one document's verdicts on subjects, and a project.
+        """
+        shared = self.archive.of(SHARED)
+        prefix = f"{shared.state('id')}/"
+        known = {source for source in sources if source.startswith(prefix)}
+        gone = known | sources.intersection(shared.state("learned before") or ())
+        new = []
+        for project in {self.archive.project, *(source.split("/", 2)[2] for source in known)}:
+            for number, verdicts, language in self._rows(project):
+                gone.discard(source := f"{prefix}{verdicts}/{project}")
+                is_wanted = project == self.archive.project and language in (None, *languages)
+                if verdicts and is_wanted and source not in known:
+                    new.append(number)
+        return self._documents(new), gone
 
-    def documents(self, numbers: Sequence[int]) -> Iterator[tuple[int, Document]]:
-        stored = self.archive.get_many(numbers)
-        return ((one.number, gold) for one in stored if (gold := one.gold("subjects")))
+    def _documents(self, numbers: Sequence[int]) -> Iterator[Document]:
+        own_id = self.archive.of(SHARED).state("id")
+        for stored in self.archive.get_many(numbers):
+            if (gold := stored.gold(self.layer)) and self.layer == "subjects":
+                source = f"{own_id}/{verdicts_hash(stored)}/{self.archive.project}"
+                yield replace(gold, metadata=gold.metadata | {"feedback": {"source": source}})
+            elif gold:
+                yield gold
 
-    def learned_before(self) -> list[bytes]:
-        """The keys of the texts that a model may have learned from version 1 of the archive."""
-        return [*map(bytes.fromhex, self.archive.of(SHARED).state("learned before") or ())]
-
-    def _rows(self) -> list[tuple[int, int | None, str | None]]:
+    def _rows(self, project: str) -> list[tuple[int, int | None, str | None]]:
         query = """SELECT number, verdicts, language FROM analyses AS a INDEXED BY decided_analyses
                    JOIN documents ON number = document
                    WHERE decisions IS NOT NULL AND project IN (?1, '') AND (project = ?1 OR NOT
                    EXISTS (SELECT 1 FROM analyses WHERE document = a.document AND project = ?1))"""
         with self.database.reading() as db:
-            return sorted(db.execute(query, [self.archive.project]))
+            return sorted(db.execute(query, [project]))

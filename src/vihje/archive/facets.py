@@ -54,7 +54,7 @@ def topics_of(document: Document) -> list[str]:
 
 def save_analysis(db: sqlite3.Connection, project: str, stored: Stored) -> None:
     """Write a project's findings and decisions, with all that is derived from them."""
-    document, verdicts = stored.document, stored.decisions.subjects
+    document = stored.document
     companies = _companies(document)
     entries = {
         (kind, value): (_label_number(db, kind, value, label), flags)
@@ -73,11 +73,16 @@ def save_analysis(db: sqlite3.Connection, project: str, stored: Stored) -> None:
     row = (
         *(stored.number, project, fold, flags, _confidence(stored.analysed)),
         np.array([*entries.values()], ENTRY).tobytes(),
-        _hash([stored.number, sorted(verdicts.items())]) if verdicts else None,
+        verdicts_hash(stored),
         *(stored.decisions.to_json(), to_json(findings)),
     )
     db.execute("REPLACE INTO analyses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     db.execute("REPLACE INTO changes VALUES (NULL, ?)", [stored.number])
+
+
+def verdicts_hash(stored: Stored) -> int | None:
+    verdicts = sorted(stored.decisions.subjects.items())
+    return _hash([stored.number, verdicts]) if verdicts else None
 
 
 def drop_unused_labels(db: sqlite3.Connection) -> None:

@@ -52,7 +52,8 @@ def _rebuild(db: sqlite3.Connection) -> None:
         _add_source(db, number, arrived, Document.from_record(json.loads(record)))
     set_state(db, SHARED, "learned before", learned)
     # The same for every copy of the file, since a model knows its archive by it.
-    set_state(db, SHARED, "id", scalar(db, "SELECT hex(identity) FROM old_sources ORDER BY rowid"))
+    if first := scalar(db, "SELECT hex(identity) || arrived FROM old_sources ORDER BY rowid"):
+        set_state(db, SHARED, "id", text_key(first).hex()[:16])
     set_state(db, SHARED, "erasure", "vacuum")
     for table in "stories", "old_sources":
         db.execute(f"DROP TABLE {table}")

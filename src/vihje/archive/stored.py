@@ -147,7 +147,16 @@ class Stored:
         place = {"number": self.number, "story": self.story, "arrived": self.arrived}
         added = {"date": self.published} if self.published else {}
         archive = {"archive": place | {"sources": [*map(vars, self.sources)]}}
-        return replace(self.document, metadata=self.document.metadata | added | archive)
+        document = replace(self.document, metadata=self.document.metadata | added | archive)
+        if not (verdicts := self.decisions.subjects):
+            return document
+        # An accepted subject is certain, so that `learn` can tell it from a suggestion.
+        subjects = [
+            replace(s, score=1.0) if s.uri in verdicts else s for s in document.subjects or ()
+        ]
+        return replace(
+            document, subjects=subjects, rejected_subjects=document.rejected_subjects or []
+        )
 
     def gold(self, layer: str) -> Document | None:
         """Training data: only what people have decided of a layer."""

@@ -10,6 +10,7 @@ from vihje import store
 from vihje.batch.tasks import Analyze
 from vihje.cache import code_digest, digest
 from vihje.config import Settings
+from vihje.hub import data_folder
 
 # These change no finding, so a job may be resumed with others.
 NEUTRAL = "format", "jobs", "cluster", "archive", "project", "title", "allow_learn", "marc_source"
@@ -48,7 +49,14 @@ def with_absolute_paths(settings: Settings) -> Settings:
 
 
 def _digests(settings: Settings) -> tuple[tuple[str, str], ...]:
-    return tuple((name, digest(Path(name))) for name in settings.files if _is_path(name))
+    return tuple((name, found) for name in settings.files if (found := _digest(name)))
+
+
+def _digest(name: str) -> str | None:
+    """A packaged or downloaded model changes only by the feedback that the user has given it."""
+    if _is_path(name):
+        return digest(Path(name))
+    return digest(name, data_folder(name)) if os.path.isdir(data_folder(name)) else None  # noqa: PTH112
 
 
 def _is_path(name: str) -> bool:

@@ -1,6 +1,6 @@
 """Subjects: which concepts of a vocabulary fit a document."""
 
-from vihje.subjects.feedback import forget, learn, learned, with_feedback
+from vihje.subjects.feedback.learning import forget, learn, learned, with_feedback
 from vihje.subjects.indexer import Indexer
 from vihje.subjects.loading import load
 from vihje.subjects.methods import METHODS

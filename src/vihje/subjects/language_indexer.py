@@ -7,7 +7,7 @@ from vihje.document import Document, Evidence
 from vihje.learning.arrays import Mask
 from vihje.learning.sparse import Csr
 from vihje.subjects.evidence import SHOWN
-from vihje.subjects.memory import Memory
+from vihje.subjects.feedback.rescorer import KnnRescorer
 from vihje.subjects.model import DEPTH, Model, evidence
 from vihje.vocabulary import Vocabulary
 
@@ -19,7 +19,7 @@ class LanguageIndexer:
     model: Callable[[], Model]  # which may take a while to make
     path: str  # the model or the vocabulary file, as the settings name it
     method: str
-    memory: Callable[[], Memory | None] = lambda: None
+    rescorer: Callable[[], KnnRescorer | None] = lambda: None
     excluded: Mask | None = None  # of the concepts
     limit: int | None = None  # if it has one of its own
 
@@ -31,22 +31,22 @@ class LanguageIndexer:
         return 2 * len({*ours} & {*theirs}) > min(len(ours), len(theirs))
 
     def suggest(self, documents: Sequence[Document], limit: int) -> Csr:
-        texts, memory = [document.titled_text for document in documents], self.memory()
-        if not memory and self.excluded is None:
+        texts, rescorer = [document.titled_text for document in documents], self.rescorer()
+        if not rescorer and self.excluded is None:
             return self.model().suggest(texts, limit)
         spare = 0 if self.excluded is None else min(int(self.excluded.sum()), 10 * DEPTH)
         scores = self.model().suggest(texts, max(limit, DEPTH) + spare)
-        if memory:
-            scores = memory.correct(documents, scores)
+        if rescorer:
+            scores = rescorer.rescore(documents, scores)
         if self.excluded is not None:
             scores = scores.where(~self.excluded[scores.indices])
         return scores.head(limit)
 
     def explain(self, document: Document, concepts: Sequence[int]) -> Sequence[Evidence | None]:
         found = evidence(self.model(), document, concepts)
-        if not (memory := self.memory()):
+        if not (rescorer := self.rescorer()):
             return found
-        return [*map(_with_documents, found, memory.teachers(document, concepts))]
+        return [*map(_with_documents, found, rescorer.neighbours(document, concepts))]
 
 
 def _with_documents(found: Evidence | None, names: list[str]) -> Evidence | None:

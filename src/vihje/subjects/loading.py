@@ -10,10 +10,10 @@ from vihje.cache import digest
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import read_bytes
 from vihje.subjects.exclusion import excluded
+from vihje.subjects.feedback.rescorer import FeedbackReloader
 from vihje.subjects.fusion import Fusion
 from vihje.subjects.indexer import Indexer
 from vihje.subjects.language_indexer import LanguageIndexer
-from vihje.subjects.memory import Follower
 from vihje.subjects.methods import open_models
 from vihje.subjects.model import Model, model_path
 from vihje.subjects.remapping import RemappedModel
@@ -67,8 +67,8 @@ def _trained(name: str, model: Model) -> LanguageIndexer:
         model.vocabulary,
         model.language,
     )
-    memory = Follower(name, vocabulary, language, card.get("learned", 0))
-    return LanguageIndexer(vocabulary, language, lambda: model, name, card["method"], memory)
+    rescorer = FeedbackReloader(name, vocabulary, language)
+    return LanguageIndexer(vocabulary, language, lambda: model, name, card["method"], rescorer)
 
 
 def _under_release(models: Mapping[str, list[Model]], vocab: str) -> dict[str, list[Model]]:

@@ -1,4 +1,4 @@
-"""How alike texts are, by a measure that needs no training and so serves every method."""
+"""The similarity of texts, by a measure that needs no training and so serves every method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,10 +21,10 @@ NEIGHBOURS = 100
 PIVOT = 25  # added to a vector's squared length, since a few words can agree by chance
 
 
-def describe(texts: Sequence[str], language: str) -> Csr:
+def features(texts: Sequence[str], language: str) -> Csr:
     """Each text's most telling lemmas, stems and compound parts: the rare, early and repeated."""
     words = passages.read(texts, language)
-    keys, counts = words.lower.keys(_features)
+    keys, counts = words.lower.keys(_word_features)
     early = 1 + 3 / (1 + (np.arange(len(counts)) - words.indptr[words.texts]) / 20)
     weights = np.repeat(early, counts) * (keys & np.uint64(255)) / 255
     cells = np.repeat(words.texts, counts) << 31 | (keys >> np.uint64(33)).astype(np.int64)
@@ -38,34 +38,34 @@ def describe(texts: Sequence[str], language: str) -> Csr:
 
 
 @dataclass(frozen=True)
-class Index:
+class NeighbourIndex:
     keys: Integers
     weights: Floats  # of each key, and last that of a key which no text has
     postings: Csr  # keys by texts
 
     @classmethod
-    def of(cls, described: Csr) -> Self:
-        """From the descriptions of texts, the latest first."""
-        entries = np.sort(described.indices.astype(np.int64) << 32 | np.arange(len(described.rows)))
+    def of(cls, texts: Csr) -> Self:
+        """From the features of texts, the latest first."""
+        entries = np.sort(texts.indices.astype(np.int64) << 32 | np.arange(len(texts.rows)))
         starts = np.flatnonzero(run_starts(entries >> 32))
         counts, order = np.diff(starts, append=len(entries)), entries & 0xFFFFFFFF
-        weights = 1 / (1 + np.append(counts, 0).astype(np.float32) / (2 + len(described) / 100))
-        rows = described.rows[order]
-        values = described.data[order] * np.repeat(weights[:-1], counts)
+        weights = 1 / (1 + np.append(counts, 0).astype(np.float32) / (2 + len(texts) / 100))
+        rows = texts.rows[order]
+        values = texts.data[order] * np.repeat(weights[:-1], counts)
         values /= np.sqrt(np.bincount(rows, values**2) + PIVOT).astype(np.float32)[rows]
-        postings = Csr(indptr_of(counts), rows, values, len(described))
+        postings = Csr(indptr_of(counts), rows, values, len(texts))
         return cls(entries[starts] >> 32, weights, postings.head(COMMON))
 
-    def nearest(self, described: Csr) -> Csr:
-        """The texts that are most like each one, with their likeness from 0 to 1."""
-        columns = lookup(self.keys, described.indices)
-        values = described.data * self.weights[columns]
-        values /= np.sqrt(described.row_sums(values**2) + PIVOT)[described.rows]
-        vectors = Csr(described.indptr, columns, values, len(self.keys)).where(columns >= 0)
+    def nearest(self, texts: Csr) -> Csr:
+        """The texts that are most like each one, with their similarity from 0 to 1."""
+        columns = lookup(self.keys, texts.indices)
+        values = texts.data * self.weights[columns]
+        values /= np.sqrt(texts.row_sums(values**2) + PIVOT)[texts.rows]
+        vectors = Csr(texts.indptr, columns, values, len(self.keys)).where(columns >= 0)
         return vectors.matmul_topk(self.postings, NEIGHBOURS)
 
 
-def _features(word: str, language: str) -> list[int]:
+def _word_features(word: str, language: str) -> list[int]:
     """Keys whose last byte is their weight."""
     lemma, _, stem, splits = analyse(word, language)
     if lemma in LANGUAGES[language].stop_words:

@@ -1,0 +1,1 @@
+"""Feedback: people's verdicts on subjects, which correct a model with no retraining."""
