@@ -207,7 +207,7 @@ def test_a_learner_that_dies_in_the_middle_of_writing_changes_nothing(own):
                 yield storage.Example(b"", str(number), "fi", "", b"", b"", "{}", bytes(50_000))
             os._exit(9)
 
-        with storage.transaction(storage.path_of(sys.argv[1])) as db:
+        with storage.writing(sys.argv[1]) as db:
             storage.save(db, dying())
     """
     assert subprocess.run([sys.executable, "-c", script, own], check=False).returncode == 9

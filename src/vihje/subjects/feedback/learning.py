@@ -17,7 +17,7 @@ from vihje.errors import VihjeError, problem
 from vihje.formats.corpus import Corpus
 from vihje.progress import track
 from vihje.subjects.feedback.examples import ExampleBuilder, uris_of
-from vihje.subjects.feedback.storage import keys_of, last_trained, path_of, read, save, transaction
+from vihje.subjects.feedback.storage import keys_of, last_trained, path_of, read, save, writing
 from vihje.subjects.methods import open_models
 from vihje.subjects.model import Model, model_path
 from vihje.vocabulary import Vocabulary
@@ -45,7 +45,7 @@ def learn(model: Folder, data: Any) -> int:
     builder = ExampleBuilder(_open(model))
     if isinstance(data, DecisionLog):
         # The archive is read under the lock, so that no learner writes an outdated state.
-        with transaction(path_of(model)) as db:
+        with writing(model) as db:
             query = "SELECT source FROM examples WHERE source LIKE '%/%' OR language IS NULL"
             new, gone = data.changes({row[0] for row in db.execute(query)}, builder.models)
             save(db, examples := builder.examples(new))
@@ -54,7 +54,7 @@ def learn(model: Folder, data: Any) -> int:
     corpus = Corpus.of(data, "subjects")
     examples = builder.examples(track(corpus, "Learning"))
     builder.report(", ".join(map(str, corpus.paths)) or "The feedback", bool(examples))
-    with transaction(path_of(model)) as db:
+    with writing(model) as db:
         _delete(db, model, "key", builder.withdrawn)
         replaced = ((example.key, example.source) for example in examples)
         db.executemany("DELETE FROM examples WHERE key = ? AND source != ?", replaced)
@@ -66,7 +66,7 @@ def forget(model: Folder, data: Any) -> int:
     """Delete the feedback on some texts. Returns the number of them that had any."""
     _open(model)
     keys = {key for document in Corpus.of(data, "subjects") for key in keys_of(document)}
-    with transaction(path_of(model)) as db:
+    with writing(model) as db:
         return _delete(db, model, "key", keys)
 
 
@@ -91,7 +91,7 @@ def with_feedback(corpus: Corpus, out: Folder) -> Iterator[tuple[Corpus, dict[st
     yield corrected, {"learned": stored[-1][0]} if stored else {}
     if corrected.reviews or path_of(out).exists():
         examples = ExampleBuilder(_open(out)).examples(corrected.reviews.values())
-        with transaction(path_of(out)) as db:
+        with writing(out) as db:
             db.execute("DELETE FROM examples WHERE serial < 0")
             save(db, examples, is_trained=True)
 

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -45,13 +45,16 @@ class Example(NamedTuple):
 
 def path_of(model: str | PathLike[str]) -> Path:
     """In the model's folder, or for a packaged or downloaded model in the user's data folder."""
-    is_own = model_path(model) == Path(model)
-    return Path(model if is_own else data_folder(fspath(model)), FILE).absolute()
+    return Path(model if _is_own(model) else data_folder(fspath(model)), FILE).absolute()
+
+
+def _is_own(model: str | PathLike[str]) -> bool:
+    return model_path(model) == Path(model)
 
 
 def last_trained(model: str | PathLike[str]) -> int:
     """The serial number of the last example that the user's own model was trained on."""
-    return int(store.card(model, "subjects").get("learned", 0)) if store.is_model(model) else 0
+    return int(store.card(model, "subjects").get("learned", 0)) if _is_own(model) else 0
 
 
 def keys_of(document: Document) -> tuple[bytes, bytes]:
@@ -77,22 +80,27 @@ def save(db: sqlite3.Connection, examples: Iterable[Example], is_trained: bool =
 def read(path: Path, query: str, *values: object) -> list[Any]:
     if not path.exists():
         return []
-    with transaction(path, "DEFERRED") as db:
+    with _transaction(path, "DEFERRED") as db:
         return db.execute(query, values).fetchall()
 
 
+def writing(model: str | PathLike[str]) -> AbstractContextManager[sqlite3.Connection]:
+    if not _is_own(model):
+        path_of(model).parent.mkdir(parents=True, exist_ok=True)
+    return _transaction(path_of(model), "IMMEDIATE")
+
+
 @contextmanager
-def transaction(path: Path, lock: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
+def _transaction(path: Path, lock: str) -> Iterator[sqlite3.Connection]:
     """All or nothing. With no write-ahead log, a read-only folder can be read too."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")  # a forgotten text leaves no trace
             db.execute(f"BEGIN {lock}")
             _upgrade(db, path, is_writing=lock == "IMMEDIATE")
             yield db
             db.execute("COMMIT")
-    except (sqlite3.DatabaseError, OSError) as error:
+    except sqlite3.DatabaseError as error:
         remedy = "Check that the folder can be written, or restore the file from a copy."
         raise problem(path, str(error), remedy) from error
 
