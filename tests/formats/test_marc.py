@@ -447,6 +447,6 @@ def test_authority_records_are_a_vocabulary(name):
     ]
     hunting, hobbies, tartu = read_vocabulary(save(name, *records))
     assert hunting.preferred == {"et": "jaht", "en": "hunting"}
-    assert hunting.alternative == {"et": ["jaht (vormimärksõna)", "küttimine"]}
+    assert hunting.alternative == {"et": ["küttimine", "jaht (vormimärksõna)"]}
     assert (hunting.broader, hobbies.narrower) == ([hobbies.uri], [hunting.uri, tartu.uri])
     assert (hunting.marc_tag, tartu.marc_tag) == (None, "651")

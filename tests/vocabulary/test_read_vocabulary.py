@@ -123,7 +123,7 @@ def test_annifs_csv_has_a_column_for_each_language(load):
     [
         ("v.ttl", PREFIXES + ':a skos:prefLabel "sauna"', ", line 5: "),
         ("v.ttl", "<a:a> <a:b> " + "<<( <a:a> <a:b> " * 50_000, ": it has over 500 triple terms"),
-        ("v.rdf", "<a>" * 50_000, ", line 1: elements are nested over 500 deep"),
+        ("v.rdf", "<a>" * 50_000, ", line 1: the XML is broken .*depth"),
         ("v.rdf", f"<!DOCTYPE a [{BOMB}]><a>&e20;</a>", ": the entity 'e3' stands for over"),
         ("v.rdf", f"<!DOCTYPE a [<!-- {BOMB} -->]><a/>", ": the entity 'e3' stands for over"),
         ("v.ttl", "", ": there are no concepts"),

@@ -1,4 +1,4 @@
-"""Which subjects a catalogue's record is given, and by what terms. MARC and DSpace share this."""
+"""The vocabularies that catalogues know by a code, and the headings that a record is given."""
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -7,15 +7,55 @@ from typing import Any, NamedTuple
 
 from vihje.document import Document, Subject
 from vihje.errors import problem
-from vihje.formats.schemes import MARC_LANGUAGES, Scheme, scheme_of
 from vihje.text.normalise import label_key
+
+UNSPECIFIED = "unspecified"  # the source of a heading that names none
+MARC_LANGUAGES = {"fi": "fin", "sv": "swe", "en": "eng", "et": "est", "se": "sme"}
+
+
+class Scheme(NamedTuple):
+    source: str  # for $2; some name the language of the heading
+    prefix: str  # of its URIs
+    tag: str = "650"
+    language: str = ""  # that its libraries catalogue in, unless a record says otherwise
+    aliases: tuple[str, ...] = ()  # the codes of vocabularies whose terms it has taken over
+
+    @property
+    def code(self) -> str:
+        return self.source.partition("/")[0]
+
+    def accepts(self, source: str) -> bool:
+        """Whether a heading with this source code may be a term of this vocabulary."""
+        if source == UNSPECIFIED:
+            return self.tag == "650"
+        return source not in CODES if self is LOCAL else source in (self.code, *self.aliases)
+
+
+YSA = "ysa", "allars", "yso-paikat", "yso-aika"
+LOCAL = Scheme("local", "")
+YKL = Scheme("ykl", "urn.fi/URN:NBN:fi:au:ykl:", "084", "fi")
+EMS = Scheme("ems", "ems.elnet.ee/", "650", "et")
+SCHEMES = (
+    Scheme("yso/{language}", "www.yso.fi/onto/yso/", "650", "fi", YSA),
+    Scheme("kauno/{language}", "www.yso.fi/onto/kauno/", "650", "fi", ("kaunokki", "bella")),
+    Scheme("slm/{language}", "urn.fi/URN:NBN:fi:au:slm:", "655", "fi"),
+    Scheme("koko", "www.yso.fi/onto/koko/", "650", "fi", ("yso", *YSA)),
+    Scheme("stw", "zbw.eu/stw/"),
+    YKL,
+    EMS,
+)
+CODES = {code for scheme in SCHEMES for code in (scheme.code, *scheme.aliases)}
+
+
+def scheme_of(uri: str) -> Scheme:
+    address = uri.partition("//")[2]
+    return next((scheme for scheme in SCHEMES if address.startswith(scheme.prefix)), LOCAL)
 
 
 class Heading(NamedTuple):
     uri: str
     term: str  # the label, or the notation of a class
     language: str
-    scheme: Scheme
     source: str  # for $2
     tag: str
     score: float | None  # a person's choice has none
@@ -23,7 +63,7 @@ class Heading(NamedTuple):
 
 @dataclass(frozen=True)
 class Cataloguing:
-    """How subjects become headings. One with a score is a suggestion; any other is a person's."""
+    """How subjects become headings. A subject with no score is a person's choice."""
 
     vocabularies: Sequence[Any] = ()  # of `Vocabulary`: they give labels, and tell places
     threshold: float = 0.5  # the lowest score to write: more likely right than wrong
@@ -33,15 +73,16 @@ class Cataloguing:
     def headings(
         self, document: Document, present: Sequence[Subject] = (), language: str | None = None
     ) -> Iterator[Heading]:
-        """The new ones for a record that has some `present`, and is catalogued in `language`."""
+        """The headings to add to those `present` in a record that is catalogued in `language`."""
         known = self.keys([*present, *(document.rejected_subjects or ())])
         classified = {subject.source for subject in present if subject.notation}
         for subject in document.subjects or ():
             if not subject.uri or (subject.score is not None and subject.score < self.threshold):
                 continue
-            heading = self._heading(subject.uri, subject, document, language)
-            terms = (s.label or "" for s in present if heading.scheme.accepts(s.source or ""))
-            if uri_key(heading.uri) in known or label_key(heading.term) in map(label_key, terms):
+            scheme = scheme_of(subject.uri)
+            heading = self._heading(subject.uri, subject, language, document.language)
+            terms = (s.label or "" for s in present if scheme.accepts(s.source or ""))
+            if known & self.keys([subject]) or label_key(heading.term) in map(label_key, terms):
                 continue
             # A class is a place on the shelf, so only a person gives a record a second one.
             code = heading.source.partition("/")[0]
@@ -50,33 +91,32 @@ class Cataloguing:
                 yield heading
 
     def keys(self, subjects: Iterable[Subject]) -> set[str]:
-        """The `uri_key` of each subject, and of each concept that it stands for today."""
-        found = set()
+        """The URIs of the subjects and of the concepts that they stand for today, as http."""
+        found: list[str | None] = []
         for subject in subjects:
-            uris = (v.uris[row] for v in self.vocabularies for row in v.resolve(subject))
-            found |= {uri_key(uri) for uri in (subject.uri, *uris) if uri}
-        return found
+            found += [v.uris[row] for v in self.vocabularies for row in v.resolve(subject)]
+            found.append(subject.uri)
+        return {uri.replace("https:", "http:", 1) for uri in found if uri}
 
-    def _heading(
-        self, uri: str, subject: Subject, document: Document, language: str | None
-    ) -> Heading:
-        scheme, labels, tag = scheme_of(uri), dict[str, str](), None
-        for vocabulary in self.vocabularies:
-            for row in vocabulary.resolve(Subject(uri)):
-                labels, tag = vocabulary[row].preferred | labels, tag or vocabulary[row].marc_tag
-        wanted = (
-            code for code in (self.label_language, language, scheme.language) if code in labels
-        )
-        language = next(filter(None, wanted), self.label_language or document.language or "")
+    def _heading(self, uri: str, subject: Subject, own: str | None, other: str | None) -> Heading:
+        """The term is in the record's `own` language if possible, and at worst in the `other`."""
+        scheme, wanted = scheme_of(uri), self.label_language
+        concepts = [v[row] for v in self.vocabularies for row in v.resolve(Subject(uri))]
+        labels = {code: label for c in reversed(concepts) for code, label in c.preferred.items()}
+        fitting = (code for code in (wanted, own, scheme.language) if code and code in labels)
+        language = next(fitting, wanted or other or "")
         source = self.source or scheme.source
         source = source.replace("{language}", MARC_LANGUAGES.get(language, language))
-        tag = "084" if source == "ykl" else tag or scheme.tag
-        term = (tag == "084" and subject.notation) or labels.get(language) or subject.label or uri
-        return Heading(uri, term, language, scheme, source, tag, subject.score)
+        term = labels.get(language) or subject.label or labels.get("") or uri
+        if YKL.source in (source, scheme.source):
+            notation = subject.notation or next((c.notation for c in concepts), None)
+            return Heading(uri, notation or term, language, source, YKL.tag, subject.score)
+        tag = next((c.marc_tag for c in concepts), None) or scheme.tag
+        return Heading(uri, term, language, source, tag, subject.score)
 
 
 def record_format(start: bytes) -> str:
-    """The format of a file, or of a `Document.original`, that begins so."""
+    """The format of a file, or of a `Document.original`, from its first bytes."""
     marc = "aleph" if re.match(rb"\d{9} ", start) else "marc"
     return {b"<": "marcxml", b"{": "dspace"}.get(start[:1], marc)
 
@@ -92,7 +132,3 @@ def originals(
             cause = f"this is not a {'row of DSpace' if 'dspace' in formats else 'MARC record'}"
             remedy = "Give such input, or write the results as JSONL or CSV."
             raise problem(document.id or "The input", cause, remedy)
-
-
-def uri_key(uri: str) -> str:
-    return uri.replace("https:", "http:", 1)

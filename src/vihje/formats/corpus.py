@@ -19,7 +19,7 @@ from vihje.formats.tables import column_key
 from vihje.formats.tagged import read_tagged
 
 # A layer's own gold formats. Each reader gives None for a file that is not in its format.
-READERS = {"names": read_tagged, "organisations": read_ratings, "sentiment": read_ratings}
+GOLD_READERS = {"names": read_tagged, "organisations": read_ratings, "sentiment": read_ratings}
 GOLD_COLUMNS = {
     "topics": ("topics", "topic", "label"),
     "subjects": ("subjects", "asiasanat", "aiheet", "märksõnad"),
@@ -28,7 +28,7 @@ GOLD_COLUMNS = {
 
 @dataclass(frozen=True)
 class Corpus:
-    """Unlike input to an analysis, it may not be empty, and an unreadable document stops it."""
+    """Documents with gold. It is an error if there are none, or if one cannot be read."""
 
     layer: str
     paths: tuple[Path, ...] = ()
@@ -63,7 +63,7 @@ class Corpus:
     def _read(self) -> Iterator[Document]:
         for path in self.paths:
             document = None
-            special = READERS[self.layer](path) if self.layer in READERS else None
+            special = GOLD_READERS[self.layer](path) if self.layer in GOLD_READERS else None
             for document in special or read(path, columns=self.columns):
                 if document.error and not document.text and document.error_code != "empty":
                     raise VihjeError(document.error, document.error_code)

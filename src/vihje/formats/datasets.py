@@ -13,12 +13,12 @@ from vihje.formats.decoding import LINE_LIMIT, UNREADABLE, empty, suffix, too_la
 from vihje.formats.delimited import BrokenRow
 from vihje.formats.dublin_core import TITLE, from_row
 from vihje.formats.records import NAME_THEM, NAMES, InputFile, layout, subjects_in, unreadable
-from vihje.formats.tables import URI, Table, column_key, read_tables
+from vihje.formats.tables import URI, Table, column_key, listed, read_tables
 
 # pandas writes NaN for a missing value, and people leave tabs in strings.
 DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 SPACE = re.compile(r"\s*")
-PATIENCE = 1000  # records that may lack a key before its name counts as mistyped
+SAMPLE = 1000  # records that may lack a key before its name counts as mistyped
 Item = tuple[int, str, Any]  # a number for its id, its place, and the value or a VihjeError
 
 
@@ -51,8 +51,6 @@ def _named(source: InputFile, table: Table, sheet: str) -> Iterator[Document]:
     for line, cells in table.all_rows:
         own_id = source.row_id(line, sheet)
         try:
-            if isinstance(cells, BrokenRow):
-                raise cells.error
             yield make(source, table.record(line, cells), table.place(line), own_id)
         except VihjeError as error:
             yield unreadable(error, own_id)
@@ -84,20 +82,22 @@ def _annif(source: InputFile, table: Table) -> Iterator[Document]:
 def read_json(source: InputFile, lines: Iterable[str] | None = None) -> Iterator[Document]:
     items = _items(source, lines or source.lines())
     for number, place, item in chain(_checked_head(source, items), items):
-        own_id = source.row_id(number)
-        try:
-            yield _document(source, item, place, own_id)
-        except VihjeError as error:
-            yield unreadable(
-                error, source.id_in(item, own_id) if isinstance(item, dict) else own_id
-            )
+        if isinstance(item, dict):
+            yield source.document_or_error(item, place, number)
+        elif isinstance(item, str):
+            yield InputFile(source.path, "").document({"text": item}, place, source.row_id(number))
+        elif isinstance(item, VihjeError):
+            yield unreadable(item, source.row_id(number))
+        else:
+            cause, remedy = f"{item!r:.40} is not a record", 'Write {"text": "..."}.'
+            yield unreadable(problem(source.path, cause, remedy, place), source.row_id(number))
 
 
 def _checked_head(source: InputFile, items: Iterator[Item]) -> list[Item]:
     """Any one record may lack a key, but if all do then the name or the file is wrong."""
     head: list[Item] = []
     keys: dict[str, None] = {}
-    for number, place, item in islice(items, PATIENCE):
+    for number, place, item in islice(items, SAMPLE):
         head.append((number, place, item))
         keys |= dict.fromkeys(item if isinstance(item, dict) else ())
         if isinstance(item, str) or not source.columns.lacking(keys):
@@ -105,8 +105,7 @@ def _checked_head(source: InputFile, items: Iterator[Item]) -> list[Item]:
     if head and isinstance(head[0][2], VihjeError) and not keys:
         raise head[0][2]
     if head:
-        found = ", ".join(f"{key!r:.40}" for key in islice(keys, 50)) or "none"
-        cause = f"no record has {source.columns.lacking(keys)!r}; the keys are {found}"
+        cause = f"no record has {source.columns.lacking(keys)!r}; the keys are {listed(keys)}"
         raise problem(source.path, cause, NAME_THEM, code="column")
     return head
 
@@ -166,24 +165,11 @@ def _records(source: InputFile, text: str, line: int) -> Iterator[Any]:
 
 def _unwrapped(source: InputFile, value: Any) -> list[Any]:
     """The records of an array, or of a reply such as `{"count": 2, "articles": [...]}`."""
-    if isinstance(value, list):
-        return value
-    if isinstance(value, dict) and not _fits(source, value):
-        for part in value.values():
-            if isinstance(part, list) and part and _fits(source, part[0]):
-                return part
-    return [value]
+    if not isinstance(value, dict) or _has_text(source, value):
+        return value if isinstance(value, list) else [value]
+    arrays = (part for part in value.values() if isinstance(part, list) and part)
+    return next((array for array in arrays if _has_text(source, array[0])), [value])
 
 
-def _fits(source: InputFile, value: Any) -> bool:
+def _has_text(source: InputFile, value: Any) -> bool:
     return isinstance(value, dict) and bool(layout(tuple(value), source.columns)[0])
-
-
-def _document(source: InputFile, item: Any, place: str, own_id: str) -> Document:
-    if isinstance(item, dict):
-        return source.document(item, place, own_id)
-    if isinstance(item, str):
-        return InputFile(source.path, source.name).document({"text": item}, place, own_id)
-    if isinstance(item, VihjeError):
-        raise item
-    raise problem(source.path, f"{item!r:.40} is not a record", 'Write {"text": "..."}.', place)

@@ -21,7 +21,6 @@ SPELLINGS = [
     WEEKDAY + r"(?P<day>\d\d?)[.\s-]+(?P<month>[^\W\d]+)[.,\s-]+(?P<year>\d{4})",
     WEEKDAY + r"(?P<month>[^\W\d]+)\.?\s+(?P<day>\d\d?),?\s+(?P<year>\d{4})",
 ]
-SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
 def iso_date(value: object) -> str:
@@ -29,30 +28,24 @@ def iso_date(value: object) -> str:
     text = " ".join(str(value).split())
     if re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2]))?(\.0)?", text):
         return text.removesuffix(".0")
-    moment = _numbered(text) or _standard(text) or _spelled(text)
-    if moment is None:
+    if not (moment := _standard(text) or _spelled(text)):
         raise ValueError("is not a date")
     is_day = moment.tzinfo is None and moment.time() == time()
     return (moment.date() if is_day else moment).isoformat()
 
 
-def _numbered(text: str) -> datetime | None:
-    """A spreadsheet's serial number, or Unix time in seconds or milliseconds."""
+def _standard(text: str) -> datetime | None:
+    """A spreadsheet's serial number, Unix time in seconds or milliseconds, mail's form, or ISO."""
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
-        return SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86_400))
+        return datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86_400))
     if re.fullmatch(r"1\d{9}(\d{3})?(\.\d+)?", text):
         return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
-    return None
-
-
-def _standard(text: str) -> datetime | None:
     with suppress(ValueError):
-        return datetime.fromisoformat(text)
-    if re.search(r" \d{4} \d\d:\d\d.* ([+-]\d{4}|[A-Z]{3}|UT|Z)$", text):  # as in mail and RSS
-        from email.utils import parsedate_to_datetime
+        if re.search(r" \d{4} \d\d:\d\d.* ([+-]\d{4}|[A-Z]{3}|UT|Z)$", text):
+            from email.utils import parsedate_to_datetime
 
-        with suppress(ValueError):
             return parsedate_to_datetime(text)
+        return datetime.fromisoformat(text)
     return None
 
 
@@ -60,7 +53,10 @@ def _spelled(text: str) -> datetime | None:
     found = (re.fullmatch(start + YEAR_END + CLOCK, text, re.IGNORECASE) for start in SPELLINGS)
     if not (match := next(filter(None, found), None)):
         return None
-    day, month = int(match["day"]), _month(match["month"])
+    # The last month that fits wins, so that marraskuu is not taken for March.
+    months = (n for n, starts in enumerate(MONTHS, 1) if match["month"].lower().startswith(starts))
+    month = int(match["month"]) if match["month"].isdecimal() else max(months, default=0)
+    day = int(match["day"])
     if "either" in match.groupdict():
         if day != month and max(day, month) <= 12:
             raise ValueError("may have the day or the month first")
@@ -72,11 +68,3 @@ def _spelled(text: str) -> datetime | None:
     with suppress(ValueError):
         return datetime.combine(date(int(match["year"]), month, day), time(hour, minute, second))
     return None
-
-
-def _month(name: str) -> int:
-    if name.isdecimal():
-        return int(name)
-    # The last match wins, so that marraskuu is not taken for March.
-    months = (n for n, starts in enumerate(MONTHS, 1) if name.lower().startswith(starts))
-    return max(months, default=0)

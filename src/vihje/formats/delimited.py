@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from vihje.errors import VihjeError, problem
-from vihje.formats.decoding import TEXT_LIMIT, File
+from vihje.formats.decoding import TEXT_LIMIT, UNREADABLE, File, undecodable
 
 Row = tuple[int, list[str]]  # the number of the line that it starts on, and its cells
+UNCLOSED = "a quote opens a cell and is never closed", 'Close it. A quote in a cell is written "".'
 
 csv.field_size_limit(TEXT_LIMIT)  # the default is shorter than a thesis
 
@@ -33,6 +34,8 @@ class Dialect:
         for number, cells in self._rows(lines, path):
             if isinstance(cells, BrokenRow):
                 fault = cells.error
+            elif UNREADABLE in "".join(cells):
+                cells = BrokenRow(cells, undecodable(path, number))
             elif fault and width and len(cells) != width:
                 cells = BrokenRow(cells, fault)
             elif cells:
@@ -65,11 +68,7 @@ class Dialect:
                 (number, line), *rest = taken
                 cells = line.rstrip("\r\n").split(self.separator)
                 if rest and self.separator != "\t":
-                    remedy = 'Close it, and write a quote inside a cell as "".'
-                    cause = "a quote opens a cell and is never closed"
-                    cells = BrokenRow(
-                        cells, problem(path, cause, remedy, f"line {number}", code="row")
-                    )
+                    cells = BrokenRow(cells, problem(path, *UNCLOSED, f"line {number}", code="row"))
                 yield number, cells
                 again.extendleft(reversed(rest))
                 taken.clear()
@@ -88,11 +87,6 @@ class Dialect:
         return len({any(map(str.isdigit, cell)) for cell in firsts}) == 1
 
 
-ONE_COLUMN = Dialect("\x1f")  # no separator, so that commas and semicolons are text
 ANNIF, TABS = Dialect("\t", quoted=False), Dialect("\t")
-DIALECTS = [
-    ONE_COLUMN,
-    TABS,
-    *map(Dialect, ",;|"),
-    *(Dialect(separator, spaced=True) for separator in ",;"),
-]
+# The first has no separator: in a table of one column, commas and semicolons are text.
+DIALECTS = [*map(Dialect, "\x1f\t,;|"), Dialect(",", spaced=True), Dialect(";", spaced=True)]

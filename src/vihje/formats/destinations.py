@@ -1,10 +1,10 @@
 """Where results go. No input is overwritten, and no output is ever seen half written."""
 
-import gzip
 import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from gzip import GzipFile
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -16,20 +16,24 @@ from vihje.formats.texts import gold_files
 @contextmanager
 def destination(path: Path | None) -> Iterator[BinaryIO]:
     """Standard output, or a file that appears only once it is whole, gzipped if its name says."""
-    if path is None:
+    if path is None or is_special(path):
         sys.stdout.flush()
-        yield sys.stdout.buffer
-    elif is_special(path):
-        with writable(path):
-            stream = path.open("wb")
-        with stream:
+        with path.open("wb") if path else nullcontext(sys.stdout.buffer) as stream:
             yield stream
-    else:
-        with (
-            _replacing(path) as raw,
-            gzip.GzipFile("", "wb", 6, raw) if is_packed(path) else nullcontext(raw) as packed,
-        ):
-            yield cast(BinaryIO, packed)
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    with writable(path):
+        stream = draft.open("wb")
+    try:
+        with stream, GzipFile("", "wb", 6, stream) if is_packed(path) else stream as file:
+            if target.exists():  # a private file's draft is private from the start
+                draft.chmod(target.stat().st_mode | 0o600)
+            yield cast(BinaryIO, file)
+    except BaseException:
+        draft.unlink()
+        raise
+    publish(draft, path)
 
 
 def is_packed(path: Path) -> bool:
@@ -37,7 +41,7 @@ def is_packed(path: Path) -> bool:
 
 
 def is_special(path: Path) -> bool:
-    """Such as /dev/null or a pipe, which must not be replaced."""
+    """Whether it is something like /dev/null or a pipe, which must not be replaced."""
     return path.exists() and not path.is_file()
 
 
@@ -71,7 +75,7 @@ def writable(path: Path) -> Iterator[None]:
 
 
 def publish(draft: Path, path: Path) -> None:
-    """Put a whole file in another's place, at one stroke even if the power fails."""
+    """Replace a file with its finished draft, atomically even if the power fails."""
     target = path.resolve()
     with draft.open("r+b") as stream:
         os.fsync(stream.fileno())
@@ -82,20 +86,3 @@ def publish(draft: Path, path: Path) -> None:
     except OSError as error:  # on Windows, while Excel has the earlier results open
         remedy = f"Close it if it is open. The results are in {draft}."
         raise problem(path, f"it cannot be replaced ({error.strerror})", remedy) from error
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-    with writable(path):
-        stream = draft.open("wb")
-    try:
-        with stream:
-            if target.exists():  # a private file's draft is private from the start
-                draft.chmod(target.stat().st_mode | 0o600)
-            yield stream
-    except BaseException:
-        draft.unlink()
-        raise
-    publish(draft, path)

@@ -11,9 +11,8 @@ from typing import Any, TextIO
 
 from vihje.document import Document, Subject
 from vihje.errors import problem
-from vihje.formats.cataloguing import Cataloguing, originals
+from vihje.formats.cataloguing import CODES, LOCAL, UNSPECIFIED, Cataloguing, originals
 from vihje.formats.records import InputFile, RecordError, layout, unreadable
-from vihje.formats.schemes import CODES, LOCAL, UNSPECIFIED
 from vihje.formats.tables import URI
 from vihje.formats.xml_records import cut_out, parse_element
 from vihje.text.languages import language_code
@@ -29,10 +28,9 @@ LANGUAGE = ("{http://www.w3.org/XML/1998/namespace}lang", "lang", "language")
 
 
 def read_dublin_core(source: InputFile, root: str) -> Iterator[Document]:
-    """Simple or qualified, alone or in a response of OAI-PMH."""
-    for number, (data, place) in enumerate(
-        cut_out(source, "record" if root == "OAI-PMH" else DC), 1
-    ):
+    """Simple or qualified records, alone or in a response of OAI-PMH."""
+    pieces = cut_out(source, "record" if root == "OAI-PMH" else DC)
+    for number, (data, place) in enumerate(pieces, 1):
         try:  # repositories leave the entities of HTML in
             record = parse_element(ENTITY.sub(lambda m: unescape(m[0].decode()).encode(), data))
         except RecordError as error:
@@ -41,11 +39,9 @@ def read_dublin_core(source: InputFile, root: str) -> Iterator[Document]:
         fields = defaultdict(list)
         for field in record.xpath("(self::*[not(header)] | metadata/*)/*"):
             fields[_name(field)].append(field.get("value") or field.text or "")
-        if cells := {
-            name: "||".join(values) for name, values in fields.items()
-        }:  # or it is deleted
+        if fields:  # a deleted record has none
             own_id = record.findtext("header/identifier", "").strip() or source.row_id(number)
-            yield from_fields(source, cells, own_id)
+            yield _document(source, {name: "||".join(v) for name, v in fields.items()}, own_id)
 
 
 def _name(field: Any) -> str:
@@ -55,7 +51,7 @@ def _name(field: Any) -> str:
     return f"dc.{element}.{qualifier}[{language}]".replace(".none[", "[").replace("[none]", "")
 
 
-def from_fields(source: InputFile, cells: Mapping[str, str], own_id: str) -> Document:
+def _document(source: InputFile, cells: Mapping[str, str], own_id: str) -> Document:
     """The title and the abstracts are the text, and the subjects are gold."""
     values: dict[str, list[tuple[str, str | None]]] = defaultdict(list)
     for name, cell in cells.items():
@@ -112,7 +108,7 @@ def _split(cell: str) -> list[str]:
 
 def from_row(source: InputFile, row: Mapping[str, str], place: str, own_id: str) -> Document:
     """A row of DSpace's CSV. Columns that the user names, or one called `text`, go first."""
-    document = from_fields(source, row, own_id)
+    document = _document(source, row, own_id)
     has_text = layout(tuple(row), source.columns)[0]
     own = {} if has_text else {"text": document.text, "language": document.language}
     named = source.document({**row, **document.metadata, **own}, place, own_id)
@@ -121,22 +117,21 @@ def from_row(source: InputFile, row: Mapping[str, str], place: str, own_id: str)
 
 def write_dspace(documents: Iterable[Document], file: TextIO, cataloguing: Cataloguing) -> None:
     """The rows that were read, with new subjects, for DSpace's batch metadata import."""
-    rows: list[dict[str, str]] = []
-    header: list[str] = []
+    rows, header = [], list[str]()
     for document, original in originals(documents, ["dspace"]):
         row = json.loads(original)
         if (header := header or list(row)) != list(row):  # on import, an empty cell deletes values
             cause = "its file has other columns than the first"
             raise problem(document.id, cause, "Give one export at a time.")
-        rows.append(_with_subjects(row, document, cataloguing))
+        _edit(row, document, cataloguing)
+        rows.append(row)
     writer = csv.DictWriter(file, dict.fromkeys(name for row in rows for name in row))
     writer.writeheader()
     writer.writerows(rows)
 
 
-def _with_subjects(
-    row: dict[str, str], document: Document, cataloguing: Cataloguing
-) -> dict[str, str]:
+def _edit(row: dict[str, str], document: Document, cataloguing: Cataloguing) -> None:
+    """Remove the rejected subjects from a row, and add the new ones."""
     rejected, present = cataloguing.keys(document.rejected_subjects or ()), list[Subject]()
     for name in filter(SUBJECT.match, row):
         subjects = {value: _subject(name, value) for value in _split(row[name])}
@@ -149,4 +144,3 @@ def _with_subjects(
         names = [f"{name}[{heading.language}]", name, f"{name}[]"]
         name = next(filter(row.__contains__, names), names[0])
         row[name] = "||".join(filter(None, [row.get(name), heading.term]))
-    return row

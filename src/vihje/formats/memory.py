@@ -17,32 +17,28 @@ def as_documents(items: Any, columns: Columns | None = None) -> Iterator[Documen
         items = [items]
     records, texts = InputFile("The input", "", columns or Columns()), InputFile("The input", "")
     pandas = sys.modules.get("pandas")  # if it has not been imported, nothing here is from it
-    labelled: Iterator[tuple[Any, Any]]
+    labelled: Iterator[tuple[Any, Any]] = ((None, item) for item in items)
     if pandas and isinstance(items, pandas.DataFrame):
         rows = (dict(zip(items, row, strict=True)) for row in items.itertuples(False, None))
         labelled = zip(items.index, rows, strict=True)
     elif pandas and isinstance(items, pandas.Series):
         labelled = items.items()
-    else:
-        labelled = ((None, item) for item in items)
     for number, (label, item) in enumerate(labelled, 1):
         if isinstance(item, Document):
             yield item
             continue
         own_id = label if isinstance(label, int | None) else str(label)
         if isinstance(item, Mapping):
-            record = {key: _python(value) for key, value in item.items()}
+            record = {key: to_python(value) for key, value in item.items()}
             yield records.document(record, f"item {number}", own_id)
-        elif isinstance(text := _python(item), str | int | float | None):
+        elif isinstance(text := to_python(item), str | int | float | None):
             yield texts.document({"text": text}, f"item {number}", own_id)
         else:
-            raise VihjeError(
-                f"Item {number} is a {type(item).__name__}, not a string, a dict or a Document."
-                " Read files with vihje.read(path)."
-            )
+            cause = f"Item {number} is a {type(item).__name__}, not a string, a dict or a Document."
+            raise VihjeError(f"{cause} Read files with vihje.read(path).")
 
 
-def _python(value: Any) -> Any:
+def to_python(value: Any) -> Any:
     """NumPy's values as Python's, and each way to say missing as None."""
     if type(value).__name__ in ("NAType", "NaTType"):
         return None

@@ -4,15 +4,16 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
-from math import isnan
 from types import UnionType
 from typing import Any, TextIO, get_args, get_origin
 
 from vihje.document import Document, batches
-from vihje.errors import VihjeError, needs_extra, problem
+from vihje.errors import needs_extra, problem
 from vihje.formats.decoding import LIMIT, File, open_bytes, too_large
-from vihje.formats.records import NAME_THEM, InputFile, layout, unreadable
+from vihje.formats.memory import to_python
+from vihje.formats.records import NAME_THEM, SURROGATE, InputFile, layout
 from vihje.formats.rows import CONTEXT
+from vihje.formats.tables import listed
 
 ROWS = 128  # that are Python objects at one time
 ROW_GROUP = 16_000_000  # bytes before compression
@@ -20,11 +21,7 @@ ROW_GROUP = 16_000_000  # bytes before compression
 
 def read_parquet(source: InputFile) -> Iterator[Document]:
     for number, row in enumerate(_rows(source), 1):
-        own_id = source.row_id(number)
-        try:
-            yield source.document(_record(row, source), f"row {number}", own_id)
-        except VihjeError as error:
-            yield unreadable(error, source.id_in(row, own_id))
+        yield source.document_or_error(_record(row, source), f"row {number}", number)
 
 
 def count_rows(path: File) -> int:
@@ -45,8 +42,7 @@ def _rows(source: InputFile) -> Iterator[dict[str, Any]]:
             file = ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             names = file.schema_arrow.names
             if name := source.columns.lacking(names):
-                found = ", ".join(f"{column!r:.40}" for column in names[:50])
-                cause = f"no column is called {name!r}; the columns are {found}"
+                cause = f"no column is called {name!r}; the columns are {listed(names)}"
                 raise problem(source.path, cause, NAME_THEM, code="column")
             for number in range(file.num_row_groups):
                 group = file.metadata.row_group(number)
@@ -64,11 +60,8 @@ def _rows(source: InputFile) -> Iterator[dict[str, Any]]:
 def _record(row: dict[str, Any], source: InputFile) -> dict[str, Any]:
     """A table has every column in every row, so a null stands for a key that is not there."""
     texts, _ = layout(tuple(row), source.columns)
-    record = dict.fromkeys(texts) | {
-        key: value
-        for key, value in row.items()
-        if value is not None and not (isinstance(value, float) and isnan(value))
-    }
+    record = {key: part for key, part in row.items() if to_python(part) is not None}
+    record = dict.fromkeys(texts) | record
     if isinstance(packed := record.get("metadata"), str) and packed.startswith("{"):
         with suppress(ValueError, RecursionError):  # then it is the user's own text
             record["metadata"] = json.loads(packed)
@@ -90,8 +83,10 @@ def write_parquet(documents: Iterable[Document], file: TextIO) -> None:
             rows = [*map(_row, some)]
             try:
                 group.append(pa.RecordBatch.from_pylist(rows, schema))
-            except UnicodeEncodeError:
-                group.append(pa.RecordBatch.from_pylist(_escaped(rows), schema))
+            except UnicodeEncodeError:  # Arrow takes only Unicode, which a file's name need not be
+                text = json.dumps(rows, ensure_ascii=False)
+                rows = json.loads(SURROGATE.sub(lambda m: f"\\\\u{ord(m[0]):x}", text))
+                group.append(pa.RecordBatch.from_pylist(rows, schema))
             if (size := size + group[-1].nbytes) >= ROW_GROUP:
                 writer.write_table(pa.Table.from_batches(group))
                 group, size = [], 0
@@ -112,18 +107,9 @@ def _arrow_type(kind: Any) -> Any:
 
 
 def _row(document: Document) -> dict[str, Any]:
-    """Metadata has no one shape, so all but the keys that have a meaning is a text of JSON."""
+    """Metadata has no fixed shape, so it is stored as JSON, except for title, date and url."""
     rest = dict(document.metadata)
     row = document.to_record() | {k: rest.pop(k) for k in CONTEXT if isinstance(rest.get(k), str)}
     row["id"] = None if document.id is None else str(document.id)
     row["metadata"] = json.dumps(rest, ensure_ascii=False, default=str) if rest else None
     return row
-
-
-def _escaped(value: Any) -> Any:
-    """Arrow takes only Unicode, which a file's name need not be."""
-    if isinstance(value, dict):
-        return {key: _escaped(part) for key, part in value.items()}
-    if isinstance(value, list):
-        return [*map(_escaped, value)]
-    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value

@@ -11,8 +11,7 @@ from vihje.formats.decoding import File, suffix
 from vihje.formats.reading import DOCUMENTS, read
 from vihje.formats.tables import TABLES, Table, column_key, read_tables
 
-LABELS = ("positive", "negative", "neutral")
-COLUMNS = ("article", *LABELS)
+COLUMNS = "article", "positive", "negative", "neutral"
 
 
 def read_ratings(path: File) -> Iterator[Document] | None:
@@ -34,12 +33,11 @@ def _documents(table: Table) -> Iterator[Document]:
         file = Path(table.path).parent / row["article"].replace("\\", "/")
         if suffix(file) not in DOCUMENTS or not file.is_file():
             remedy = "Name a text, HTML, PDF or docx file, by its path from the table's folder."
-            raise problem(
-                table.path, f"{row['article']!r:.60} is not an article", remedy, table.place(line)
-            )
+            cause = f"{row['article']!r:.60} is not an article"
+            raise problem(table.path, cause, remedy, table.place(line))
         organisations = [
             Organisation(name, sentiment=Sentiment(label))
-            for label in LABELS
+            for label in COLUMNS[1:]
             for name in filter(None, map(str.strip, re.split("[,;\n]", row[label])))
         ]
         yield replace(next(read(file)), id=row["article"], organisations=organisations)

@@ -1,7 +1,6 @@
 """`read`: from paths to documents, each file by the reader of its suffix."""
 
 import logging
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
+from os import PathLike
+from os.path import commonpath, normpath, relpath
 from pathlib import Path
 
 from vihje.document import Document
@@ -29,9 +30,9 @@ log = logging.getLogger(__name__)
 
 
 def read_marc(source: InputFile) -> Iterator[Document]:
-    from vihje.formats.marc import reading
+    from vihje.formats.marc.reading import read_marc
 
-    return reading.read_marc(source)
+    return read_marc(source)
 
 
 def read_xml(source: InputFile) -> Iterator[Document]:
@@ -82,19 +83,17 @@ class DocumentStream:
 
     @property
     def parts(self) -> Iterator[Part]:
-        """The same, but a file of one document is left unread, so that a worker can read it."""
+        """The documents, but a file that holds only one is left for a worker to read."""
         first, *others = self.names or [""]
         is_alone = not (others or Path(first).is_dir() or suffix(first) in DOCUMENTS)
-        root = _common_folder([Path(name) for name in self.names if name != "-"])
-        for name in self.names:
-            for source in _input_files(name, root, self.columns):
-                if suffix(source.path) in DOCUMENTS:
-                    yield source
-                else:
-                    documents = _open(source)
-                    # A wrong file or column stops the run, which leaves earlier results in place.
-                    yield from islice(documents, int(is_alone))
-                    yield from _guarded(documents, source)
+        for source in _input_files(self.names, self.columns):
+            if suffix(source.path) in DOCUMENTS:
+                yield source
+            else:
+                documents = _open(source)
+                # A wrong file or column stops the run, which leaves earlier results in place.
+                yield from islice(documents, int(is_alone))
+                yield from _guarded(documents, source)
 
     def files(self) -> Iterator[Path]:
         """The files that will be read."""
@@ -109,7 +108,7 @@ def read(*given: File | Iterable[File], columns: Columns | None = None) -> Docum
     One that cannot be read has no text and says why in `error`. A `VihjeError` is raised for a
     path that does not exist, and for a dataset of which nothing can be read if it is all there is.
     """
-    names = [s for one in given for s in ([one] if isinstance(one, str | os.PathLike) else one)]
+    names = [s for one in given for s in ([one] if isinstance(one, str | PathLike) else one)]
     for name in names:
         if name != "-" and not Path(name).exists():
             raise problem(name, "there is no such file or folder", "Check the path.")
@@ -129,16 +128,21 @@ def _guarded(documents: Iterator[Document], source: InputFile) -> Iterator[Docum
 
 def _open(source: InputFile) -> Iterator[Document]:
     path, kind = Path(source.path), suffix(source.path)
-    if kind in READERS and path.is_file() and not path.stat().st_size:
-        raise empty(path)
-    documents = READERS.get(kind, _read_unknown)(source)
-    yield from (with_gold(d, source) for d in documents) if kind in DOCUMENTS else documents
+    try:
+        if kind in READERS and path.is_file() and not path.stat().st_size:
+            raise empty(path)
+        documents = READERS.get(kind, _read_unknown)(source)
+        yield from (with_gold(d, source) for d in documents) if kind in DOCUMENTS else documents
+    except (VihjeError, ImportError):
+        raise
+    except Exception as error:  # whatever a parser raises, the other files go on
+        cause = f"it cannot be read ({type(error).__name__}: {error!s:.200})"
+        raise problem(path, cause, "Save or export it again.") from error
 
 
 def _read_unknown(source: InputFile) -> Iterator[Document]:
     """Standard input, or a file with no telling suffix, holds JSON or else one text."""
-    lines = source.lines()
-    head: list[str] = []
+    lines, head = source.lines(), []
     for line in lines:
         head.append(line)
         if len(line.strip()) > 1:
@@ -156,31 +160,22 @@ def _read_unknown(source: InputFile) -> Iterator[Document]:
         yield Document(joined(source, chain(head, lines)), source.name)
 
 
-def _common_folder(paths: Sequence[Path]) -> Path | None:
-    """Ids are paths from here: short, yet different for files with the same name."""
+def _input_files(names: Sequence[File], columns: Columns) -> Iterator[InputFile]:
+    """Ids are paths from the folder that all share: short, yet different for namesakes."""
+    paths = (Path(name) for name in names if name != "-")
+    folders, root = [normpath((p if p.is_dir() else p.parent).absolute()) for p in paths], None
     with suppress(ValueError):  # there are no paths, or they are on different drives
-        folders = (path if path.is_dir() else path.parent for path in map(_absolute, paths))
-        return Path(os.path.commonpath(list(folders)))
-    return None
-
-
-def _absolute(path: Path) -> Path:
-    return Path(os.path.normpath(path.absolute()))  # links are not followed: their names matter
-
-
-def _input_files(name: File, root: Path | None, columns: Columns) -> Iterator[InputFile]:
-    if name == "-":
-        yield InputFile(STDIN, "stdin", columns)
-        return
-    for path in _folder(Path(name)) if Path(name).is_dir() else [Path(name)]:
-        yield InputFile(
-            path, (_absolute(path).relative_to(root) if root else path).as_posix(), columns
-        )
+        root = commonpath(folders)
+    for name in names:
+        if name == "-":
+            yield InputFile(STDIN, "stdin", columns)
+            continue
+        for path in _folder(Path(name)) if Path(name).is_dir() else [Path(name)]:
+            yield InputFile(path, Path(relpath(path, root) if root else path).as_posix(), columns)
 
 
 def _folder(folder: Path) -> Iterator[Path]:
-    skipped: Counter[str] = Counter()
-    found = False
+    skipped, found = Counter[str](), False
     for path in _walk(folder, set()):
         if suffix(path) in READERS or path.is_dir():
             found = True
@@ -196,7 +191,7 @@ def _folder(folder: Path) -> Iterator[Path]:
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Files by name, but for hidden ones, Office's lock files, gold and saved pages' parts."""
+    """Files in order of name, except hidden ones, Office's locks, gold and saved pages' parts."""
     seen.add(folder.resolve())
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))

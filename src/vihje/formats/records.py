@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 from vihje.document import Document, Subject
 from vihje.errors import VihjeError, problem
 from vihje.formats.dates import iso_date
 from vihje.formats.decoding import File, read_lines
-from vihje.formats.tables import URI, column_key
+from vihje.formats.tables import URI, column_key, listed
 
 log = logging.getLogger(__name__)
 
@@ -76,23 +75,19 @@ class InputFile:
     dates_noted: bool = False
 
     def lines(self) -> Iterator[str]:
-        """One that cannot be decoded has `UNREADABLE` in it."""
+        """The file's lines. One that cannot be decoded has `UNREADABLE` in it."""
         return read_lines(self.path, encoding=self.columns.encoding, lenient=True)
 
     def document(self, record: Mapping[Any, Any], place: str, own_id: str | int | None) -> Document:
-        """`own_id` serves where the record has none."""
+        """The record as a document. It gets `own_id` if it has no id."""
         texts, roles = layout(tuple(record), self.columns)
         if not texts:
-            name, keys = self.columns.lacking(record), ", ".join(map(repr, record)) or "none"
-            cause = f"the record has no {name!r}; its keys are {keys}"
+            name = self.columns.lacking(record)
+            cause = f"the record has no {name!r}; its keys are {listed(record)}"
             raise problem(self.path, cause, f"Put the text under {name!r}.", place)
         try:
             parts = [_text(record[key], key) for key in texts]
-            known = {
-                roles.get(key, key): value
-                for key, value in record.items()
-                if key in roles or key not in texts
-            }
+            known = {roles.get(k, k): v for k, v in record.items() if k in roles or k not in texts}
             known["text"] = parts[0] if len(parts) == 1 else "\n\n".join(filter(None, parts))
             known["id"] = _id(known.get("id"), own_id)
             for key in known.keys() & {"subjects", "rejected_subjects"}:
@@ -120,10 +115,14 @@ class InputFile:
             self.dates_noted = True
         return replace(document, metadata=metadata)
 
-    def id_in(self, record: Mapping[Any, Any], own_id: str) -> str | int | None:
-        """The id of a record that may be broken in other ways."""
-        roles = layout(tuple(record), self.columns)[1]
-        return _id(next((record[key] for key in roles if roles[key] == "id"), None), own_id)
+    def document_or_error(self, record: Mapping[Any, Any], place: str, number: int) -> Document:
+        """A record that cannot be read keeps its id, and says why in `error`."""
+        try:
+            return self.document(record, place, self.row_id(number))
+        except VihjeError as error:
+            roles = layout(tuple(record), self.columns)[1]
+            given = next((record[key] for key in roles if roles[key] == "id"), None)
+            return unreadable(error, _id(given, self.row_id(number)))
 
     def row_id(self, number: int, sheet: str = "") -> str:
         return f"{self.name}:{sheet}:{number}" if sheet else f"{self.name}:{number}"
@@ -154,7 +153,7 @@ def layout(keys: tuple[Any, ...], columns: Columns) -> tuple[list[Any], dict[Any
 
 @lru_cache(1 << 18)
 def _subject(uri: str) -> Subject:
-    """A million documents share some thousands of concepts."""
+    """Cached, because a million documents share some thousands of concepts."""
     return Subject(uri.strip("<>"))
 
 
@@ -167,18 +166,14 @@ def subjects_in(cell: str) -> list[Subject]:
 
 def subjects_named(names: Iterable[str]) -> list[Subject]:
     """Gold from names of which each is a label, or else one or more URIs."""
-    found = (
-        subjects_in(name) if URI.match(name) else [Subject(label=name)] for name in names if name
-    )
-    return [*chain.from_iterable(found)]
+    found = (subjects_in(n) if URI.match(n) else [Subject(label=n)] for n in filter(None, names))
+    return [subject for subjects in found for subject in subjects]
 
 
 def _gold(value: Any) -> Any:
     """URIs become records. Anything else stays as it is, for `Document` to judge."""
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        cell = " ".join(value)
-    else:
-        cell = value
+    is_strings = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    cell = " ".join(value) if is_strings else value
     if isinstance(cell, str) and (URI.match(cell) or not cell.strip()):
         return [{"uri": subject.uri} for subject in subjects_in(cell)]
     return value
@@ -195,7 +190,7 @@ def _text(value: Any, key: object) -> str:
 
 
 def _check_depth(value: dict[str, Any] | list[Any]) -> None:
-    """What the JSON parser just manages would overflow the stack in a later step."""
+    """Nesting that the JSON parser only just manages would overflow the stack later."""
     level = [value]
     for _ in range(DEEPEST):
         parts = (part for one in level for part in (one.values() if isinstance(one, dict) else one))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 CONTEXT = ("title", "date", "url")
-PLAIN = str, int, float
+PLAIN = str, int, float, type(None)
 # Characters that move the cursor, recolour the terminal or reverse the text after them.
 CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -25,15 +25,15 @@ def table(documents: Document | Iterable[Document], layer: str) -> "DataFrame":
     documents = [documents] if isinstance(documents, Document) else documents
     layer = "organisations" if layer == "sentiment" else layer
     own = columns(choose("layer", layer, FINDINGS))
-    rows = [
-        {"id": number if document.id is None else document.id, "language": document.language}
-        | {key: document.metadata[key] for key in CONTEXT if key in document.metadata}
-        | cells(finding)
-        for number, document in enumerate(documents)
-        for finding in findings(document, layer)
-    ]
-    context = [key for key in CONTEXT if any(key in row for row in rows)]
-    return DataFrame(rows, columns=["id", "language", *context, *own])
+    rows = [context(d, n) | cells(f) for n, d in enumerate(documents) for f in findings(d, layer)]
+    present = [key for key in CONTEXT if any(key in row for row in rows)]
+    return DataFrame(rows, columns=["id", "language", *present, *own])
+
+
+def context(document: Document, number: int) -> dict[str, Any]:
+    """The cells that all rows of a document share."""
+    own = {"id": number if document.id is None else document.id, "language": document.language}
+    return own | {key: document.metadata[key] for key in CONTEXT if key in document.metadata}
 
 
 def findings(document: Document, layer: str) -> list[Any]:
@@ -49,10 +49,7 @@ def columns(kind: type) -> list[str]:
 
 def cells(finding: Any) -> dict[str, Any]:
     """A finding's fields, with those that have parts of their own as short texts."""
-    row = {
-        name: value if value is None or isinstance(value, PLAIN) else brief(value)
-        for name, value in vars(finding).items()
-    }
+    row = {name: v if isinstance(v, PLAIN) else brief(v) for name, v in vars(finding).items()}
     if sentiment := getattr(finding, "sentiment", None):
         row["sentiment_score"] = sentiment.score
     return row

@@ -5,11 +5,12 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, count, islice
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, TextIO
 
 from vihje.document import FINDINGS, Document
-from vihje.formats.rows import CONTEXT, CONTROLS, cells, columns, findings
+from vihje.formats.rows import CONTEXT, CONTROLS, cells, columns, context, findings
 
 # All layers share the columns of one sheet, where what was found is always under `label`.
 LABELS = {"text": "label", "name": "label"}
@@ -46,38 +47,32 @@ def write_xlsx(documents: Iterable[Document], file: TextIO) -> None:
 
 def write_sheets(stream: BinaryIO, sheets: Mapping[str, Sheet]) -> None:
     """A workbook with a sheet for each table. When one is full, the rows go on in another."""
-    from tempfile import TemporaryDirectory
-
     from xlsxwriter import Workbook
 
-    with TemporaryDirectory() as folder:
-        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        with Workbook(stream, options) as book:
-            for name, (widths, rows) in sheets.items():
-                sheet = _new_sheet(book, name, widths)
-                for number, row in enumerate(rows):
-                    full, at = divmod(number, SHEET_ROWS)
-                    if full and not at:
-                        sheet = _new_sheet(book, f"{name} {full + 1}", widths)
-                    _write_row(sheet, at + 1, row)
+    options = {"constant_memory": True, "use_zip64": True}
+    with TemporaryDirectory() as folder, Workbook(stream, options | {"tmpdir": folder}) as book:
+        for name, (widths, rows) in sheets.items():
+            rest, bold = iter(rows), book.add_format({"bold": True})
+            for number in count(1):
+                first = [*islice(rest, 1)]
+                if number > 1 and not first:
+                    break
+                sheet = book.add_worksheet(name if number == 1 else f"{name} {number}")
+                sheet.write_row(0, 0, widths, bold)
+                _fill(sheet, widths.values(), islice(chain(first, rest), SHEET_ROWS))
 
 
-def _new_sheet(book: Any, name: str, widths: Mapping[str, int]) -> Any:
-    sheet = book.add_worksheet(name)
-    for column, width in enumerate(widths.values()):
-        sheet.set_column(column, column, width)
-    sheet.write_row(0, 0, widths, book.add_format({"bold": True}))
+def _fill(sheet: Any, widths: Iterable[int], rows: Iterable[Sequence[Cell]]) -> None:
     sheet.freeze_panes(1, 0)
-    return sheet
-
-
-def _write_row(sheet: Any, at: int, row: Sequence[Cell]) -> None:
-    for column, cell in enumerate(row):
-        # A spreadsheet rounds a number of more than 15 digits, which may be an id.
-        if isinstance(cell, (int, float)) and abs(cell) < 1e15:
-            sheet.write_number(at, column, cell)
-        elif cell:
-            sheet.write_string(at, column, str(cell).encode(errors="backslashreplace").decode())
+    for column, width in enumerate(widths):
+        sheet.set_column(column, column, width)
+    for at, row in enumerate(rows, 1):
+        for column, cell in enumerate(row):
+            # A spreadsheet rounds a number of more than 15 digits, which may be an id.
+            if isinstance(cell, (int, float)) and abs(cell) < 1e15:
+                sheet.write_number(at, column, cell)
+            elif cell:
+                sheet.write_string(at, column, str(cell).encode(errors="backslashreplace").decode())
 
 
 def _rows(documents: Iterable[Document], as_text: Callable[[str], str]) -> Iterator[list[Any]]:
@@ -90,22 +85,10 @@ def _rows(documents: Iterable[Document], as_text: Callable[[str], str]) -> Itera
         return row
 
     for number, document in enumerate(documents):
-        shared = filled([None] * len(HEADER), _shared(document, number))
-        rows = [
-            filled(shared, {"layer": layer, **cells(finding)})
-            for layer in FINDINGS
-            for finding in findings(document, layer)
-        ]
-        yield from rows or [shared]
-
-
-def _shared(document: Document, number: int) -> dict[str, Any]:
-    rest = {key: value for key, value in document.metadata.items() if key not in CONTEXT}
-    return {
-        "id": number if document.id is None else document.id,
-        "language": document.language,
-        "excerpt": " ".join(document.text[:EXCERPT].split()),
-        **{key: str(value) for key in CONTEXT if (value := document.metadata.get(key))},
-        "metadata": json.dumps(rest, ensure_ascii=False, default=str) if rest else None,
-        "error": document.error,
-    }
+        rest = {key: value for key, value in document.metadata.items() if key not in CONTEXT}
+        values = {k: v if k == "id" else str(v or "") for k, v in context(document, number).items()}
+        values |= {"excerpt": " ".join(document.text[:EXCERPT].split()), "error": document.error}
+        values["metadata"] = json.dumps(rest, ensure_ascii=False, default=str) if rest else None
+        shared = filled([None] * len(HEADER), values)
+        found = ({"layer": n, **cells(one)} for n in FINDINGS for one in findings(document, n))
+        yield from [filled(shared, values) for values in found] or [shared]

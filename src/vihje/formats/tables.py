@@ -5,19 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise, takewhile
-from typing import TypeVar
 
 from vihje.document import batches
 from vihje.errors import VihjeError, problem
-from vihje.formats.decoding import (
-    TEXT_LIMIT,
-    UNREADABLE,
-    File,
-    empty,
-    read_lines,
-    suffix,
-    undecodable,
-)
+from vihje.formats.decoding import TEXT_LIMIT, UNREADABLE, File, empty, read_lines, suffix
 from vihje.formats.delimited import ANNIF, DIALECTS, TABS, BrokenRow, Row
 from vihje.formats.workbooks import WORKBOOKS, read_sheets
 from vihje.text.normalise import label_key
@@ -28,12 +19,15 @@ TABLES = (".csv", ".tsv", ".tab", *WORKBOOKS)
 HEAD, HEAD_SIZE = 100, 1_000_000  # the lines, or characters, in which the header is looked for
 URI = re.compile(r"\s*(<[A-Za-z][\w+.-]*:[^\s<>]+>|(https?://|urn:)\S|(<[^\s<>]+> *)+$)")
 IsWanted = Callable[[str], object]
-T = TypeVar("T")
 
 
 def column_key(name: object) -> str:
     """A column's name as names are compared: `Subject URIs ` is `subject_uris`."""
     return re.sub(r"[\s_-]+", "_", label_key(str(name)))
+
+
+def listed(names: Iterable[object]) -> str:
+    return ", ".join([f"{name!r:.40}" for name in names][:50]) or "none"
 
 
 @dataclass(frozen=True)
@@ -46,7 +40,7 @@ class Table:
 
     @property
     def rows(self) -> Iterator[Row]:
-        """For a reader that has no use for the rest if one is `BrokenRow`."""
+        """The rows, for a reader that stops at the first `BrokenRow`."""
         for line, cells in self.all_rows:
             if isinstance(cells, BrokenRow):
                 raise cells.error
@@ -56,7 +50,9 @@ class Table:
         return f"sheet '{self.sheet}', row {line}" if self.sheet else f"line {line}"
 
     def record(self, line: int, cells: list[str]) -> dict[str, str]:
-        """A row's cells by column. Cells to spare are an error, as the rest may have moved."""
+        """A row's cells by column. Extra cells are an error, as the others may have shifted."""
+        if isinstance(cells, BrokenRow):
+            raise cells.error
         spare = len(cells) - len(self.header)
         if spare > 0 and not self.sheet and "".join(cells[-spare:]).strip():
             cause = f"there are {len(cells)} cells, but {len(self.header)} columns"
@@ -71,9 +67,9 @@ class Table:
     def column_error(self, cause: str, remedy: str) -> VihjeError:
         """The error for a table that lacks a column, which lists those that it has."""
         names = self.header or max(self.head, key=_filled, default=[])
-        found = ", ".join(f"{name.strip()!r:.40}" for name in names[:50] if name.strip())
+        cause = f"{cause}; the columns are {listed(filter(None, map(str.strip, names)))}"
         place = self.sheet and f"sheet '{self.sheet}'"
-        return problem(self.path, f"{cause}; the columns are {found}", remedy, place, code="column")
+        return problem(self.path, cause, remedy, place, code="column")
 
 
 def read_tables(
@@ -86,19 +82,11 @@ def read_tables(
 ) -> list[Table]:
     """The table in a CSV or TSV file, or those on the sheets of a workbook.
 
-    The header is the row with the most names that `is_wanted`, which is given each `column_key`.
-    If no row has any, one table with no header comes back. Cells are always strings:
+    The header is the row in which `is_wanted` accepts the `column_key` of the most cells. If it
+    accepts none, one table with no header comes back. A sheet with no header is kept if it shares
+    a column with one that has, or if `every_sheet`; otherwise a warning names it.
 
-        for table in read_tables(path, {"nimi", "name"}.__contains__):
-            if not table.header:
-                raise table.column_error("no column is called 'name'", "Rename one so.")
-            for line, cells in table.rows:
-                record = table.record(line, cells)
-
-    A sheet that has no wanted name comes back with no header if `every_sheet`, or if it shares a
-    column with one that has. Otherwise a warning names it. Tables that stand side by side are
-    stacked, unless they hold `documents`. With no header, quotes are text in a table of
-    `documents`, and in one with URIs, as in Annif's files.
+    A table of `documents` has no other table beside it, and with no header its quotes are text.
     """
     if suffix(path) in WORKBOOKS:
         sheets = read_sheets(path)
@@ -107,9 +95,7 @@ def read_tables(
     found = (_table(path, name, rows, is_wanted, not documents) for name, rows in sheets)
     if not (tables := [table for table in found if table.header or table.head]):
         raise empty(path)
-    kept = [table for table in tables if table.header] or [
-        max(tables, key=lambda t: _shape(t.head))
-    ]
+    kept = [t for t in tables if t.header] or [max(tables, key=lambda t: _shape(t.head))]
     names = {column_key(name) for table in kept for name in table.header if name}
     for table in (table for table in tables if table not in kept):
         if every_sheet or not names.isdisjoint(map(column_key, chain(*table.head[:3]))):
@@ -122,9 +108,11 @@ def read_tables(
 
 def _table(path: File, sheet: str, rows: Iterable[Row], is_wanted: IsWanted, stack: bool) -> Table:
     filled = _without_blanks(rows)
-    head = _head(filled, lambda row: sum(map(len, row[1])) + len(row[1]))
+    head = next(batches(filled, HEAD, HEAD_SIZE, lambda row: len(" ".join(row[1]))), [])
     fit, at = _find_header(head, is_wanted)
     header, head = (head[at][1], head[at + 1 :]) if fit else ([], _below_titles(head))
+    if isinstance(header, BrokenRow):
+        raise header.error
     rows = chain(head, filled)
     if stack and len(blocks := _side_by_side(header)) > 1:
         header = header[blocks[0]]
@@ -149,42 +137,22 @@ def _side_by_side(header: list[str]) -> list[slice]:
     return blocks if len({tuple(filter(None, keys[block])) for block in blocks}) == 1 else []
 
 
-def _delimited(
-    path: File, is_wanted: IsWanted, encoding: str | None, literal: bool
-) -> Iterator[Row]:
+def _delimited(path: File, is_wanted: IsWanted, encoding: str | None, raw: bool) -> Iterator[Row]:
     """The rows in the dialect that shows the best header, or with none the best shape."""
     lines = read_lines(path, TEXT_LIMIT, encoding, lenient=True)
-    head = _head(lines, len)
-    samples = {
-        # The head may end inside a cell.
-        dialect: [*takewhile(_is_whole, _without_blanks(dialect.split(head, path)))]
-        for dialect in (ANNIF, *DIALECTS)
-    }
+    head = next(batches(lines, HEAD, HEAD_SIZE, len), [])
+    sample, samples = [line.replace(UNREADABLE, "?") for line in head], {}
+    for dialect in ANNIF, *DIALECTS:
+        rows = _without_blanks(dialect.split(sample, path))  # the head may end inside a cell
+        samples[dialect] = [*takewhile(lambda row: not isinstance(row[1], BrokenRow), rows)]
     fits = {dialect: _find_header(samples[dialect], is_wanted)[0] for dialect in DIALECTS}
     best = max(fits, key=fits.__getitem__)
     if not fits[best]:
         shapes = {dialect: _shape([row[1] for row in rows]) for dialect, rows in samples.items()}
         best = max(shapes, key=shapes.__getitem__)
-        if best is ANNIF and not (literal or shapes[best][0]):
+        if best is ANNIF and not (raw or shapes[best][0]):  # Annif's files have URIs
             best = TABS
-    return _readable(path, best.split(chain(head, lines), path))
-
-
-def _is_whole(row: Row) -> bool:
-    return not isinstance(row[1], BrokenRow)
-
-
-def _readable(path: File, rows: Iterable[Row]) -> Iterator[Row]:
-    for line, cells in rows:
-        yield (
-            line,
-            BrokenRow(cells, undecodable(path, line)) if UNREADABLE in "".join(cells) else cells,
-        )
-
-
-def _head(items: Iterator[T], size: Callable[[T], int]) -> list[T]:
-    """The first lines or rows, but no more than a few of long ones."""
-    return next(batches(items, HEAD, HEAD_SIZE + 1, size), [])
+    return best.split(chain(head, lines), path)
 
 
 def _without_blanks(rows: Iterable[Row]) -> Iterator[Row]:
@@ -196,9 +164,7 @@ def _find_header(rows: Sequence[Row], is_wanted: IsWanted) -> tuple[tuple[int, .
     best: tuple[int, ...] = ()
     place = 0
     for at, (_, cells) in enumerate(rows):
-        wanted = sum(
-            1 for name in {column_key(c) for c in cells if len(c) < 200} if is_wanted(name)
-        )
+        wanted = len({*filter(is_wanted, (column_key(c) for c in cells if len(c) < 200))})
         spaced = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
         fit = (wanted, _filled(cells) > 1, not spaced)
         if wanted and fit > best and _starts_table(rows, at):

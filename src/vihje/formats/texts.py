@@ -11,10 +11,7 @@ from vihje.formats.decoding import TEXT_LIMIT, read_lines, read_text
 from vihje.formats.records import InputFile, subjects_named
 from vihje.formats.tables import URI
 
-GOLD = (
-    ".tsv",
-    ".key",
-)  # beside a document of the same name; the first is preferred, as it has URIs
+GOLD = ".tsv", ".key"  # beside a document of the same name; the first has URIs and is preferred
 MARKDOWN_HEAD = 20_000  # characters in which front matter and the title are looked for
 
 

@@ -4,8 +4,6 @@ import io
 import re
 import warnings
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
-from functools import cache
 from html import unescape
 from typing import Any
 
@@ -24,14 +22,11 @@ TEASERS = [
     "//nav | //aside | //body/header[.//a] | //body/footer",
     "//li[string-length(normalize-space(.//a)) > 25]"
     "[string-length(normalize-space()) < string-length(normalize-space(.//a)) + 15]",
+    "//dd[.//a][string-length(normalize-space()) < string-length(normalize-space(.//a)) + 15]",
     "//*[self::p or self::li or self::div or self::section][.//a][string-length(.) < 600]"
     # A paragraph that only happens to begin so has words of its own before any link.
     "[string-length(normalize-space(substring-before(., (.//a)[1]))) < 25]["
-    + " or ".join(
-        f"starts-with(normalize-space(.), '{spelling}')"
-        for words in LEADS
-        for spelling in (words, words.upper())
-    )
+    + " or ".join(f"starts-with(normalize-space(), '{s}')" for w in LEADS for s in (w, w.upper()))
     + "]",
 ]
 AFTER_ARTICLE = "preceding::h1 and preceding::p[string-length() > 80]"
@@ -55,9 +50,9 @@ def read_html(source: InputFile) -> Iterator[Document]:
         # An extensive search for a date would take one from the copyright line or a teaser.
         dates = {"extensive_search": False, "original_date": True}
         about = trafilatura.extract_metadata(tree, date_config=dates)
-        page = trafilatura.bare_extraction(
-            _article(tree), config=_config(), include_comments=False, prune_xpath=TEASERS
-        )
+        options = trafilatura.settings.Extractor(output_format="python", comments=False)
+        options.min_extracted_size = 1  # or a short article gives way to all the page's text
+        page = trafilatura.bare_extraction(_article(tree), options=options, prune_xpath=TEASERS)
     if page is None or not page.text:
         remedy = "Save it from the browser once the article shows."
         raise problem(source.path, "the page has no article text", remedy, code="empty")
@@ -77,16 +72,6 @@ def _article(tree: Any) -> Any:
             heading.drop_tree()
             break
     return tree
-
-
-@cache
-def _config() -> Any:
-    """By default an article under 250 characters is passed over for all the text of the page."""
-    from trafilatura.settings import DEFAULT_CONFIG
-
-    config = deepcopy(DEFAULT_CONFIG)
-    config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "1"
-    return config
 
 
 def _check_page(source: InputFile, data: str) -> None:
@@ -120,11 +105,9 @@ def read_feed(source: InputFile) -> Iterator[Document]:
         title = _plain(entry.get("title_detail"))
         bodies = map(_plain, [*entry.get("content", []), entry.get("summary_detail")])
         date = entry.get("published") or entry.get("updated")
-        document = Document(
-            next(filter(None, bodies), title),
-            entry.get("id") or entry.get("link") or source.row_id(number),
-            metadata=_metadata(title, date, entry.get("link")),
-        )
+        own_id = entry.get("id") or entry.get("link") or source.row_id(number)
+        metadata = _metadata(title, date, entry.get("link"))
+        document = Document(next(filter(None, bodies), title), own_id, metadata=metadata)
         yield source.dated(document, f"entry {number}")
     if feed.bozo and not re.search(rb"</(\w+:)?(rss|feed|RDF)\s*>", data):
         raise problem(source.path, "the feed is cut short", "Download it again.")

@@ -6,9 +6,9 @@ from typing import IO
 from xml.parsers import expat
 
 from vihje.document import Document
-from vihje.errors import problem
 from vihje.formats.decoding import LINE_LIMIT, empty, read_bytes
 from vihje.formats.records import InputFile
+from vihje.formats.zipped import check_size, open_zip
 
 BODY, NOTES = "word/document.xml", ("word/footnotes.xml", "word/endnotes.xml")
 MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
@@ -18,19 +18,13 @@ REMEDY = "Save it again as docx, with no password."
 
 
 def read_docx(source: InputFile) -> Iterator[Document]:
-    from vihje.formats.zipped import check_size, open_zip
-
     text, data = io.StringIO(), io.BytesIO(read_bytes(source.path))
     with open_zip(source.path, data, "Word document", REMEDY) as archive:
         parts = [BODY, *(name for name in NOTES if name in archive.namelist())]
         check_size(source.path, archive, parts, LINE_LIMIT)
-        try:
-            for name in parts:
-                with archive.open(name) as stream:
-                    _copy_text(stream, text)
-        except (expat.ExpatError, ValueError, LookupError) as error:
-            cause = f"the Word document cannot be read ({error})"
-            raise problem(source.path, cause, REMEDY) from error
+        for name in parts:
+            with archive.open(name) as stream:
+                _copy_text(stream, text)
     if not (words := text.getvalue().strip()):
         raise empty(source.path)
     yield Document(words, source.name)
@@ -56,6 +50,4 @@ def _copy_text(stream: IO[bytes], text: IO[str]) -> None:
     parser.StartElementHandler, parser.EntityDeclHandler = start, refuse
     parser.EndElementHandler = lambda _: text.write(MARKS.get(shown.pop(), ""))
     parser.CharacterDataHandler = lambda data: shown[-1] == "t" and text.write(data)
-    while block := stream.read(1 << 20):
-        parser.Parse(block)
-    parser.Parse(b"", True)
+    parser.ParseFile(stream)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from vihje.errors import problem
 from vihje.formats.decoding import LIMIT, File, read_bytes
 from vihje.formats.delimited import Row
+from vihje.formats.zipped import check_size, open_zip
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 REMEDY = "Save it again as xlsx, with no password."
@@ -34,8 +35,6 @@ def read_sheets(path: File) -> list[tuple[str, Iterator[Row]]]:
 
 def _check_zip(path: File, data: bytes) -> None:
     """calamine unpacks past the stated sizes, and stores every cell up to the furthest one."""
-    from vihje.formats.zipped import check_size, open_zip
-
     with open_zip(path, io.BytesIO(data), "workbook", REMEDY) as archive:
         check_size(path, archive, archive.namelist(), LIMIT)
         parts = (archive.read(name) for name in archive.namelist())  # which tests the sizes

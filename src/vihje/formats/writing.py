@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TextIO
+from pkgutil import resolve_name
+from typing import Self
 
 from vihje.document import Document
 from vihje.errors import VihjeError, choose
@@ -47,17 +48,15 @@ class Output:
     cataloguing: Cataloguing | None = None
 
     @classmethod
-    def of(
-        cls, name: File | None, format: str | None, cataloguing: Cataloguing | None = None  # noqa: A002
-    ) -> Self:  # fmt: skip
+    def of(cls, name: File | None, kind: str | None, rules: Cataloguing | None = None) -> Self:
         path = Path(name) if name and name != "-" else None
         on_terminal = path is None and sys.stdout.isatty()
         usual = SUFFIXES.get(suffix(path), "jsonl") if path else "text" if on_terminal else "jsonl"
-        chosen = (format or usual).lower()
+        chosen = (kind or usual).lower()
         choose("format", chosen, WRITERS)
         if on_terminal and chosen in BINARY:
             raise VihjeError(f"A terminal cannot show {chosen}. Add -o results.{BINARY[chosen]}.")
-        return cls(path, chosen, cataloguing)
+        return cls(path, chosen, rules)
 
     @property
     def file(self) -> Path | None:
@@ -78,7 +77,7 @@ class Output:
                 file.detach()
 
     def write_lines(self, blocks: Iterable[bytes]) -> None:
-        """Records that `jsonl` has already encoded."""
+        """Write records that `jsonl` has already encoded."""
         with destination(self.path) as stream:
             stream.writelines(blocks)
             stream.flush()
@@ -97,31 +96,20 @@ def jsonl(document: Document) -> bytes:
     return f"{line}\n".encode(errors="backslashreplace")
 
 
-def _write_jsonl(documents: Iterable[Document], file: TextIO) -> None:
-    file.buffer.writelines(map(jsonl, documents))
-
-
-def _write_text(documents: Iterable[Document], file: TextIO) -> None:
-    from vihje.formats.view import show
-
-    show(documents, file)
-
-
-def _write_marc(documents: Iterable[Document], file: TextIO, *more: Any, name: str) -> None:
-    from vihje.formats.marc.writing import write_marc
-
-    write_marc(documents, file, name, *more)
+def _lazy(writer: str, **options: str) -> Callable[..., None]:
+    """A writer whose libraries are imported on first use."""
+    return lambda *arguments: resolve_name(f"vihje.formats.{writer}")(*arguments, **options)
 
 
 WRITERS: dict[str, Callable[..., None]] = {  # each takes the documents and a text file
-    "text": _write_text,
-    "jsonl": _write_jsonl,
+    "text": _lazy("view:show"),
+    "jsonl": lambda documents, file: file.buffer.writelines(map(jsonl, documents)),
     "csv": write_csv,
     "csv-bom": partial(write_csv, start="\ufeff"),  # by which Excel knows UTF-8
     "tsv": partial(write_csv, dialect="excel-tab"),
     "xlsx": write_xlsx,
     "parquet": write_parquet,
-    **{name: partial(_write_marc, name=name) for name in MARC},
+    **{name: _lazy("marc.writing:write_marc", name=name) for name in MARC},
     "dspace": write_dspace,
 }
 SUFFIXES = {f".{name}": name for name in WRITERS} | {".txt": "text", ".mrc": "marc"}

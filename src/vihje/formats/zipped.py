@@ -4,22 +4,25 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
+from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from vihje.errors import problem
 from vihje.formats.decoding import File, too_large
 
+ERRORS = BadZipFile, zlib.error, ExpatError, EOFError, LookupError, RuntimeError, ValueError
+
 
 @contextmanager
 def open_zip(path: File, stream: IO[bytes], kind: str, remedy: str) -> Iterator[ZipFile]:
-    """Within the block too, a fault in the zip or a missing member is a clear error."""
+    """Within the block too, a broken or missing member gives a clear error."""
     try:
         with ZipFile(stream) as archive:
             # Python unpacks the other methods without bound, and no office program writes them.
             if any(m.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for m in archive.infolist()):
                 raise BadZipFile("it is not packed in the usual way")
             yield archive
-    except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError) as error:
+    except ERRORS as error:
         raise problem(path, f"the {kind} cannot be read ({error})", remedy) from error
 
 

@@ -11,8 +11,8 @@ from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
 from vihje.vocabulary.rdf import SYNTAXES, is_rdf, read_statements
-from vihje.vocabulary.skos import vocabulary_of
-from vihje.vocabulary.tabular import table_entries, vocabulary_of_entries
+from vihje.vocabulary.skos import skos_triples, vocabulary_of
+from vihje.vocabulary.tabular import table_triples
 
 __all__ = ["Concept", "Vocabulary", "read_vocabulary", "untagged_language"]
 
@@ -23,13 +23,13 @@ def read_vocabulary(path: File) -> Vocabulary:
     if not Path(path).exists():
         raise problem(path, "there is no such file", "Check the path.")
     if is_rdf(path):
-        return checked(vocabulary_of(read_statements(path)), path)
+        return checked(vocabulary_of(skos_triples(read_statements(path))), path)
     if suffix(path) in (*TABLES, ".txt"):
-        return checked(vocabulary_of_entries(table_entries(path)), path)
+        return checked(vocabulary_of(table_triples(path)), path)
     if suffix(path) in (*MARC_SUFFIXES, ".xml"):
-        from vihje.vocabulary.authorities import authority_entries
+        from vihje.vocabulary.authorities import authority_triples
 
-        return checked(vocabulary_of_entries(authority_entries(path)), path)
+        return checked(vocabulary_of(authority_triples(path)), path)
     remedy = f"Give a file that ends in one of {' '.join([*SYNTAXES, *TABLES, *MARC_SUFFIXES])}."
     raise problem(path, "this is not a vocabulary", remedy)
 

@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from vihje.document import Subject
-from vihje.formats.schemes import LOCAL, Scheme, scheme_of
+from vihje.formats.cataloguing import LOCAL, Scheme, scheme_of
 from vihje.text.normalise import label_key
 
 UNTAGGED = ""  # the language of a label that names none
 Node = TypeVar("Node")
+ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 GROUPS = ("types", "schemes", "collections")
 # By the end of a type's or scheme's URI. A table has neither, but YSO numbers its periods and
 # places apart, and EMS says in a label what it names.
@@ -82,15 +83,10 @@ class Vocabulary:
         used = {uri for concept in ordered for uri in concept.groups}
         known = {uri: Concept(uri) for uri in used} | {group.uri: group for group in groups}
         numbers = {uri: number for number, uri in enumerate(sorted(known))}
-        return cls(
-            [concept.uri for concept in ordered],
-            [
-                _json(vars(concept) | {"uri": None} | _numbered(concept, numbers))
-                for concept in ordered
-            ],
-            sorted({language for concept in ordered for language in concept.preferred}),
-            [_json(vars(known[uri])) for uri in numbers],
-        )
+        records = [_json(vars(concept) | {"uri": None}, numbers) for concept in ordered]
+        languages = sorted({language for concept in ordered for language in concept.preferred})
+        group_records = [_json(vars(known[uri]), numbers) for uri in numbers]
+        return cls([concept.uri for concept in ordered], records, languages, group_records)
 
     def __len__(self) -> int:
         return len(self.uris)
@@ -113,8 +109,7 @@ class Vocabulary:
     def resolve(self, subject: Subject) -> list[int]:
         """The rows in force for a gold subject: by URI, label or notation, following replacements.
 
-        A label stands for none if several concepts have equal claim to it, or if a catalogue
-        names another thesaurus as its source.
+        A label matches none if it fits several equally well, or its source is another thesaurus.
         """
         if subject.uri:
             return self.current.get(subject.uri, [])
@@ -148,7 +143,6 @@ class Vocabulary:
     def current(self) -> dict[str, list[int]]:
         """For each URI its own row, or if it is deprecated the rows of what replaces it."""
         rows = {uri: row for row, uri in enumerate(self.uris)}
-
         # Few concepts are deprecated, and the rest need not be decoded.
         marked = (row for row, record in enumerate(self.records) if '"deprecated":true' in record)
         replaced = {self.uris[row]: self[row].replaced_by for row in marked}
@@ -180,7 +174,7 @@ class Vocabulary:
 
 
 def closure(start: Iterable[Node], following: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    """Where one gets to from the start, with no recursion and no harm from a cycle."""
+    """The nodes that can be reached from the start, itself included. Cycles do no harm."""
     reached = set(start)
     trail = list(reached)
     for step in trail:
@@ -190,10 +184,7 @@ def closure(start: Iterable[Node], following: Callable[[Node], Iterable[Node]]) 
     return reached
 
 
-def _numbered(concept: Concept, numbers: Mapping[str, int]) -> dict[str, list[int]]:
-    return {kind: [numbers[uri] for uri in getattr(concept, kind)] for kind in GROUPS}
-
-
-def _json(parts: Mapping[str, object]) -> str:
-    filled = {name: value for name, value in parts.items() if value}
-    return json.dumps(filled, ensure_ascii=False, separators=(",", ":"))
+def _json(parts: Mapping[str, Any], numbers: Mapping[str, int]) -> str:
+    """A concept's fields that are not empty, with its groups as their numbers."""
+    filled = {k: [numbers[u] for u in v] if k in GROUPS else v for k, v in parts.items() if v}
+    return ENCODER.encode(filled)

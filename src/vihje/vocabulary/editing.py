@@ -7,43 +7,47 @@ from functools import cached_property
 from typing import Any, Self
 
 from vihje.formats.decoding import File
-from vihje.vocabulary import checked, read_vocabulary, untagged_language
-from vihje.vocabulary.concepts import Vocabulary, closure
-from vihje.vocabulary.rdf import Statement, is_rdf, read_statements, statements_in
+from vihje.vocabulary import checked, rdf, read_vocabulary, untagged_language
+from vihje.vocabulary.concepts import Concept, Vocabulary, closure
+from vihje.vocabulary.rdf import DCT, OWL, RDF, RDFS, SKOS, XL, Statement
 from vihje.vocabulary.selection import groups_of
-from vihje.vocabulary.skos import DCT, MAPPINGS, OWL, RDF, RELATIONS, SKOS, XL, vocabulary_of
-from vihje.vocabulary.statements import link, standing, statements_of
+from vihje.vocabulary.skos import LABELS, MAPPINGS, RELATIONS, Triple, skos_triples, vocabulary_of
 
 PREFIXES = {"skos": SKOS, "owl": OWL, "dct": DCT}
 OUTWARD = {SKOS + name for name in MAPPINGS}  # may name a concept that is elsewhere
 INWARD = {SKOS + name for name in (*RELATIONS, "member", "hasTopConcept")}  # may not
+GROUP_TERMS = {  # the type of each kind of group, and the property for its label
+    "types": (OWL + "Class", RDFS + "label"),
+    "schemes": (SKOS + "ConceptScheme", SKOS + "prefLabel"),
+    "collections": (SKOS + "Collection", SKOS + "prefLabel"),
+}
 
 
 @dataclass(frozen=True)
 class SkosGraph:
-    """All that is said in a vocabulary, of which a `Vocabulary` has what indexing needs."""
+    """All the statements of a vocabulary. A `Vocabulary` has only what indexing needs."""
 
     statements: list[Statement]
     prefixes: dict[str, str]
 
     @classmethod
     def read(cls, path: File, language: str | None = None) -> Self:
-        if not is_rdf(path):
+        if not rdf.is_rdf(path):
             return cls.of(read_vocabulary(path), language)
         prefixes = dict(PREFIXES)
-        graph = cls(list(read_statements(path, prefixes)), prefixes)
+        graph = cls(list(rdf.read_statements(path, prefixes)), prefixes)
         checked(graph.vocabulary, path)
         return graph
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, language: str | None = None) -> Self:
-        """`language` is that of a vocabulary which names none, and is too small to tell."""
+        """`language` is for untagged labels, if they are too few for it to be identified."""
         language = None if any(vocabulary.languages) else untagged_language(vocabulary) or language
-        return cls(statements_of(vocabulary, language), dict(PREFIXES))
+        return cls(rdf.statements_from(_triples(vocabulary, language)), dict(PREFIXES))
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return vocabulary_of(self.statements)
+        return vocabulary_of(skos_triples(self.statements))
 
     def cut(self, kept: set[str]) -> Self:
         """Only these concepts, each below the nearest of its ancestors that is among them."""
@@ -55,8 +59,8 @@ class SkosGraph:
             for subject, predicate, value in _relinked(self.statements, gone)
             if subject.value not in gone and (predicate.value in OUTWARD or _uri(value) not in gone)
         ]
-        added = [*(line for concept in part for line in standing(concept)), *_bridges(whole, kept)]
-        statements = statements_in(added) + statements
+        added = [*(t for concept in part for t in _declared(concept)), *_bridges(whole, kept)]
+        statements = rdf.statements_from(added) + statements
         described = {subject for subject, _, _ in statements}
         statements = [s for s in statements if s[1].value not in INWARD or s[2] in described]
         return type(self)(_without_orphans(statements), self.prefixes)
@@ -87,19 +91,45 @@ def _containers(vocabulary: Vocabulary) -> set[str]:
     return {g.uri for kind in ("schemes", "collections") for g in groups_of(vocabulary, kind)}
 
 
-def _bridges(vocabulary: Vocabulary, kept: set[str]) -> Iterator[str]:
-    lost = {concept.uri: concept.broader for concept in vocabulary if concept.uri not in kept}
+def _triples(vocabulary: Vocabulary, untagged: str | None) -> Iterator[Triple]:
+    """What SKOS would say of a vocabulary that was read from a table or a model."""
+    links = {SKOS + name: name for name in RELATIONS} | {DCT + "isReplacedBy": "replaced_by"}
+    links |= {RDF + "type": "types", SKOS + "inScheme": "schemes"}
     for concept in vocabulary:
-        if concept.uri in kept:
-            gaps = (uri for uri in concept.broader if uri in lost)
-            above = closure(gaps, lambda uri: lost.get(uri, ())) & kept
-            for uri in sorted(above - {concept.uri}):
-                yield link(concept.uri, SKOS + "broader", uri)
-                yield link(uri, SKOS + "narrower", concept.uri)
+        uri, preferred = concept.uri, {code: [label] for code, label in concept.preferred.items()}
+        yield from _declared(concept)
+        for name, own in zip(LABELS, (preferred, concept.alternative, concept.hidden), strict=True):
+            yield from ((uri, SKOS + name, (c or untagged, x)) for c in own for x in own[c])
+        yield from [(uri, SKOS + "notation", ("", concept.notation))] if concept.notation else []
+        yield from ((uri, name, other) for name in links for other in getattr(concept, links[name]))
+        yield from ((collection, SKOS + "member", uri) for collection in concept.collections)
+    for kind, (own_type, label) in GROUP_TERMS.items():
+        for group in groups_of(vocabulary, kind):
+            yield group.uri, RDF + "type", own_type
+            yield from ((group.uri, label, pair) for pair in group.preferred.items())
+            for above in group.broader:
+                subclass = group.uri, RDFS + "subClassOf", above
+                yield subclass if kind == "types" else (above, SKOS + "member", group.uri)
+
+
+def _declared(concept: Concept) -> Iterator[Triple]:
+    """Annif reads only these two statements, and neither subclasses nor replacements."""
+    if concept.preferred or not concept.replaced_by:  # or it is only a redirect
+        yield concept.uri, RDF + "type", SKOS + "Concept"
+        yield from [(concept.uri, OWL + "deprecated", True)] if concept.deprecated else []
+
+
+def _bridges(vocabulary: Vocabulary, kept: set[str]) -> Iterator[Triple]:
+    """Links from each kept concept to its nearest kept ancestors, past those that are lost."""
+    lost = {concept.uri: concept.broader for concept in vocabulary if concept.uri not in kept}
+    for concept in (concept for concept in vocabulary if concept.uri in kept):
+        above = closure(filter(lost.__contains__, concept.broader), lambda uri: lost.get(uri, ()))
+        for uri in sorted((above & kept) - {concept.uri}):
+            yield from [(concept.uri, SKOS + "broader", uri), (uri, SKOS + "narrower", concept.uri)]
 
 
 def _relinked(statements: list[Statement], gone: set[str]) -> Iterator[Statement]:
-    """With lists, such as the members of an ordered collection, leading past what is gone."""
+    """The statements, with each list (as in an ordered collection) skipping what is gone."""
     emptied = {s for s, p, value in statements if p.value == RDF + "first" and _uri(value) in gone}
     past = {s: rest for s, p, rest in statements if p.value == RDF + "rest" and s in emptied}
     for subject, predicate, value in statements:
@@ -113,9 +143,8 @@ def _without_orphans(statements: list[Statement]) -> list[Statement]:
     """Blank nodes and the labels of SKOS-XL mean nothing once their owner is gone."""
     from pyoxigraph import BlankNode
 
-    parts = {
-        s for s, p, _ in statements if isinstance(s, BlankNode) or p.value == XL + "literalForm"
-    }
+    form = XL + "literalForm"
+    parts = {s for s, p, _ in statements if isinstance(s, BlankNode) or p.value == form}
     owned = defaultdict(list)
     for subject, _, value in statements:
         if value in parts:

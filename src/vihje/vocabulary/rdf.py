@@ -1,5 +1,7 @@
 """RDF files: Turtle, RDF/XML and N-Triples."""
 
+import io
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, BinaryIO
@@ -7,12 +9,16 @@ from typing import Any, BinaryIO
 from vihje.errors import problem
 from vihje.formats.decoding import File, read_head, read_text, suffix
 
-SYNTAXES = {
-    **dict.fromkeys([".ttl", ".n3"], "TURTLE"),
-    **dict.fromkeys([".rdf", ".xml", ".owl", ".skos"], "RDF_XML"),
-    ".nt": "N_TRIPLES",
-}
-DEEPEST = 500  # elements or triples within one another
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+XL = "http://www.w3.org/2008/05/skos-xl#"
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+THES = "http://purl.org/iso25964/skos-thes#"
+OWL = "http://www.w3.org/2002/07/owl#"
+DCT = "http://purl.org/dc/terms/"
+SYNTAXES = {".ttl": "TURTLE", ".n3": "TURTLE", ".nt": "N_TRIPLES"}
+SYNTAXES |= dict.fromkeys([".rdf", ".xml", ".owl", ".skos"], "RDF_XML")
+DEEPEST = 500  # triples within one another
 LONGEST_ENTITY = 1000  # characters; vocabularies use entities for the beginnings of URIs
 Statement = tuple[Any, Any, Any]  # a subject, a predicate and an object, as pyoxigraph's terms
 
@@ -24,14 +30,13 @@ def is_rdf(path: File) -> bool:
 
 
 def read_statements(path: File, prefixes: dict[str, str] | None = None) -> Iterator[Statement]:
-    """Streamed. At the end, `prefixes` has gained those that the file declares."""
+    """Stream the statements. At the end, the file's own prefixes are added to `prefixes`."""
     from pyoxigraph import RdfFormat, Triple, parse
 
     syntax = getattr(RdfFormat, SYNTAXES[suffix(path)])
     text = read_text(path)
     if syntax == RdfFormat.RDF_XML:
         text = re.sub(r"^\s*<\?xml[^>\n]*>", "", text)  # it names an encoding that is now past
-        _check_entities(path, text)
         _check_xml(path, text)
     elif text.count("<<(") > DEEPEST:  # nested deeply, they overflow the parser's stack
         raise problem(path, f"it has over {DEEPEST} triple terms", "Give plain SKOS.")
@@ -49,18 +54,25 @@ def read_statements(path: File, prefixes: dict[str, str] | None = None) -> Itera
         prefixes |= parser.prefixes
 
 
-def statements_in(lines: Iterable[str]) -> list[Statement]:
-    """From N-Triples: the only way to have a term for a URI that the standard does not allow."""
+def statements_from(triples: Iterable[tuple[str, str, Any]]) -> list[Statement]:
+    """Each value is a URI, True, or a language and a text. Only a parser accepts invalid URIs."""
     from pyoxigraph import RdfFormat, parse
 
-    quads = parse("\n".join(lines), RdfFormat.N_TRIPLES, lenient=True)
-    return [(quad.subject, quad.predicate, quad.object) for quad in quads]
+    def term(value: Any) -> str:
+        if isinstance(value, str):
+            return "<{}>".format(re.sub(r"[<>\\\s]", lambda m: f"\\u{ord(m[0]):04X}", value))
+        if value is True:
+            return '"true"^^<http://www.w3.org/2001/XMLSchema#boolean>'
+        return json.dumps(value[1], ensure_ascii=False) + (f"@{value[0]}" if value[0] else "")
+
+    text = "".join(f"{term(uri)} <{name}> {term(value)} .\n" for uri, name, value in triples)
+    return [tuple(quad.triple) for quad in parse(text, RdfFormat.N_TRIPLES, lenient=True)]
 
 
 def write_statements(
     statements: Iterable[Statement], prefixes: Mapping[str, str], path: File, stream: BinaryIO
 ) -> None:
-    """Each once, and those of a subject together."""
+    """Write each statement once, and those of a subject together."""
     from pyoxigraph import RdfFormat, Triple, serialize
 
     grouped: dict[Any, dict[Any, dict[Any, None]]] = {}
@@ -71,8 +83,10 @@ def write_statements(
     serialize(triples, stream, getattr(RdfFormat, SYNTAXES[suffix(path)]), prefixes=valid)
 
 
-def _check_entities(path: File, text: str) -> None:
-    """The RDF parser expands every declaration that it sees, used or not."""
+def _check_xml(path: File, text: str) -> None:
+    """The RDF parser expands even unused entities, and takes a file that is cut short for whole."""
+    from lxml import etree
+
     lengths: dict[str, int] = {}
     for name, value in re.findall(r"<!ENTITY[\s%]*([^\s<]*)([^<]*)", text):
         within = sum(lengths.get(other, 0) for other in re.findall(r"&([^&;]+);", value))
@@ -80,24 +94,9 @@ def _check_entities(path: File, text: str) -> None:
         if lengths[name] > LONGEST_ENTITY:
             cause = f"the entity {name!r:.40} stands for over {LONGEST_ENTITY} characters"
             raise problem(path, cause, "Write its text out in place.")
-
-
-def _check_xml(path: File, text: str) -> None:
-    """The RDF parser names no line, and takes a file that is cut between two tags for whole."""
-    from xml.parsers import expat
-
-    parser, elements = expat.ParserCreate(), []
-
-    def start(name: str, _attributes: object) -> None:
-        elements.append(name)
-        if len(elements) > DEEPEST:
-            cause, line = f"elements are nested over {DEEPEST} deep", parser.CurrentLineNumber
-            raise problem(path, cause, "Give the vocabulary as Turtle.", f"line {line}")
-
-    parser.StartElementHandler, parser.EndElementHandler = start, lambda _name: elements.pop()
     try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
-        cause = f"the XML is broken or cut short ({expat.ErrorString(error.code)})"
-        remedy = "Mend it there, or download it again."
-        raise problem(path, cause, remedy, f"line {error.lineno}") from error
+        for _, element in etree.iterparse(io.BytesIO(text.encode()), resolve_entities=False):
+            element.clear()
+    except etree.XMLSyntaxError as error:
+        cause = f"the XML is broken or cut short ({error.msg.partition(',')[0]})"
+        raise problem(path, cause, "Mend it or copy it again.", f"line {error.lineno}") from error

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -14,11 +14,10 @@ from vihje.text.morphology import lemma
 from vihje.text.normalise import label_key, normalise
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
 
-# The scores of the ways to match. That of a part rises, and that of a typo falls, with its share.
-EXACT, OTHER_CASE, INFLECTED, RESPELLED, TYPO, BEGINNING, WORDS, INSIDE = (
-    1.0, 0.98, 0.9, 0.85, 0.75, 0.6, 0.4, 0.2
-)  # fmt: skip
-PREFERRED, ALTERNATIVE, REPLACED = 1.0, 0.96, 0.95  # what the kind of label leaves of that
+# The score of each way to match. The last four also depend on how much of the label matches.
+EXACT, OTHER_CASE, INFLECTED, RESPELLED = 1.0, 0.98, 0.9, 0.85
+TYPO, BEGINNING, WORDS, INSIDE = 0.75, 0.6, 0.4, 0.2
+PREFERRED, ALTERNATIVE, REPLACED = 1.0, 0.96, 0.95  # weights, by the kind of label
 LONGEST = 300  # characters of a query that are read
 MARKS = re.compile("[\u0300-\u036f\u00ad]")
 QUALIFIER = re.compile(r" \(.*\)$")
@@ -30,7 +29,7 @@ class Hit:
     score: float  # from 0 to 1
     matched: str  # the label, notation or URI, which may be that of a replaced concept
     language: str  # of that label
-    certain: bool = False  # the query is a whole label of this concept, and of no other as surely
+    certain: bool = False  # the query is a whole label of this concept, and no other ties
 
 
 class _Entry(NamedTuple):
@@ -66,22 +65,21 @@ class Search:
         among: Callable[[Concept], bool] | None = None,
     ) -> list[Hit]:
         """The best concepts in force. `language` (fi) breaks ties and inflects untagged labels."""
-        query = normalise(query[:LONGEST])
-        language = language or "fi"
+        query, language = normalise(query[:LONGEST]), language or "fi"
         scored = sorted(
             (-round(score * entry.weight, 3), entry.language != language, len(entry.key), entry)
             for score, entry in self._matches(query, language)
         )
-        best: dict[int, tuple[Concept, float, str, str]] = {}
+        best: dict[int, Hit] = {}
         for loss, *_, entry in scored:
-            if len(best) > limit:  # one more than is shown tells whether the first has a rival
+            if len(best) > limit:  # one more than is shown tells whether the first is tied
                 break
             concept = self.vocabulary[entry.row]
             if entry.row not in best and (among is None or among(concept)):
-                best[entry.row] = concept, -loss, entry.label, entry.language
-        first, second, *_ = *(score for _, score, *_ in best.values()), 0, 0
-        certain = first > max(second, INFLECTED)
-        return [Hit(*found, certain and not at) for at, found in enumerate(best.values())][:limit]
+                best[entry.row] = Hit(concept, -loss, entry.label, entry.language)
+        hits = [*best.values()]
+        to_beat = max([INFLECTED, *(hit.score for hit in hits[1:])])
+        return [replace(hit, certain=hit.score > to_beat) for hit in hits[:limit]]
 
     def _matches(self, query: str, untagged: str) -> Iterator[tuple[float, _Entry]]:
         uri = query.strip("<>")
@@ -128,10 +126,9 @@ class Search:
     def _misspelled(self, key: str) -> Iterator[tuple[float, _Entry]]:
         from rapidfuzz import distance, process
 
-        allowed = 1 if len(key) < 8 else 2
-        for _, edits, at in process.extract(
-            key, self._keys, scorer=distance.OSA.distance, score_cutoff=allowed, limit=None
-        ):
+        scorer, allowed = distance.OSA.distance, 1 if len(key) < 8 else 2
+        found = process.extract(key, self._keys, scorer=scorer, score_cutoff=allowed, limit=None)
+        for _, edits, at in found:
             yield TYPO * (1 - edits / len(key)), self._entries[at]
 
 

@@ -1,7 +1,6 @@
 """Parts of a vocabulary: by scheme, type, collection or branch."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from vihje.document import Subject
@@ -21,9 +20,11 @@ def select(vocabulary: Vocabulary, wanted: Mapping[str, Sequence[str]], invert: 
     chosen = set(vocabulary.uris)
     for kind, names in wanted.items():
         if names and kind in GROUPS:
-            chosen &= members(vocabulary, kind, [_group(vocabulary, kind, n) for n in names])
+            chosen &= _members(vocabulary, kind, [_group(vocabulary, kind, n) for n in names])
         elif names:
-            chosen &= branch(vocabulary, [c.uri for name in names for c in named(vocabulary, name)])
+            narrower = {concept.uri: concept.narrower for concept in vocabulary}
+            tops = (concept.uri for name in names for concept in named(vocabulary, name))
+            chosen &= closure(tops, narrower.__getitem__)
     chosen = set(vocabulary.uris) - chosen if invert else chosen
     rows = {row for row, uri in enumerate(vocabulary.uris) if uri in chosen}
     if all(vocabulary[row].deprecated for row in rows):
@@ -31,19 +32,9 @@ def select(vocabulary: Vocabulary, wanted: Mapping[str, Sequence[str]], invert: 
     return chosen | {uri for uri, now in vocabulary.current.items() if not rows.isdisjoint(now)}
 
 
-def branch(vocabulary: Vocabulary, uris: Iterable[str]) -> set[str]:
-    """The concepts and all that is below them."""
-    narrower = {concept.uri: concept.narrower for concept in vocabulary}
-    return closure(uris, narrower.__getitem__)
-
-
-def members(vocabulary: Vocabulary, kind: str, uris: Iterable[str]) -> set[str]:
+def _members(vocabulary: Vocabulary, kind: str, uris: Iterable[str]) -> set[str]:
     """The concepts in some groups, or in groups within those."""
-    below = defaultdict(list)
-    for group in vocabulary.groups:
-        for above in group.broader:
-            below[above].append(group.uri)
-    groups = closure(uris, below.__getitem__)
+    groups = closure(uris, lambda uri: (g.uri for g in vocabulary.groups if uri in g.broader))
     return {concept.uri for concept in vocabulary if not groups.isdisjoint(getattr(concept, kind))}
 
 
@@ -69,11 +60,9 @@ def named(vocabulary: Vocabulary, name: str) -> list[Concept]:
 
 def _group(vocabulary: Vocabulary, kind: str, name: str) -> str:
     groups = groups_of(vocabulary, kind)
-    fitting = [group for group in groups if group.uri == name.strip("<>")] or [
-        group
-        for group in groups
-        if _ends(group.uri, name) or label_key(name) in map(label_key, group.preferred.values())
-    ]
+    labelled = {g.uri for g in groups if label_key(name) in map(label_key, g.preferred.values())}
+    fitting = [group for group in groups if group.uri == name.strip("<>")]
+    fitting = fitting or [g for g in groups if g.uri in labelled or _ends(g.uri, name)]
     if len(fitting) == 1:
         return fitting[0].uri
     if not groups:

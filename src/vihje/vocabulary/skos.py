@@ -1,171 +1,136 @@
-"""From the statements of SKOS to a vocabulary."""
+"""From the statements of SKOS to a vocabulary. Tables and MARC are read as such statements too."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any
 
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary, closure
-from vihje.vocabulary.rdf import Statement
+from vihje.vocabulary.rdf import DCT, OWL, RDF, RDFS, SKOS, THES, XL, Statement
 
-SKOS = "http://www.w3.org/2004/02/skos/core#"
-XL = "http://www.w3.org/2008/05/skos-xl#"
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-THES = "http://purl.org/iso25964/skos-thes#"
-OWL = "http://www.w3.org/2002/07/owl#"
-DCT = "http://purl.org/dc/terms/"
 LABELS = ("prefLabel", "altLabel", "hiddenLabel")
-GROUP_LABELS = ("prefLabel", "label", "title")
-RELATIONS = ("broader", "narrower", "related")
+RELATIONS = {"broader": "narrower", "narrower": "broader", "related": "related"}  # and inverses
 GROUPING = ("inScheme", "topConceptOf", "hasTopConcept", "member", "memberList")
 MAPPINGS = ("exactMatch", "closeMatch", "broadMatch", "narrowMatch", "relatedMatch")
 # The properties that are kept, and the names that they go by here.
 PROPERTIES = {
     **{SKOS + name: name for name in (*LABELS, "notation", *RELATIONS, *GROUPING)},
     **{SKOS + name: "match" for name in MAPPINGS},
-    **{XL + name: f"xl:{name}" for name in (*LABELS, "literalForm")},
+    **{XL + name: f"xl:{name}" for name in LABELS},
     **{RDF + name: name for name in ("type", "first", "rest")},
     **{RDFS + name: name for name in ("label", "subClassOf")},
     **{THES + name: name for name in ("subGroup", "superGroup")},
+    **{DCT + name: name for name in ("isReplacedBy", "title")},
     OWL + "deprecated": "deprecated",
-    DCT + "isReplacedBy": "isReplacedBy",
-    DCT + "title": "title",
+    XL + "literalForm": "literalForm",
 }
+TEXTS = {*LABELS, "literalForm", "label", "title"}  # their values are a language and a text
 NOT_CONCEPTS = {SKOS + name for name in ("Collection", "OrderedCollection", "ConceptScheme")}
 CLASSES = re.compile(r" \(\d{1,3}(\.\d+)?\+?(( ?\.\.\. ?|, )[\d.]+\+?)?\)$")
-Graph = defaultdict[str, dict[str, list[Any]]]  # by property, then by subject: the objects
+Triple = tuple[str, str, Any]  # a URI, the name of a property, and a value
+Graph = defaultdict[str, dict[str, list[Any]]]  # the values by property, then by URI
 Links = defaultdict[str, set[str]]
 
 
-def vocabulary_of(statements: Iterable[Statement]) -> Vocabulary:
-    graph = _graph(statements)
-    uris = _concepts(graph)
-    broader = _links(graph, "broader", "narrower", uris)
-    narrower = _links(graph, "narrower", "broader", uris)
-    related = _links(graph, "related", "related", uris)
-    schemes = _links(graph, "topConceptOf", "hasTopConcept", None)
-    collections = _collections(graph)
-    concepts = []
-    for uri in uris:
-        notation = min(_values(graph, "notation", uri), default=None)
-        names, alternative, hidden = (
-            _by_language(_literals(graph, kind, uri), notation) for kind in LABELS
-        )
-        names = names or _by_language(graph["label"].get(uri, []), notation)
-        for language, (_, *others) in names.items():
-            if others:  # as when fi and fi-FI differ
-                alternative[language] = others + alternative.get(language, [])
-        concepts.append(
-            Concept(
-                uri,
-                preferred={language: labels[0] for language, labels in names.items()},
-                alternative=alternative,
-                hidden=hidden,
-                notation=notation,
-                broader=sorted(broader[uri]),
-                narrower=sorted(narrower[uri]),
-                related=sorted(related[uri]),
-                deprecated=_is_deprecated(graph, uri),
-                replaced_by=sorted(_values(graph, "isReplacedBy", uri)),
-                types=sorted(_values(graph, "type", uri) - {SKOS + "Concept"}),
-                schemes=sorted(schemes[uri] | _values(graph, "inScheme", uri)),
-                collections=sorted(collections[uri]),
-            )
-        )
-    return Vocabulary.of(concepts, _groups(graph, concepts, collections))
-
-
-def _graph(statements: Iterable[Statement]) -> Graph:
+def skos_triples(statements: Iterable[Statement]) -> list[Triple]:
+    """Those that indexing needs, sorted so that the file's order does not matter."""
     from pyoxigraph import BlankNode
 
-    graph: Graph = defaultdict(dict)
-    for subject, predicate, value in statements:
+    triples: list[Triple] = []
+    for subject, predicate, term in statements:
         if name := PROPERTIES.get(predicate.value):
-            graph[name].setdefault(subject.value, []).append(value)
+            tag = name in TEXTS and (getattr(term, "language", None) or UNTAGGED).lower()
+            triples.append((subject.value, name, term.value if tag is False else (tag, term.value)))
             if isinstance(subject, BlankNode):
-                graph["blank"][subject.value] = []
-    return graph
+                triples.append((subject.value, "blank", ""))
+    return sorted(triples)
+
+
+def vocabulary_of(triples: Iterable[Triple]) -> Vocabulary:
+    graph: Graph = defaultdict(dict)
+    for uri, name, value in triples:
+        graph[name].setdefault(uri, []).append(value)
+    for kind in LABELS:
+        for uri, nodes in graph[f"xl:{kind}"].items():
+            forms = (form for node in nodes for form in graph["literalForm"].get(node, ()))
+            graph[kind].setdefault(uri, []).extend(sorted(forms))
+    uris, collections = _concepts(graph), _collections(graph)
+    links = {name: _links(graph, [name], inverse, uris) for name, inverse in RELATIONS.items()}
+    links["replaced_by"], links["types"] = _links(graph, ["isReplacedBy"]), _links(graph, ["type"])
+    links["schemes"] = _links(graph, ["inScheme", "topConceptOf"], "hasTopConcept")
+    concepts = {uri: _concept(graph, uri) for uri in uris}
+    for name, found in (links | {"collections": collections}).items():
+        for uri in found.keys() & uris:
+            getattr(concepts[uri], name).extend(sorted(found[uri] - {SKOS + "Concept"}))
+    return Vocabulary.of(concepts.values(), _groups(graph, concepts.values(), collections))
 
 
 def _concepts(graph: Graph) -> set[str]:
-    """Concepts by type, those that only have a label, and former ones that are replaced.
-
-    A blank node has no URI to be suggested by.
-    """
-    below = _links(graph, "", "subClassOf", None)
-    classes = closure([SKOS + "Concept"], below.__getitem__)
-    types = {uri: _values(graph, "type", uri) for uri in graph["type"]}
+    """Those typed as concepts, those that only have a label, and former ones that are replaced."""
+    classes = closure([SKOS + "Concept"], _links(graph, [], "subClassOf").__getitem__)
+    typed = {uri for uri, kinds in graph["type"].items() if not classes.isdisjoint(kinds)}
     # A vocabulary may give labels for the concepts of others that it is mapped to.
-    foreign = {other.value for others in graph["match"].values() for other in others}
-    untyped = {*graph["prefLabel"], *graph["xl:prefLabel"]} - types.keys() - foreign
-    typed = {uri for uri, kinds in types.items() if kinds & classes}
+    foreign = {other for others in graph["match"].values() for other in others}
+    untyped = graph["prefLabel"].keys() - graph["type"].keys() - foreign
     found = (typed | untyped | graph["isReplacedBy"].keys()) - graph["blank"].keys()
     found -= (graph["member"].keys() | graph["memberList"].keys()) - typed
-    return {uri for uri in found if NOT_CONCEPTS.isdisjoint(types.get(uri, ()))}
+    return found - {uri for uri, kinds in graph["type"].items() if NOT_CONCEPTS & {*kinds}}
+
+
+def _concept(graph: Graph, uri: str) -> Concept:
+    """The first preferred label in a language is shown, and later ones become alternatives."""
+    notation = next(filter(None, graph["notation"].get(uri, ())), None)
+    names, alternative, hidden = [_by_language(graph[k].get(uri, ()), notation) for k in LABELS]
+    preferred = {}
+    for language, labels in (names or _by_language(graph["label"].get(uri, ()), notation)).items():
+        preferred[language], *others = labels
+        if others:
+            alternative[language] = others + alternative.get(language, [])
+    marks = graph["deprecated"].get(uri)
+    deprecated = marks[-1].lower() in ("true", "1") if marks else uri in graph["isReplacedBy"]
+    return Concept(uri, preferred, alternative, hidden, notation, deprecated=deprecated)
 
 
 def _collections(graph: Graph) -> Links:
     """For each concept or collection, the collections that it is directly in."""
-    within = _links(graph, "superGroup", "subGroup", None)
-    for collection in graph["member"].keys() - graph["blank"].keys():
-        for member in _values(graph, "member", collection):
-            within[member].add(collection)
-    for collection in graph["memberList"]:
-        for cell in closure(
-            _values(graph, "memberList", collection), partial(_values, graph, "rest")
-        ):
-            for member in _values(graph, "first", cell):
-                within[member].add(collection)
+    within = _links(graph, ["superGroup"], "subGroup")
+    for uri in (graph["member"].keys() - graph["blank"].keys()) | graph["memberList"].keys():
+        cells = closure(graph["memberList"].get(uri, ()), lambda cell: graph["rest"].get(cell, ()))
+        ordered = (member for cell in cells for member in graph["first"].get(cell, ()))
+        for member in *graph["member"].get(uri, ()), *ordered:
+            within[member].add(uri)
     return within
 
 
-def _groups(graph: Graph, concepts: list[Concept], collections: Links) -> Iterator[Concept]:
+def _groups(graph: Graph, concepts: Iterable[Concept], collections: Links) -> Iterator[Concept]:
     """The types, schemes and collections in use, each with those that it is within."""
 
     def above(uri: str) -> set[str]:
-        return (collections[uri] | _values(graph, "subClassOf", uri)) - {SKOS + "Concept"}
+        return collections[uri].union(graph["subClassOf"].get(uri, ())) - {SKOS + "Concept"}
 
     for uri in closure({uri for concept in concepts for uri in concept.groups}, above):
-        names = (_by_language(graph[kind].get(uri, []), None) for kind in GROUP_LABELS)
-        preferred = {language: own[0] for language, own in next(filter(None, names), {}).items()}
+        given = (graph[kind][uri] for kind in ("prefLabel", "label", "title") if uri in graph[kind])
+        preferred = {code: labels[0] for code, labels in _by_language(next(given, ())).items()}
         yield Concept(uri, preferred, broader=sorted(above(uri)))
 
 
-def _is_deprecated(graph: Graph, uri: str) -> bool:
-    marks = {mark.lower() for mark in _values(graph, "deprecated", uri)}
-    return bool(marks & {"true", "1"}) if marks else uri in graph["isReplacedBy"]
-
-
-def _links(graph: Graph, name: str, inverse: str, uris: set[str] | None) -> Links:
-    """A relation, whichever of the two it was stated on. Only those to `uris` count."""
-    pairs = [(uri, other.value) for uri, others in graph[name].items() for other in others]
-    pairs += [(other.value, uri) for uri, others in graph[inverse].items() for other in others]
+def _links(graph: Graph, names: list[str], inverse: str = "", to: set[str] | None = None) -> Links:
+    """A relation, whichever of the two it was stated on. Only links `to` these URIs count."""
+    pairs = [(uri, other) for name in names for uri, own in graph[name].items() for other in own]
+    pairs += [(other, uri) for uri, own in graph[inverse].items() for other in own]
     links = defaultdict(set)
     for uri, other in pairs:
-        if (uris is None or other in uris) and other != uri:
+        if (to is None or other in to) and other != uri:
             links[uri].add(other)
     return links
 
 
-def _values(graph: Graph, name: str, uri: str) -> set[str]:
-    return {term.value for term in graph[name].get(uri, ())}
-
-
-def _literals(graph: Graph, kind: str, uri: str) -> list[Any]:
-    nodes = _values(graph, f"xl:{kind}", uri)
-    forms = [form for node in nodes for form in graph["xl:literalForm"].get(node, ())]
-    return graph[kind].get(uri, []) + forms
-
-
-def _by_language(literals: Iterable[Any], notation: str | None) -> dict[str, list[str]]:
-    """In an order that does not depend on the file's, with fi before fi-FI."""
-    labels: dict[str, dict[str, None]] = {}
-    for tag, text in sorted((getattr(x, "language", None) or UNTAGGED, x.value) for x in literals):
+def _by_language(texts: Iterable[Any], notation: str | None = None) -> dict[str, list[str]]:
+    labels: dict[str, list[str]] = {}
+    for tag, text in texts:
         label = " ".join(text.split())
         if notation:  # index terms end in their class or a range, as in "Saunat (59.3)"
             label = CLASSES.sub("", label.removesuffix(f" ({notation})"))
         if label:
-            labels.setdefault(tag.lower().partition("-")[0], {})[label] = None
-    return {language: list(texts) for language, texts in labels.items()}
+            labels.setdefault(tag.partition("-")[0], []).append(label)
+    return labels and {language: [*dict.fromkeys(own)] for language, own in labels.items()}

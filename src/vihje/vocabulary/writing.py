@@ -1,8 +1,8 @@
 """A vocabulary as a file that Vihje and Annif both read."""
 
 import csv
-import io
 import logging
+from codecs import getwriter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,22 +27,18 @@ def check_format(path: File) -> None:
 
 def write_vocabulary(graph: SkosGraph, path: File, language: str | None = None) -> None:
     """The file is replaced only once all is written. A TSV has the labels of one `language`."""
-    check_format(path)
-    vocabulary = graph.vocabulary
+    vocabulary, kind = graph.vocabulary, suffix(path)
     with destination(Path(path)) as stream:
-        if suffix(path) in SYNTAXES:
+        if kind in SYNTAXES:
             write_statements(graph.statements, graph.prefixes, path, stream)
-        elif suffix(path) == ".csv":
-            text = io.StringIO()
-            csv.writer(text).writerows(map(escape_formula, row) for row in csv_rows(vocabulary))
-            stream.write(text.getvalue().encode())
+        elif kind == ".csv":
+            rows = (map(escape_formula, row) for row in csv_rows(vocabulary))
+            csv.writer(getwriter("utf-8")(stream)).writerows(rows)
         else:
             stream.writelines(line.encode() for line in _tsv_lines(vocabulary, path, language))
-    if suffix(path) == ".tsv" and len(next(csv_rows(vocabulary))) > len(
-        ["uri", "notation", "label"]
-    ):
+    if kind == ".tsv" and csv_rows(vocabulary)[0][3:]:  # more than a URI, a notation and a label
         log.warning("%s has one label a concept and no relations. Turtle or CSV keeps them.", path)
-    elif suffix(path) != ".tsv" and vocabulary.languages == [UNTAGGED]:
+    elif kind != ".tsv" and vocabulary.languages == [UNTAGGED]:
         log.warning("%s names no language, which Annif needs. --language gives one.", path)
 
 
@@ -51,7 +47,6 @@ def _tsv_lines(vocabulary: Vocabulary, path: File, language: str | None) -> Iter
     if language not in tagged and (language or len(tagged) > 1):
         remedy = f"Choose one of {', '.join(tagged)} with --language, or write .csv or .ttl."
         raise problem(path, "a TSV file has labels in one language", remedy)
-    for concept in vocabulary:
-        if not concept.deprecated:
-            cells = filter(None, [concept.label(language or tagged[0]), concept.notation])
-            yield "\t".join([f"<{concept.uri}>", *map(escape_formula, cells)]) + "\n"
+    for concept in (concept for concept in vocabulary if not concept.deprecated):
+        cells = filter(None, [concept.label(language or tagged[0]), concept.notation])
+        yield "\t".join([f"<{concept.uri}>", *map(escape_formula, cells)]) + "\n"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from pymarc import Field, Leader, Record
+from pymarc import Field, Record
 
 from vihje.formats.decoding import UNREADABLE
-from vihje.formats.marc.fields import Piece, control_field, make_field, spliced
+from vihje.formats.marc.fields import Piece, make_field, make_record, spliced
 from vihje.formats.records import InputFile, RecordError
 
 LINE = re.compile(r"\d{9} (\w{3})(..) \w ?(.*)")
@@ -17,27 +17,18 @@ def split(source: InputFile) -> Iterator[Piece]:
     lines = ((number, line.rstrip("\r\n")) for number, line in enumerate(source.lines(), 1))
     for _, group in groupby((pair for pair in lines if pair[1].strip()), lambda pair: pair[1][:9]):
         numbers, own = zip(*group, strict=True)
-        yield (
-            "".join(f"{line}\n" for line in own).encode(errors="surrogateescape"),
-            f"line {numbers[0]}",
-        )
+        yield "\n".join([*own, ""]).encode(errors="surrogateescape"), f"line {numbers[0]}"
 
 
 def parse(data: bytes) -> Record:
-
-    record = Record(force_utf8=True)
+    fields = []
     for line in data.decode(errors="surrogateescape").split("\n")[:-1]:
         if UNREADABLE in line or not (match := LINE.fullmatch(line)):
             raise RecordError(f"{line!r:.40} is damaged, or is not a line of Aleph sequential")
-        tag, indicators, value = match.groups()
-        if tag == "LDR":
-            record.leader = Leader(value.replace("^", " ").ljust(24)[:24])
-        elif value.startswith("$$"):
-            subfields = ((part[0], part[1:]) for part in value.split("$$") if part)
-            record.fields.append(make_field(tag, indicators, subfields))
-        else:
-            record.fields.append(control_field(tag, value.replace("^", " ")))
-    return record
+        head, *parts = match[3].split("$$")
+        fields.append(make_field(match[1], match[2] if parts else head.replace("^", " "), parts))
+    leader = next((field.data for field in fields if field.tag == "LDR"), None)
+    return make_record(leader or "", [field for field in fields if field.tag != "LDR"])
 
 
 def edited(data: bytes, removed: Collection[int], added: Sequence[Field]) -> bytes:
@@ -50,13 +41,13 @@ def encode(record: Record) -> bytes:
     number = record["001"].data if "001" in record else ""
     if not re.fullmatch(r"\d{1,9}", number or ""):
         raise RecordError("Aleph needs a number of at most nine digits in field 001")
-    fields = [control_field("LDR", str(record.leader)), *record.fields]
+    fields = [make_field("LDR", str(record.leader)), *record.fields]
     fields.sort(key=lambda field: field.tag != "FMT")
     return "".join(f"{number:0>9} {field_line(field)}\n" for field in fields).encode()
 
 
 def field_line(field: Field) -> str:
-    """Without the record's number, as it is pasted into Aleph's cataloguing client."""
+    """A field's line without the record's number, as it is pasted into Aleph's client."""
     if field.control_field:
         return f"{field.tag}   L {(field.data or '').replace(' ', '^')}"
     subfields = "".join(f"$${code}{' '.join(value.split())}" for code, value in field.subfields)

@@ -1,11 +1,11 @@
 """What the formats of a record have in common."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from typing import TypeVar
 
-from pymarc import Field, Indicators, Record, Subfield
+from pymarc import Field, Indicators, Leader, Record, Subfield
 
 from vihje.text.normalise import normalise
 
@@ -27,16 +27,20 @@ def spliced(
     return kept
 
 
-def make_field(tag: str, indicators: Iterable[str], subfields: Iterable[tuple[str, str]]) -> Field:
-
-    return Field(tag, Indicators(*indicators), [*map(Subfield._make, subfields)])
-
-
-def control_field(tag: str, data: str) -> Field:
-
+def make_field(tag: str, head: str, parts: Sequence[str] = ()) -> Field:
+    """From indicators and subfields (each a code and its value), or a control field's data."""
+    if parts or (len(head) <= 2 and "010" <= tag <= "999"):
+        subfields = [Subfield(part[0], part[1:]) for part in parts if part]
+        return Field(tag, Indicators(*head.ljust(2)[:2]), subfields)
     field = Field(tag)
-    field.data, field.control_field = data, True  # Aleph has FMT, which pymarc would empty
+    field.data, field.control_field = head, True  # Aleph has FMT, which pymarc would empty
     return field
+
+
+def make_record(leader: str, fields: list[Field]) -> Record:
+    record = Record(fields=fields, force_utf8=True)
+    record.leader = Leader(leader.ljust(24)[:24])  # editors trim its blanks
+    return record
 
 
 def texts(record: Record, tag: str, codes: str) -> list[str]:

@@ -8,9 +8,8 @@ from itertools import count
 from pymarc import Field, Record
 
 from vihje.document import Document, Subject
-from vihje.formats.cataloguing import Cataloguing, Heading
+from vihje.formats.cataloguing import EMS, UNSPECIFIED, YKL, Cataloguing, Heading
 from vihje.formats.marc.fields import make_field, text_of, texts, uris
-from vihje.formats.schemes import EMS, UNSPECIFIED, YKL
 from vihje.text.languages import language_code
 from vihje.text.normalise import normalise
 
@@ -27,8 +26,7 @@ def headings(record: Record) -> Iterator[tuple[int, Subject, bool]]:
         if field.tag in TAGS:
             is_marked = MACHINE_MADE in text_of(field, "7").replace(" ", "")
             by_machine = is_marked or bool(generated and generated & {*_links(field)})
-            for subject in _subjects(field):
-                yield at, subject, by_machine
+            yield from ((at, subject, by_machine) for subject in _subjects(field))
 
 
 def _subjects(field: Field) -> list[Subject]:
@@ -54,7 +52,7 @@ def changes(
 ) -> tuple[set[int], list[Field]]:
     """The positions of the fields to remove, and the fields to add.
 
-    A machine-made heading that a person has judged goes. If accepted, it returns as the person's.
+    A machine-made heading that a person has judged is removed, and if accepted is added unmarked.
     """
     accepted = (subject for subject in document.subjects or () if subject.score is None)
     judged = cataloguing.keys([*accepted, *(document.rejected_subjects or ())])
@@ -73,14 +71,14 @@ def changes(
 def fields_for(heading: Heading, link_numbers: Iterator[int]) -> list[Field]:
     """A suggestion has the mark of a machine, and a linked field with its score and date."""
     indicators = "  " if heading.tag == "084" else " 4" if heading.source == EMS.code else " 7"
-    source = [] if indicators == " 4" else [("2", heading.source)]
-    subfields = [("a", normalise(heading.term)), *source, ("0", heading.uri)]
+    source = [] if indicators == " 4" else [f"2{heading.source}"]
+    subfields = [f"a{normalise(heading.term)}", *source, f"0{heading.uri}"]
     if heading.score is None:
         return [make_field(heading.tag, indicators, subfields)]
-    link = "8", f"{next(link_numbers)}\\p"
-    made = [link, ("a", "Vihje"), ("c", f"{heading.score:.2f}"), ("d", f"{date.today():%Y%m%d}")]
-    marked = [link, *subfields, ("7", MACHINE_MADE)]
-    return [make_field(heading.tag, indicators, marked), make_field("883", "0 ", made)]
+    link = f"8{next(link_numbers)}\\p"
+    marked = make_field(heading.tag, indicators, [link, *subfields, f"7{MACHINE_MADE}"])
+    provenance = [link, "aVihje", f"c{heading.score:.2f}", f"d{date.today():%Y%m%d}"]
+    return [marked, make_field("883", "0 ", provenance)]
 
 
 def _links(field: Field) -> list[str]:

@@ -3,25 +3,26 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 
-from pymarc import Field, Leader, Record, marc8_to_unicode
+from pymarc import Field, Record, marc8_to_unicode
 from pymarc.marc8_mapping import CODESETS
 
 from vihje.errors import problem
 from vihje.formats.decoding import open_bytes
-from vihje.formats.marc.fields import Piece, control_field, make_field, spliced
+from vihje.formats.marc.fields import Piece, make_field, make_record, spliced
 from vihje.formats.records import InputFile, RecordError
 
 END_OF_FIELD, END_OF_RECORD = b"\x1e", b"\x1d"
 BETWEEN = b"\r\n \x00\x1a\xef\xbb\xbf"  # what editors and transfers leave around records
 LONGEST_FIELD, LONGEST_RECORD = 9_999, 99_999  # the format has so many digits for them
-ANSEL = 0x45  # MARC-8's set of Latin letters and marks
+# The bytes of ASCII, and of the Latin letters and marks of MARC-8, by code point.
+MARC8 = {n: n for n in range(128)} | {point: byte for byte, (point, _) in CODESETS[0x45].items()}
 MISREAD = re.compile("[\u0303\u0332]")  # ä and ö of Latin-1, when taken for MARC-8
 
 
 def split(source: InputFile) -> Iterator[Piece]:
-    """By terminators, since pymarc's reader gives up at the first length that is wrong."""
+    """Split at terminators, since pymarc's reader gives up at the first wrong length."""
     path, rest, number = source.path, b"", 0
     with open_bytes(path) as stream:
         while len(rest) <= 100 * LONGEST_RECORD and (block := stream.read(1 << 20)):
@@ -37,27 +38,21 @@ def split(source: InputFile) -> Iterator[Piece]:
 
 
 def parse(data: bytes) -> Record:
-
     if not data.endswith(END_OF_RECORD):
         raise RecordError("the record is cut short")
-    is_utf8, record = _is_utf8(data), Record(force_utf8=True)
+    is_utf8, fields = _is_utf8(data), []
     decode = bytes.decode if is_utf8 else partial(marc8_to_unicode, hide_utf8_warnings=True)
     try:
         for tag, body in _fields(data):
             head, *parts = map(decode, body[:-1].split(b"\x1f"))
-            if parts or "010" <= tag <= "999":
-                subfields = [(part[0], part[1:]) for part in parts if part]
-                record.fields.append(make_field(tag, head.ljust(2)[:2], subfields))
-            else:
-                record.fields.append(control_field(tag, head))
-        record.leader = Leader(data[:24].decode("ascii"))
+            fields.append(make_field(tag, head, parts))
     except UnicodeDecodeError as error:
         raise RecordError("the record is not in the encoding that its leader names") from error
     except ValueError as error:
         raise RecordError("the record's leader or directory does not fit its fields") from error
-    if not is_utf8 and any(MISREAD.search(field.value()) for field in record.fields):
+    if not is_utf8 and any(MISREAD.search(field.value()) for field in fields):
         raise RecordError("the record seems to be in Latin-1, though its leader says MARC-8")
-    return record
+    return make_record(data[:24].decode("latin-1"), fields)
 
 
 def edited(data: bytes, removed: Collection[int], added: Sequence[Field]) -> bytes:
@@ -79,13 +74,10 @@ def encode(record: Record) -> bytes:
 
 def _fields(data: bytes) -> list[tuple[str, bytes]]:
     """Tags and their bytes. pymarc trusts the directory, and misreads a record if it is off."""
-    base = int(data[12:17])
-    fields = []
-    for at in range(24, base - 1, 12):
-        start = base + int(data[at + 7 : at + 12])
-        fields.append(
-            (data[at : at + 3].decode(), data[start : start + int(data[at + 3 : at + 7])])
-        )
+    base, fields = int(data[12:17]), []
+    for entry in (data[at : at + 12] for at in range(24, base - 1, 12)):
+        start = base + int(entry[7:])
+        fields.append((entry[:3].decode(), data[start : start + int(entry[3:7])]))
     covered = base + sum(len(body) for _, body in fields) + 1
     if covered != len(data) or not all(body.endswith(END_OF_FIELD) for _, body in fields):
         raise ValueError(data[:base])
@@ -115,16 +107,7 @@ def _marc8(text: str) -> bytes:
     """Marks go before their letter, and what MARC-8 lacks is a character reference."""
     encoded = b""
     for letter in unicodedata.normalize("NFC", text):
-        parts = unicodedata.normalize("NFD", letter)
-        if all(part in _codes() for part in parts):
-            encoded += bytes(_codes()[part] for part in parts[1:] + parts[0])
-        else:
-            encoded += b"&#x%04X;" % ord(letter)
+        base, *marks = (MARC8.get(ord(part)) for part in unicodedata.normalize("NFD", letter))
+        codes = [*marks, base]
+        encoded += bytes(filter(None, codes)) if all(codes) else b"&#x%04X;" % ord(letter)
     return encoded
-
-
-@cache
-def _codes() -> dict[str, int]:
-
-    latin = {chr(point): code for code, (point, _) in CODESETS[ANSEL].items()}
-    return latin | {chr(code): code for code in range(128)}

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 from xml.etree.ElementTree import tostring
 
 from lxml import etree
-from pymarc import Field, Leader, Record, record_to_xml_node
+from pymarc import Field, Record, record_to_xml_node
 
 from vihje.errors import problem
-from vihje.formats.marc.fields import Piece, control_field, make_field, spliced
+from vihje.formats.marc.fields import Piece, make_field, make_record, spliced
 from vihje.formats.records import InputFile, RecordError
 from vihje.formats.xml_records import cut_out, parse_element
 
@@ -26,37 +27,33 @@ def split(source: InputFile) -> Iterator[Piece]:
 
 
 def parse(data: bytes) -> Record:
-    record = Record(force_utf8=True)
+    record = parse_element(data)
     try:
-        for element in parse_element(data).iterchildren("leader", "controlfield", "datafield"):
-            if element.tag == "leader":  # editors trim its blanks
-                record.leader = Leader((element.text or "").ljust(24)[:24])
-            elif element.tag == "controlfield":
-                record.fields.append(control_field(element.attrib["tag"], element.text or ""))
-            else:
-                indicators = (element.get(name) or " " for name in ("ind1", "ind2"))
-                parts = element.iterchildren("subfield")
-                subfields = ((part.attrib["code"], "".join(part.itertext())) for part in parts)
-                record.fields.append(make_field(element.attrib["tag"], indicators, subfields))
+        fields = [*map(_field, record.iterchildren("controlfield", "datafield"))]
     except KeyError as error:
         raise RecordError("a field of the record has no tag, or a subfield no code") from error
-    return record
+    return make_record(record.findtext("leader", ""), fields)
+
+
+def _field(element: Any) -> Field:
+    if element.tag == "controlfield":
+        return make_field(element.attrib["tag"], element.text or "")
+    indicators = (element.get("ind1") or " ") + (element.get("ind2") or " ")
+    parts = [p.attrib["code"] + "".join(p.itertext()) for p in element.iterchildren("subfield")]
+    return make_field(element.attrib["tag"], indicators, parts)
 
 
 def edited(data: bytes, removed: Collection[int], added: Sequence[Field]) -> bytes:
-
     record = etree.fromstring(data)
     new = etree.fromstring(encode(Record(fields=list(added))))[1:]  # but for the leader
     for element in new:
         element.tail = record.text  # the same indent
     old, new = ([(e.get("tag") or "LDR", e) for e in elements] for elements in (record, new))
     record[:] = [element for _, element in spliced(old, removed, new)]
-    written: bytes = etree.tostring(record, encoding="utf-8")
-    return written
+    return bytes(etree.tostring(record, encoding="utf-8"))
 
 
 def encode(record: Record) -> bytes:
-
     record.leader.coding_scheme = "a"
     node = record_to_xml_node(record)  # type: ignore[no-untyped-call]
     text: str = tostring(node, "unicode").replace("\r", "&#13;")

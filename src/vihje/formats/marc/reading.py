@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pymarc import Record
 
-from vihje.document import Document, Subject
+from vihje.document import Document
 from vihje.errors import VihjeError
 from vihje.formats.cataloguing import record_format
 from vihje.formats.decoding import read_head
@@ -35,29 +35,23 @@ def read_marc(source: InputFile) -> Iterator[Document]:
         if isinstance(record, VihjeError):
             yield replace(unreadable(record, source.row_id(number)), original=data)
         else:
-            yield replace(_document(record, source.row_id(number)), original=data)
+            yield _document(record, source.row_id(number), data)
 
 
-def _document(record: Record, own_id: str) -> Document:
+def _document(record: Record, own_id: str, original: bytes) -> Document:
     # The statement of responsibility in $c names people, and says nothing of the subject.
     title = " ".join(texts(record, "245", "abnp")).rstrip(" /:;=")
     summaries = texts(record, "520", "ab")
-    keywords = [
-        ", ".join(map(str.strip, field.get_subfields("a"))) for field in record.get_fields("653")
-    ]
+    keywords = [", ".join(map(str.strip, f.get_subfields("a"))) for f in record.get_fields("653")]
     notes = [*texts(record, "505", "at"), *keywords, *texts(record, "500", "a")]
     # A foreign book is often described in the cataloguer's language, which the text then tells.
     language = _language(record)
     is_domestic = language in ([own] if (own := cataloguing_language(record)) else ["fi", "et"])
     if not is_domestic and (summaries or (notes and language not in LANGUAGES)):
         language = None
-    gold: dict[object, Subject] = {}
-    unreviewed = []
-    for _, subject, by_machine in headings(record):
-        if by_machine:
-            unreviewed.append(subject.uri or subject.label)
-        else:
-            gold.setdefault(subject.uri or subject, subject)
+    found = [(subject, by_machine) for _, subject, by_machine in headings(record)]
+    gold = {s.uri or s: s for s, by_machine in found if not by_machine}  # each concept once
+    unreviewed = [s.uri or s.label for s, by_machine in found if by_machine]
     metadata = {"title": title, "unreviewed_subjects": unreviewed}
     return Document(
         "\n\n".join(dict.fromkeys(filter(None, [title, *summaries, *notes]))),
@@ -65,6 +59,7 @@ def _document(record: Record, own_id: str) -> Document:
         language,
         {key: value for key, value in metadata.items() if value},
         subjects=[*gold.values()] or None,
+        original=original,
     )
 
 

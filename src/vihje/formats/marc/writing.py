@@ -1,8 +1,9 @@
 """The records that were read, each with its new headings."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from collections import Counter
+from collections.abc import Iterable
+from itertools import count
 from types import ModuleType
 from typing import TextIO
 
@@ -17,17 +18,21 @@ from vihje.formats.records import RecordError
 log = logging.getLogger(__name__)
 
 COLLECTION = b"""<?xml version="1.0" encoding="UTF-8"?>
-<collection xmlns="http://www.loc.gov/MARC21/slim">"""
+<collection xmlns="http://www.loc.gov/MARC21/slim">
+"""
 
 
-def write_marc(
-    documents: Iterable[Document], file: TextIO, name: str, cataloguing: Cataloguing
-) -> None:
-    records = _records(documents, MODULES[name], cataloguing)
-    if name == "marcxml":
-        first = list(islice(records, 1))  # input that cannot be read fails before any output
-        records = (line + b"\n" for line in chain([COLLECTION], first, records, [b"</collection>"]))
-    file.buffer.writelines(records)
+def write_marc(documents: Iterable[Document], file: TextIO, rules: Cataloguing, name: str) -> None:
+    start, after, end = (COLLECTION, b"\n", b"</collection>\n") if name == "marcxml" else [b""] * 3
+    gains = Counter[int]()  # records, by the number of headings added
+    for document, original in originals(documents, MODULES):
+        data, added = _written(document, original, MODULES[name], rules)
+        file.buffer.writelines([start, data, after])  # unreadable input fails before any output
+        start, gains[added] = b"", gains[added] + 1
+    file.buffer.write(start + end)
+    message = "Headings added: %d, in %d of %d records. The lowest score written is %s."
+    total = gains.total()
+    log.info(message, sum(gains.elements()), total - gains[0], total, rules.threshold)
 
 
 def aleph_fields(document: Document, cataloguing: Cataloguing | None = None) -> str:
@@ -37,20 +42,8 @@ def aleph_fields(document: Document, cataloguing: Cataloguing | None = None) -> 
     return "\n".join(map(aleph.field_line, sorted(fields, key=lambda field: field.tag)))
 
 
-def _records(
-    documents: Iterable[Document], target: ModuleType, cataloguing: Cataloguing
-) -> Iterator[bytes]:
-    records = changed = headings = 0
-    for document, original in originals(documents, MODULES):
-        data, added = _written(document, original, target, cataloguing)
-        records, changed, headings = records + 1, changed + bool(added), headings + added
-        yield data
-    message = "Headings added: %d, in %d of %d records. The lowest score written is %s."
-    log.info(message, headings, changed, records, cataloguing.threshold)
-
-
 def _written(
-    document: Document, data: bytes, target: ModuleType, cataloguing: Cataloguing
+    document: Document, data: bytes, target: ModuleType, rules: Cataloguing
 ) -> tuple[bytes, int]:
     """A record in the form of the target, and the number of headings that it gained."""
     form = MODULES[record_format(data)]
@@ -58,7 +51,7 @@ def _written(
         record = form.parse(data)
     except RecordError:  # which the document's `error` has told
         return _broken(document, data, form, target), 0
-    removed, added = changes(record, document, cataloguing)
+    removed, added = changes(record, document, rules)
     try:
         data = data if form is target else target.encode(record)
     except RecordError as error:
@@ -73,7 +66,7 @@ def _written(
 
 
 def _broken(document: Document, data: bytes, form: ModuleType, target: ModuleType) -> bytes:
-    """As it came, or else in a way that leaves the rest of the output readable."""
+    """A broken record as it came, if that leaves the rest of the output readable."""
     if target is marcxml:
         log.warning("%s: the broken record is in the output only as a comment.", document.id)
         escaped = data.decode("latin-1").encode("unicode_escape").replace(b"--", b"-\\x2d")

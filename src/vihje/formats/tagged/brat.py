@@ -11,16 +11,6 @@ from vihje.formats.decoding import read_lines, read_text
 ENTITY = re.compile(r"T\S*\s+(\S+) (\d+ \d+(?:;\d+ \d+)*)\s(.*)", re.DOTALL)
 
 
-def annotations_in(folder: Path) -> list[Path]:
-    return sorted(file for file in folder.rglob("[!.]*.ann") if file.is_file())
-
-
-def read_folder(folder: Path) -> Iterator[Document]:
-    """A text with no `.ann` has not been annotated, and is left out."""
-    for file in annotations_in(folder):
-        yield read(file, file.relative_to(folder).with_suffix("").as_posix())
-
-
 def read(path: Path, identifier: str) -> Document:
     text = read_text(path.with_suffix(".txt"))
     # Git and editors add carriage returns to a text after it was annotated.

@@ -9,6 +9,7 @@ from pathlib import Path
 from vihje.document import Document
 from vihje.errors import problem
 from vihje.formats.decoding import read_lines
+from vihje.formats.destinations import destination
 from vihje.formats.tagged.sentences import Sentence, Token, documents
 from vihje.text.languages import LANGUAGES
 from vihje.text.tokens import TOKEN, sentences
@@ -34,11 +35,8 @@ def separator(path: Path) -> str | None:
 
 def read(path: Path) -> Iterator[Document]:
     mark = separator(path) or "\t"
-    rows = [
-        (number, _cells(line, mark))
-        for number, line in enumerate(read_lines(path), 1)
-        if not _is_comment(line)
-    ]
+    lines = enumerate(read_lines(path), 1)
+    rows = [(number, _cells(line, mark)) for number, line in lines if not _is_comment(line)]
     first = next((at for at, (_, row) in enumerate(rows) if _is_token(row)), 0)  # after headers
     column = _tag_column([row for _, row in rows[first:]])
     counted = all(row[0].isdigit() for _, row in rows[first:] if row and START not in row)
@@ -52,19 +50,17 @@ def read(path: Path) -> Iterator[Document]:
                 raise problem(path, cause, "Tags are O, B-TYPE and I-TYPE.", f"line {number}")
             sentence.append(Token(row[word], row[column]))
             continue
-        if sentence:
-            groups[-1].append(sentence)
-            sentence = []
+        groups[-1] += [sentence] if sentence else []
+        sentence = []
         if row:
             groups.append([])
     return documents(path, groups, tokenized=True)
 
 
 def write(documents: Iterable[Document], path: Path) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
-        for document in documents:
-            file.write(f"{START}\tO\n\n")
-            file.writelines(_lines(document))
+    texts = (f"{START}\tO\n\n{''.join(_lines(document))}" for document in documents)
+    with destination(path) as stream:
+        stream.writelines(text.encode(errors="replace") for text in texts)
 
 
 def _lines(document: Document) -> Iterator[str]:

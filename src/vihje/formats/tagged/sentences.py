@@ -1,16 +1,21 @@
-"""From sentences of tagged tokens to a document with offsets."""
+"""Sentences of tagged tokens as documents, and two corpus formats: CoNLL-U and EstNER's JSON."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from vihje.document import Document, Name
+from vihje.document import Document, Name, batches
+from vihje.errors import problem
+from vihje.formats.decoding import read_lines, read_text
 
 UNMARKED_DOCUMENT = 20  # sentences that are read together, where a file marks no documents
 # Estonian corpora have finer types than ours, and some that are not names.
 ESTONIAN_TYPES = {"GPE": "LOC", "GEP": "LOC", "PROD": "PRO", "EVE": "EVENT"}
 NOT_NAMES = {"TITLE", "TIME", "MONEY", "PERCENT", "MUU", "UNK"}
+CONLLU_TAG = re.compile(r"(?:^|\|)(?:NER?|name)=([^|]+)", re.IGNORECASE)
 
 
 class Token(NamedTuple):
@@ -25,34 +30,69 @@ Sentence = Sequence[Token]
 def documents(path: Path, groups: Sequence[list[Sentence]], tokenized: bool) -> Iterator[Document]:
     """A document for each group of sentences, with a sentence on each line."""
     if len(groups) == 1:
-        rest = iter(groups[0])
-        groups = list(iter(lambda: list(islice(rest, UNMARKED_DOCUMENT)), []))
+        groups = [*batches(groups[0], UNMARKED_DOCUMENT, 1, lambda _: 0)]
     for number, sentences in enumerate(filter(None, groups), 1):
-        lines, found, start = [], [], 0
+        lines, spans, at = [], list[tuple[int, int, str]](), 0
         for sentence in sentences:
-            found += _spans(sentence, start)
+            end, open_type = at, None
+            for word, tag, space in sentence:
+                # As conlleval reads tags, a stray I begins a name. IOB1, IOBES and BILOU work too.
+                prefix, _, kind = tag.upper().partition("-")
+                start = spans.pop()[0] if prefix in "IEL" and kind == open_type else end
+                spans += [(start, end + len(word), kind)] if kind else []
+                end, open_type = end + len(word + space), kind if kind and prefix in "BI" else None
             lines.append("".join(token.word + token.space for token in sentence).rstrip(" "))
-            start += len(lines[-1]) + 1
-        text = "\n".join(lines)
-        names = [Name(start, end, text[start:end], type=kind) for start, end, kind in found]
-        metadata = {"tokenized": True} if tokenized else {}
+            at += len(lines[-1]) + 1
+        text, metadata = "\n".join(lines), {"tokenized": True} if tokenized else {}
+        names = [Name(start, end, text[start:end], type=kind) for start, end, kind in spans]
         yield Document(text, f"{path.name}:{number}", metadata=metadata, names=names)
 
 
-def our_tag(estonian: str) -> str:
+def _our_tag(estonian: str) -> str:
     prefix, _, kind = estonian.upper().partition("-")
     return f"{prefix}-{ESTONIAN_TYPES.get(kind, kind)}" if kind not in {"", *NOT_NAMES} else "O"
 
 
-def _spans(tokens: Iterable[Token], start: int) -> list[tuple[int, int, str]]:
-    """As conlleval reads tags: a stray I begins a name. IOB1, IOBES and BILOU work too."""
-    spans: list[tuple[int, int, str]] = []
-    going_on = None
-    for word, tag, space in tokens:
-        prefix, _, kind = tag.upper().partition("-")
-        if kind:
-            first = spans.pop()[0] if prefix in "IEL" and kind == going_on else start
-            spans.append((first, start + len(word), kind))
-        going_on = kind if prefix in "BI" else None
-        start += len(word + space)
-    return spans
+def read_conllu(path: Path) -> Iterator[Document]:
+    """Names are `NE=B-Per` or the like in the last column. With none, `names` is unknown."""
+    groups: list[list[Sentence]] = [[]]
+    sentence: list[Token] = []
+    tagged, covered = False, 0
+    for number, line in enumerate([*read_lines(path), ""], 1):
+        cells = line.strip().split("\t")
+        if line.startswith("# newdoc"):
+            groups.append([])
+        elif not line.strip():
+            groups[-1] += [sentence] if sentence else []
+            sentence, covered = [], 0
+        elif not line.startswith("#"):
+            place = re.fullmatch(r"(\d+)(?:-(\d+)|(\.\d+))?", cells[0])
+            if not place or len(cells) != 10:
+                cause = "this is not a numbered word with ten columns"
+                raise problem(path, cause, "Separate them by tabs.", f"line {number}")
+            tag = CONLLU_TAG.search(cells[9])
+            tagged |= bool(tag)
+            if place[3]:  # an empty node is not in the text
+                continue
+            if int(place[1]) > covered:
+                space = "" if "SpaceAfter=No" in cells[9] else " "
+                sentence.append(Token(cells[1], "O", space))
+                covered = int(place[2] or 0)  # the words within a token such as "ettei" follow it
+            if tag and sentence and sentence[-1].tag == "O":
+                sentence[-1] = sentence[-1]._replace(tag=_our_tag(tag[1]))
+    for document in documents(path, groups, tokenized=False):
+        yield document if tagged else replace(document, names=None)
+
+
+def read_estner(path: Path) -> Iterator[Document]:
+    """Documents of sentences of words, with the outer tag in `ner_1`."""
+
+    def tokens(sentence: Any) -> Sentence:
+        return [Token(word["word"].strip(), _our_tag(word["ner_1"])) for word in sentence["words"]]
+
+    try:
+        groups = [[*map(tokens, d["sentences"])] for d in json.loads(read_text(path))["documents"]]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        cause = f"this is not whole EstNER JSON ({type(error).__name__}: {error})"
+        raise problem(path, cause, "Copy the file again.") from error
+    return (replace(d, language="et") for d in documents(path, [[], *groups], tokenized=True))
