@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from vihje import Analyzer, VihjeError, read
-from vihje.batch import local
+from vihje.batch import job, local
 from vihje.batch.pool import CrashError, ordered_results
 from vihje.batch.tasks import ResultForms, Task
 from vihje.document import Document
@@ -44,7 +44,8 @@ def is_alive(process):
     return False
 
 
-def test_processes_read_and_analyze_as_one_thread_does(examples, workers):
+def test_processes_read_and_analyze_as_one_thread_does(examples, workers, monkeypatch):
+    monkeypatch.setattr(job, "NEURAL_THREADS", 1)
     analyzer = Analyzer(examples / "vihje.toml", jobs=2)
     sources = examples / "articles", examples / "indexed.tsv"
     assert list(analyzer.stream(read(*sources))) == analyzer.batch(read(*sources))

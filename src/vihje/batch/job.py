@@ -24,6 +24,9 @@ log = logging.getLogger(__name__)
 
 BATCH = 256, 100_000  # documents or characters
 SLOW_BATCH = 256, 10_000  # for encoders on a CPU, so that a batch still takes only a second or two
+# Threads share one encoder, which runs without the interpreter's lock. But a fifth of the work is
+# Python, so more cores than these need processes.
+NEURAL_THREADS = 4
 NAMED_ERRORS = 10
 Callback = Callable[[Iterable[Document]], Iterable[Document]]  # sees each result as it passes
 
@@ -42,8 +45,6 @@ class Job:
     settings: Settings
     analyze: Analyze
     spec: JobSpec
-    # Processes share the models that are mapped, but each would have its own copy of an encoder.
-    # Threads share that too, and suit it, since it runs without the interpreter's lock.
     is_neural: bool
 
     def stream(self) -> Iterator[Document]:
@@ -97,7 +98,8 @@ class Job:
         from vihje.batch.local import LocalPool
 
         jobs = self.settings.jobs or cores()
-        return LocalPool(self.analyze, jobs, None if self.is_neural else self.spec)
+        in_threads = self.is_neural and (jobs <= NEURAL_THREADS or self.settings.device != "cpu")
+        return LocalPool(self.analyze, jobs, None if in_threads else self.spec)
 
 
 def _counted(

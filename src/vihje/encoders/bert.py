@@ -34,7 +34,10 @@ def forward(
     """From word embeddings of shape (rows, length, hidden), through the layers in `tensors`."""
 
     def linear(name: str, x: Tensor) -> Tensor:
-        return functional.linear(x, tensors[f"{name}.weight"], tensors[f"{name}.bias"])
+        y = functional.linear(x, tensors[f"{name}.weight"], tensors[f"{name}.bias"])
+        if f"{name}.weight.lora_A" in tensors:
+            return y + x @ tensors[f"{name}.weight.lora_A"].T @ tensors[f"{name}.weight.lora_B"].T
+        return y
 
     def norm(name: str, x: Tensor) -> Tensor:
         weight, bias = tensors[f"{name}.weight"], tensors[f"{name}.bias"]
@@ -50,7 +53,8 @@ def forward(
         query, key, value = (
             linear(f"{n}.attention.self.{part}", x).view(by_head).transpose(1, 2) for part in QKV
         )
-        y = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
+        # Dropout within attention would rule out the fast kernel on a CPU.
+        y = functional.scaled_dot_product_attention(query, key, value, mask)
         y = linear(f"{n}.attention.output.dense", y.transpose(1, 2).flatten(2))
         x = norm(f"{n}.attention.output.LayerNorm", x + drop(y))
         y = linear(f"{n}.output.dense", functional.gelu(linear(f"{n}.intermediate.dense", x)))

@@ -35,24 +35,19 @@ def train_adapter(
     table = embedding_table(backbone, DEVICE)
     new_head = _new_head(backbone, head, classes or [""] * examples[0].targets.shape[1])
     free = {name: x.clone() for name, x in frozen.items() if x.ndim == 1 or not options.rank}
-    adapted = [name for name in frozen if name not in free and name.endswith(".weight")]
     lora = {}
-    for name in adapted:
+    for name in (name for name in frozen if name not in free and name.endswith(".weight")):
         rows, columns = frozen[name].shape
         lora[f"{name}.lora_B"] = torch.zeros(rows, options.rank, device=DEVICE)
         lora[f"{name}.lora_A"] = torch.randn(options.rank, columns, device=DEVICE) / columns**0.5
     for tensor in (new_head | free | lora).values():
         tensor.requires_grad_()
 
+    tensors = frozen | free | lora | new_head
+
     def batch_loss(batch: list[tuple[Ids, Ids, Floats]]) -> Tensor:
-        with torch.autocast(DEVICE, enabled=False):  # or small changes would be rounded away
-            changed = {
-                name: frozen[name].addmm(lora[f"{name}.lora_B"], lora[f"{name}.lora_A"])
-                for name in adapted
-            }
         ids, firsts, targets = map(padded, zip(*batch, strict=True))
         mask = padded([np.ones(len(window), bool) for window, _, _ in batch])
-        tensors = frozen | free | changed | new_head
         logits = forward(backbone, tensors, table[ids], mask, options.dropout).float()
         words = logits.take_along_dim(firsts[..., None].long(), 1)
         return loss(words[firsts > 0], targets[firsts > 0])
