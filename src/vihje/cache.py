@@ -92,10 +92,6 @@ def _remove(folder: Path) -> None:
         Path(f"{folder}.lock").unlink(missing_ok=True)
 
 
-def clear_older(current: Path) -> None:
-    pass
-
-
 @contextmanager
 def temporary_models() -> Iterator[None]:
     """Around work on models that are then thrown away: what is built for them goes too."""

@@ -134,9 +134,6 @@ def cached_model(name: str, kind: type[Model], make: Callable[[], Model], *input
     return load(cached(name, build, code_digest(), *inputs), "cache", {kind.__name__: kind})
 
 
-kept = cached_model
-
-
 def _write(kind: Any, value: Any, stem: Path) -> Any:
     """Write the arrays within `value`, and return the rest as JSON."""
     if isinstance(value, np.ndarray):

@@ -14,9 +14,9 @@ from vihje.text.languages import LANGUAGES, language_code
 from vihje.text.tokens import WORD, plain
 
 SAMPLES, SAMPLE_LENGTH = 5, 60
-CERTAIN = 0.95
+CERTAIN, CERTAIN_IF_LONG, LONG = 0.95, 0.7, 200  # probabilities, and characters
 # What a language gains in log-odds: for each letter of a word that its dictionary has, and for
-# being expected. The second is small, so that it decides only between close rivals.
+# being expected. The second is small, so that it decides only between close candidates.
 KNOWN_LETTER, EXPECTED = 0.5, 1.5
 OTHER_SCRIPT = re.compile(r"[^\W\d_a-zà-ɏ]")
 
@@ -39,7 +39,8 @@ def language_probabilities(text: str, expected: Collection[str] = LANGUAGES) -> 
     found = {label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)}
     best, probability = next(iter(found.items()))
     if best in LANGUAGES:
-        is_clear = probability >= CERTAIN and " " in sample
+        is_clear = probability >= (CERTAIN if len(sample) < LONG else CERTAIN_IF_LONG)
+        is_clear = is_clear and " " in sample
     else:
         is_clear = best in expected or _is_foreign(sample, probability)
     if is_clear:
@@ -51,19 +52,16 @@ def language_probabilities(text: str, expected: Collection[str] = LANGUAGES) -> 
         prior = EXPECTED if code in expected else 0
         return (found.get(code, 0) + 0.01) * exp(KNOWN_LETTER * letters + prior)
 
-    rivals = [code for code in LANGUAGES if len(words) > 1 or code in expected]
-    ours = {code: odds(code) for code in rivals or LANGUAGES}
+    candidates = [code for code in LANGUAGES if len(words) > 1 or code in expected]
+    ours = {code: odds(code) for code in candidates or LANGUAGES}
     return {code: value / sum(ours.values()) for code, value in ours.items()}
-
-
-guesses = language_probabilities
 
 
 def _is_foreign(sample: str, probability: float) -> bool:
     """Titles and names fool fastText, so the shorter the text, the surer it must be."""
     if len(OTHER_SCRIPT.findall(sample)) > len(sample) / 4:
         return True
-    return len(sample) >= 30 and probability >= (0.85 if len(sample) < 200 else 0.5)
+    return len(sample) >= 30 and probability >= (0.85 if len(sample) < LONG else 0.5)
 
 
 def _sample(text: str) -> str:
