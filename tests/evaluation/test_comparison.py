@@ -77,4 +77,4 @@ def test_a_fold_leaves_no_network_in_the_cache(make_encoder, tmp_path, monkeypat
     gold = [Document("Nordel kasvab.", language="et", names=[Name(0, 6, "Nordel", type="ORG")])]
     options = {"base": make_encoder(), "epochs": 1, "rank": 2}
     assert "f1" in Run("names", "accurate", options, {}, tmp_path).measure((gold, gold)).metrics
-    assert [*tmp_path.rglob("words.npy")] and not [*tmp_path.rglob("*.onnx")]
+    assert [*tmp_path.rglob("embeddings.npy")] and not [*tmp_path.rglob("*.onnx")]

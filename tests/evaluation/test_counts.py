@@ -10,8 +10,10 @@ def sample(count, *pairs):
 
 def test_matches_are_pooled_and_told_apart_by_kind():
     def by_case(gold, predicted):
-        lower = counts.matches(set(gold) & set("abc"), set(predicted) & set("abc"), "lower")
-        return lower | counts.matches(set(gold) & set("AB"), set(predicted) & set("AB"), "upper")
+        lower = counts.match_counts(set(gold) & set("abc"), set(predicted) & set("abc"), "lower")
+        return lower | counts.match_counts(
+            set(gold) & set("AB"), set(predicted) & set("AB"), "upper"
+        )
 
     scored = sample(by_case, ("abA", "aA"), ("cB", "c"))
     pooled = counts.match_scores(scored.totals, ["lower", "upper"])
@@ -22,7 +24,7 @@ def test_matches_are_pooled_and_told_apart_by_kind():
 
 def test_classes_give_macro_f1_and_a_confusion_matrix():
     scored = sample(
-        lambda *labels: counts.choices(zip(*labels, strict=True)), ("aab", "abb"), ("b", "x")
+        lambda *labels: counts.class_counts(zip(*labels, strict=True)), ("aab", "abb"), ("b", "x")
     )
     assert counts.class_scores(scored.totals, "ab") == {
         "macro_f1": (2 / 3 + 0.5) / 2,

@@ -17,8 +17,8 @@ def test_scores_and_labels_to_look_at():
     assert found["accuracy"] == 3 / 8
     assert found["macro_f1"] == pytest.approx((1 / 2 + 0 + 2 / 3) / 3, abs=1e-4)
     assert found["labels_to_look_at"] == {
-        "a": {"finding": "swallows 4 documents of others, most from b"},
-        "b": {"finding": "attracts no documents, though 4 belong to it"},
+        "a": {"finding": "is given to 4 documents of other labels, most of them b"},
+        "b": {"finding": "is given to 0 documents, though 4 belong to it"},
     }
     assert found["confusion"]["c"] == {"a": 0, "b": 0, "c": 1, "(none)": 1}
 

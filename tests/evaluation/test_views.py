@@ -1,9 +1,7 @@
-from xml.etree import ElementTree
-
 import pytest
+from lxml import html
 
 from vihje.evaluation import Estimate, Result, Table
-from vihje.evaluation.plots import draw
 from vihje.evaluation.views import as_html, as_text
 
 LABEL = '<script>"&\x1b[2J'
@@ -31,5 +29,6 @@ def test_text_shows_each_metric_with_its_interval():
 
 def test_bars_are_as_long_as_their_scores():
     table = Table("", "", {"a": {"gold": 7, "f1": 0.25}, "b": {"gold": 9, "f1": 1.0}}, "bars")
-    short, full = (float(bar.get("width")) for bar in ElementTree.XML(draw(table)).iter("rect"))
+    page = html.fromstring(as_html(Result("", "", {}, {}, [table])))
+    short, full = (float(bar.get("width")) for bar in page.iter("rect"))
     assert short / full == pytest.approx(0.25, abs=0.001)

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from math import sqrt
 from pathlib import Path
 from statistics import fmean, median, variance
@@ -13,7 +13,7 @@ from typing import Any
 from vihje.config import parse, setting_name
 from vihje.errors import VihjeError
 from vihje.evaluation.result import Cell, Estimate, Result, Table, caption
-from vihje.evaluation.runs import Fold, Outcome, Run, in_own_process, split
+from vihje.evaluation.runs import Fold, FoldResult, Run, in_own_process, split
 from vihje.evaluation.scorer import scorer_class
 from vihje.evaluation.scoring import name_of
 from vihje.formats import Columns
@@ -23,15 +23,6 @@ from vihje.progress import track
 from vihje.training import resources_by_method
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Trial:
-    """One method on one fold."""
-
-    outcome: Outcome
-    peak_bytes: int
-    tuned: Mapping[str, Any]
 
 
 def compare(
@@ -60,12 +51,12 @@ def compare(
         )
     if folds < 2 or min(repeats, trials, len(methods)) < 1:
         raise VihjeError("A comparison needs 2 folds, and a method, a repeat and a trial, or more.")
-    chosen = {name: _method(name, options or {}) for name in methods}
-    shares = resources_by_method(layer, [method for method, _ in chosen.values()], resources)
+    chosen = {name: _parse_method(name, options or {}) for name in methods}
+    resources_of = resources_by_method(layer, [method for method, _ in chosen.values()], resources)
     corpus = Corpus.of(data, layer_named(layer).name, columns)
     with TemporaryDirectory(prefix="vihje-") as folder:
         runs = {
-            name: Run(layer, method, settings, shares[method], Path(folder))
+            name: Run(layer, method, settings, resources_of[method], Path(folder))
             for name, (method, settings) in chosen.items()
         }
         for run in runs.values():  # a mistake in any method is found before the first is trained
@@ -74,29 +65,29 @@ def compare(
             log.warning("%s has no settings to tune, so it runs as it is.", name)
         documents = list(corpus)
         parts = [fold for seed in range(repeats) for fold in split(documents, folds, seed)]
-        done: dict[str, list[Trial]] = {name: [] for name in runs}
+        done: dict[str, list[FoldResult]] = {name: [] for name in runs}
         for fold, name in track([(fold, name) for fold in parts for name in runs], "Runs"):
-            done[name].append(_try(runs[name], fold, trials if tune else 0))
-    scores = {name: [trial.outcome.metrics for trial in done[name]] for name in done}
+            done[name].append(_run_fold(runs[name], fold, trials if tune else 0))
+    scores = {name: [result.metrics for result in done[name]] for name in done}
     means = {
         name: {key: mean_of([one[key] for one in several], folds) for key in several[0]}
         for name, several in scores.items()
     }
-    headline = next(iter(means[methods[0]]))
-    best = max(means, key=lambda name: means[name][headline].value)
-    by_fold = {name: [one[headline] for one in several] for name, several in scores.items()}
+    primary = next(iter(means[methods[0]]))
+    best = max(means, key=lambda name: means[name][primary].value)
+    by_fold = {name: [one[primary] for one in several] for name, several in scores.items()}
     summary = (
         f"{len(documents):,} documents of {name_of(corpus)}; means of {len(parts)} folds, with 95% "
-        f"intervals. The highest {caption(headline)} is that of {best}:"
+        f"intervals. The highest {caption(primary)} is that of {best}:"
     )
     facts = {"layer": layer, "documents": len(documents), "folds": folds, "repeats": repeats}
     tables = [
         Table("Methods", "method", means, "bars"),
-        _differences(by_fold, best, headline, folds),
+        _differences(by_fold, best, primary, folds),
         Table("Costs", "method", {name: _costs(done[name]) for name in done}),
         *([_tuned(done)] if tune else []),
     ]
-    facts |= {"best": best, "metric": headline, "fold_scores": by_fold}
+    facts |= {"best": best, "metric": primary, "fold_scores": by_fold}
     title = f"Comparison of methods for {layer}"
     return Result(title, summary, facts, means[best], tables, meanings)
 
@@ -123,7 +114,7 @@ def _standard_error(scores: Sequence[float], folds: int) -> float:
     return sqrt(variance(scores) * (1 / len(scores) + 1 / (folds - 1)))
 
 
-def _method(name: str, common: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+def _parse_method(name: str, common: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     """The method and its settings."""
     method, _, settings = name.partition(":")
     pairs = [pair.partition("=") for pair in re.split(r",(?=\s*[\w-]+\s*=)", settings) if pair]
@@ -133,9 +124,10 @@ def _method(name: str, common: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     return method.strip(), {setting_name(key): value for key, value in given.items()}
 
 
-def _try(run: Run, fold: Fold, trials: int) -> Trial:
+def _run_fold(run: Run, fold: Fold, trials: int) -> FoldResult:
     tuned = in_own_process(run.tune, fold[0], trials)[0] if trials and run.ranges else {}
-    return Trial(*in_own_process(run.with_options(tuned).measure, fold), tuned)
+    result, peak_bytes = in_own_process(run.with_options(tuned).measure, fold)
+    return replace(result, peak_bytes=peak_bytes, tuned=tuned)
 
 
 def _differences(scores: Mapping[str, list[float]], best: str, metric: str, folds: int) -> Table:
@@ -143,27 +135,27 @@ def _differences(scores: Mapping[str, list[float]], best: str, metric: str, fold
     for name in (name for name in scores if name != best):
         gaps = [own - top for own, top in zip(scores[name], scores[best], strict=True)]
         rows[name] = {"difference": mean_of(gaps, folds, -1.0), "p_value": p_value(gaps, folds)}
-    note = f"{caption(metric)} less that of {best}. A p value over 0.05 may well be chance."
+    note = f"{caption(metric)} minus that of {best}. With a p value over 0.05, it may be chance."
     return Table("Against the best", "method", rows, note=note)
 
 
-def _costs(trials: Sequence[Trial]) -> dict[str, Cell]:
+def _costs(results: Sequence[FoldResult]) -> dict[str, Cell]:
     """Medians, because the first run on a machine also compiles and caches."""
     return {
-        "training_seconds": median(trial.outcome.training_seconds for trial in trials),
-        "documents_a_second": round(median(trial.outcome.documents_a_second for trial in trials)),
-        "peak_megabytes": round(median(trial.peak_bytes for trial in trials) / 1e6),
+        "training_seconds": median(one.training_seconds for one in results),
+        "documents_a_second": round(median(one.documents_a_second for one in results)),
+        "peak_megabytes": round(median(one.peak_bytes for one in results) / 1e6),
     }
 
 
-def _tuned(done: Mapping[str, Sequence[Trial]]) -> Table:
+def _tuned(done: Mapping[str, Sequence[FoldResult]]) -> Table:
     rows = {
         f"{name}, fold {number}": {
-            "settings": " ".join(f"{key}={value}" for key, value in trial.tuned.items())
+            "settings": " ".join(f"{key}={value}" for key, value in result.tuned.items())
         }
-        for name, trials in done.items()
-        for number, trial in enumerate(trials, 1)
-        if trial.tuned
+        for name, results in done.items()
+        for number, result in enumerate(results, 1)
+        if result.tuned
     }
     note = "Each search saw only the training part of its fold."
     return Table("Tuned settings", "run", rows, note=note)

@@ -8,7 +8,9 @@ from vihje.evaluation.result import Cell, Table
 from vihje.evaluation.sample import Counts, Sample
 
 
-def matches(gold: Set[Hashable], predicted: Set[Hashable], kind: str = "") -> dict[Hashable, float]:
+def match_counts(
+    gold: Set[Hashable], predicted: Set[Hashable], kind: str = ""
+) -> dict[Hashable, float]:
     """Findings of one kind, matched as sets. Several kinds may be merged with `|`."""
     sizes = {"gold": len(gold), "predicted": len(predicted), "hits": len(gold & predicted)}
     return {(name, kind): size for name, size in sizes.items()}
@@ -41,7 +43,7 @@ def kind_table(sample: Sample, heading: str, kinds: Sequence[str]) -> Table:
     return Table(f"By {heading}", heading, rows, "bars")
 
 
-def choices(labels: Iterable[tuple[str, str]]) -> Counts:
+def class_counts(labels: Iterable[tuple[str, str]]) -> Counts:
     """Findings that each fall into one class, as pairs of the gold and the predicted label."""
     counts: Counter[tuple[str, ...]] = Counter()
     for gold, predicted in labels:

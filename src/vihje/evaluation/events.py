@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from vihje.document import EVENT_KINDS, Document
 from vihje.evaluation import sentiment
-from vihje.evaluation.counts import kind_table, match_scores, matches
+from vihje.evaluation.counts import kind_table, match_counts, match_scores
 from vihje.evaluation.result import Table
 from vihje.evaluation.sample import Counts, Sample
 from vihje.sentiment.gold import events_of
@@ -18,7 +18,7 @@ class Scorer(sentiment.Scorer):
             if (kinds := events_of(right, gold)) is not None:
                 guesses = events_of(found, predicted) or set()
                 for kind in EVENT_KINDS:
-                    counts.update(matches(kinds & {kind}, guesses & {kind}, kind))
+                    counts.update(match_counts(kinds & {kind}, guesses & {kind}, kind))
         return counts
 
     def metrics(self, totals: Counts) -> dict[str, float]:

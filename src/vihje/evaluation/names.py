@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 from vihje.document import Document
-from vihje.evaluation.counts import kind_table, match_scores, matches
+from vihje.evaluation.counts import kind_table, match_counts, match_scores
 from vihje.evaluation.result import Table
 from vihje.evaluation.sample import Counts, Sample
 from vihje.evaluation.scorer import BaseScorer
@@ -21,17 +21,17 @@ class Scorer(BaseScorer):
     def count(self, gold: Document, predicted: Document) -> Counts:
         counts: dict[Hashable, float] = {}
         for kind in self.types:
-            right, found = _spans(gold, kind), _spans(predicted, kind)
-            counts |= matches(right, found, kind)
-            counts["touched", kind] = _overlapping(right, found)
-            counts["touching", kind] = _overlapping(found, right)
+            expected, found = _spans(gold, kind), _spans(predicted, kind)
+            counts |= match_counts(expected, found, kind)
+            counts["overlapping gold", kind] = _overlapping(expected, found)
+            counts["overlapping predicted", kind] = _overlapping(found, expected)
         return counts
 
     def metrics(self, totals: Counts) -> dict[str, float]:
         precision, recall = (
-            sum(totals[part, kind] for kind in self.types)
-            / max(sum(totals[whole, kind] for kind in self.types), 1)
-            for part, whole in (("touching", "predicted"), ("touched", "gold"))
+            sum(totals[f"overlapping {side}", kind] for kind in self.types)
+            / max(sum(totals[side, kind] for kind in self.types), 1)
+            for side in ("predicted", "gold")
         )
         return match_scores(totals, self.types) | {
             "overlap_f1": 2 * precision * recall / (precision + recall or 1),

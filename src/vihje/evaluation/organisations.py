@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from vihje.document import Document, Organisation
-from vihje.evaluation.counts import match_scores, matches
+from vihje.evaluation.counts import match_counts, match_scores
 from vihje.evaluation.result import Cell, Table
 from vihje.evaluation.sample import Counts, Sample
 from vihje.evaluation.scorer import BaseScorer
@@ -18,7 +18,7 @@ FAULTS = 30
 class Scorer(BaseScorer):
     def count(self, gold: Document, predicted: Document) -> Counts:
         right, found = self._sets(gold, predicted)
-        return matches(right.keys(), found.keys())
+        return match_counts(right.keys(), found.keys())
 
     def metrics(self, totals: Counts) -> dict[str, float]:
         return match_scores(totals)

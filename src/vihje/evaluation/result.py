@@ -23,19 +23,16 @@ Cell = Estimate | float | int | str | Quotes | None
 
 @dataclass(frozen=True)
 class Table:
-    """Named rows with the same columns.
-
-    Bars and lines draw the columns of scores (floats and estimates); a matrix draws counts.
-    """
+    """Named rows with the same columns."""
 
     title: str
-    heading: str  # what the rows are
+    heading: str  # the heading of the rows' names
     rows: Mapping[str, Mapping[str, Cell]]
     plot: Literal["bars", "lines", "matrix"] | None = None
     note: str = ""
     in_text: bool = True  # whether it is small enough for a terminal
-    finding: str = ""  # what it comes to, in a sentence
-    facts: Mapping[str, Cell] = field(default_factory=dict)  # and for the top level of the JSON
+    finding: str = ""  # the table's conclusion, in a sentence
+    facts: Mapping[str, Cell] = field(default_factory=dict)  # for the top level of the JSON
     labels: Mapping[str, str] = field(default_factory=dict)  # for rows that are named by URIs
 
     @property
@@ -47,6 +44,12 @@ class Table:
         """Each column's key, and its caption. A matrix is headed by the user's own labels."""
         keys = next(iter(self.rows.values()), {})
         return {key: key if self.plot == "matrix" else caption(key) for key in keys}
+
+    @property
+    def series(self) -> list[str]:
+        """The columns that bars and lines draw: the first three of scores."""
+        first = next(iter(self.rows.values()))
+        return [key for key, cell in first.items() if isinstance(cell, Estimate | float)][:3]
 
     def has_words(self, column: str) -> bool:
         return any(isinstance(row[column], str | list) for row in self.rows.values())
@@ -97,15 +100,18 @@ def shown(cell: Cell, column: str = "") -> tuple[str, str]:
     return cell or "", ""
 
 
+def value_of(cell: Cell) -> Cell:
+    return cell.value if isinstance(cell, Estimate) else cell
+
+
 def _record(row: Mapping[str, Cell]) -> dict[str, Any]:
-    def plain(cell: Cell) -> Cell:
-        value = cell.value if isinstance(cell, Estimate) else cell
-        return round(value, 4) if isinstance(value, float) else value
+    def rounded(cell: Cell) -> Cell:
+        return round(cell, 4) if isinstance(cell, float) else cell
 
     intervals = {
-        key: [plain(cell.low), plain(cell.high)]
+        key: [rounded(cell.low), rounded(cell.high)]
         for key, cell in row.items()
         if isinstance(cell, Estimate)
     }
-    values = {key: plain(cell) for key, cell in row.items()}
+    values = {key: rounded(value_of(cell)) for key, cell in row.items()}
     return {**values, "intervals": intervals} if intervals else values

@@ -31,10 +31,12 @@ SHARED = ("language", "subjects")  # options of training that the trained model 
 
 
 @dataclass(frozen=True)
-class Outcome:
-    metrics: dict[str, float]  # the headline first
+class FoldResult:
+    metrics: dict[str, float]  # the primary one first
     training_seconds: float
     documents_a_second: float
+    peak_bytes: int = 0
+    tuned: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Run:
         }
 
     @temporary_models()
-    def measure(self, fold: Fold) -> Outcome:
+    def measure(self, fold: Fold) -> FoldResult:
         train_set, held_out = fold
         model = mkdtemp(dir=self.folder)
         start = time.perf_counter()
@@ -74,7 +76,7 @@ class Run:
         speed = len(pairs) / (time.perf_counter() - trained)
         metrics = scorer.metrics(score(scorer, pairs, "One of the folds").totals)
         shutil.rmtree(model, ignore_errors=True)
-        return Outcome(metrics, trained - start, speed)
+        return FoldResult(metrics, trained - start, speed)
 
     def tune(self, documents: Sequence[Document], trials: int) -> dict[str, Any]:
         """The best options on a held-out part of these documents. The defaults are tried first."""
@@ -83,18 +85,18 @@ class Run:
 
         fold = split(documents, TUNING_FOLDS)[0]
 
-        def headline(chosen: Mapping[str, Any]) -> float:
+        def objective(chosen: Mapping[str, Any]) -> float:
             return next(iter(self.with_options(chosen).measure(fold).metrics.values()))
 
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         sampler = optuna.samplers.TPESampler(seed=0, n_startup_trials=max(trials // 3, 1))
         study = optuna.create_study(direction="maximize", sampler=sampler)
         defaults = {name: getattr(self.options_class, name) for name in self.ranges}
-        tried = [(headline(defaults), defaults)]
+        tried = [(objective(defaults), defaults)]
         for _ in range(trials - 1):
             trial = study.ask()
-            chosen = {name: _suggest(trial, name, span) for name, span in self.ranges.items()}
-            tried.append((headline(chosen), chosen))
+            chosen = {key: _suggest(trial, key, space) for key, space in self.ranges.items()}
+            tried.append((objective(chosen), chosen))
             study.tell(trial, tried[-1][0])
         best = max(tried, key=lambda scored: scored[0])[1]
         return {name: value for name, value in best.items() if value is not None}
@@ -111,10 +113,10 @@ def split(documents: Sequence[Document], folds: int, seed: int = 0) -> list[Fold
         cause = f"{len(distinct)} different texts cannot fill {folds} folds."
         raise VihjeError(f"{cause} Give more documents or fewer folds.")
     random.Random(seed).shuffle(distinct)
-    homes = {key: place % folds for place, key in enumerate(distinct)}
-    placed = [(homes[key], document) for key, document in zip(keys, documents, strict=True)]
+    fold_of = {key: place % folds for place, key in enumerate(distinct)}
+    placed = [(fold_of[key], document) for key, document in zip(keys, documents, strict=True)]
     return [
-        ([d for home, d in placed if home != fold], [d for home, d in placed if home == fold])
+        ([d for at, d in placed if at != fold], [d for at, d in placed if at == fold])
         for fold in range(folds)
     ]
 
@@ -136,10 +138,10 @@ def in_own_process(function: Callable[..., T], *arguments: Any) -> tuple[T, int]
             raise VihjeError(f"A training process died. {remedy}") from error
 
 
-def _suggest(trial: Any, name: str, span: Any) -> Any:
+def _suggest(trial: Any, name: str, space: Any) -> Any:
     """A list holds choices. A pair is a range, searched by its logarithm if it is wide."""
-    if isinstance(span, list):
-        return trial.suggest_categorical(name, span)
-    low, high = span
+    if isinstance(space, list):
+        return trial.suggest_categorical(name, space)
+    low, high = space
     suggest = trial.suggest_int if isinstance(low + high, int) else trial.suggest_float
     return suggest(name, low, high, log=0 < 20 * low <= high)

@@ -26,16 +26,11 @@ class Sample:
             if counts := count(*pair):
                 self.pairs.append(pair)
                 rows[tuple(counts.items())] += 1
-        self._columns: dict[Hashable, int] = {}
-        for row in rows:
-            for key, _ in row:
-                self._columns.setdefault(key, len(self._columns))
-        cells = [
-            (value, self._columns[key], at) for at, row in enumerate(rows) for key, value in row
-        ]
-        values, keys, places = np.array(cells).reshape(-1, 3).T
-        shape = len(self._columns), len(rows)
-        self._matrix = csr_array((values, (keys.astype(int), places.astype(int))), shape)
+        self._keys = [*dict.fromkeys(key for row in rows for key, _ in row)]
+        places = {key: place for place, key in enumerate(self._keys)}
+        cells = [(value, places[key], at) for at, row in enumerate(rows) for key, value in row]
+        values, *indices = np.array(cells).reshape(-1, 3).T
+        self._matrix = csr_array((values, np.array(indices, int)), (len(places), len(rows)))
         self._weights = np.array(list(rows.values()))
         self.totals = self._totals(self._weights)
 
@@ -58,4 +53,4 @@ class Sample:
 
     def _totals(self, weights: NDArray[np.integer]) -> Counts:
         sums = (self._matrix @ weights).tolist()
-        return defaultdict(float, zip(self._columns, sums, strict=True))
+        return defaultdict(float, zip(self._keys, sums, strict=True))

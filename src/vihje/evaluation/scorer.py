@@ -1,4 +1,4 @@
-"""What a layer supplies to be evaluated. The package's docstring tells how."""
+"""The base class of every layer's scorer."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -17,8 +17,10 @@ from vihje.layers import layer_named
 
 
 class BaseScorer(ABC):
-    defaults: ClassVar[Mapping[str, Any]] = {}
-    meanings: ClassVar[Mapping[str, str]] = {}
+    """A layer names its scorer in its `Layer` record. `counts.py` has the usual statistics."""
+
+    defaults: ClassVar[Mapping[str, Any]] = {}  # analyzer settings, unless the caller gives others
+    meanings: ClassVar[Mapping[str, str]] = {}  # each metric in plain words, for the report
 
     def __init__(self, layer: str, gold: Sequence[Document], settings: Settings) -> None:
         self.layer = layer_named(layer)
@@ -31,16 +33,18 @@ class BaseScorer(ABC):
 
     @abstractmethod
     def count(self, gold: Document, predicted: Document) -> Counts:
-        """One document's statistics. In both documents the layer is a list, never None."""
+        """One document's statistics, which can be added up. With none, it is not scored."""
 
     @abstractmethod
     def metrics(self, totals: Counts) -> dict[str, float]:
-        """The same names every time, the headline first."""
+        """Scores from 0 to 1, the primary one first. This runs for every bootstrap resample."""
 
     def tables(self, sample: Sample) -> list[Table]:
+        """Breakdowns of the scores, each of which may ask for a plot."""
         return []
 
     def hide(self, document: Document) -> Document:
+        """A gold document without its answers, as the model gets it."""
         return self.layer.with_findings(document, None)
 
 

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from vihje.document import SENTIMENTS, Document, Organisation
 from vihje.errors import problem
-from vihje.evaluation.counts import choices, class_scores, confusion_table, kind_table, match_scores
+from vihje.evaluation.counts import (
+    class_counts,
+    class_scores,
+    confusion_table,
+    kind_table,
+    match_scores,
+)
 from vihje.evaluation.result import Table
 from vihje.evaluation.sample import Counts, Sample
 from vihje.evaluation.scorer import BaseScorer
@@ -13,7 +19,7 @@ from vihje.sentiment.gold import sentiment_of
 
 class Scorer(BaseScorer):
     def count(self, gold: Document, predicted: Document) -> Counts:
-        return choices(
+        return class_counts(
             (label, sentiment_of(found, predicted) or "none")
             for right, found in paired(gold, predicted)
             if (label := sentiment_of(right, gold))

@@ -3,19 +3,20 @@
 from functools import cached_property
 
 from vihje.document import Document
-from vihje.evaluation.counts import choices, class_scores, confusion_table, kind_table
+from vihje.evaluation.counts import class_counts, class_scores, confusion_table, kind_table
 from vihje.evaluation.result import Cell, Table
 from vihje.evaluation.sample import Counts, Sample
 from vihje.evaluation.scorer import BaseScorer
 from vihje.topics.labels import key
 
 NONE = "(none)"
-SWALLOWING, FEWEST = 1.5, 3  # times a label's own documents, and documents to judge by
+OVERUSED = 1.5  # a label is predicted this many times as often as it should be
+MIN_DOCUMENTS = 3  # fewer mistakes say nothing of a label
 
 
 class Scorer(BaseScorer):
     def count(self, gold: Document, predicted: Document) -> Counts:
-        return choices([(self._first(gold), self._first(predicted))]) if self._names else {}
+        return class_counts([(self._first(gold), self._first(predicted))]) if self._names else {}
 
     def metrics(self, totals: Counts) -> dict[str, float]:
         scores = class_scores(totals, self._classes)
@@ -36,15 +37,13 @@ class Scorer(BaseScorer):
         ]
 
     def _finding(self, totals: Counts, label: str) -> str | None:
-        own, drawn, hits = (int(totals[name, label]) for name in ("gold", "predicted", "hits"))
-        if drawn - hits >= FEWEST and drawn >= SWALLOWING * own:
+        gold, given, hits = (int(totals[name, label]) for name in ("gold", "predicted", "hits"))
+        if given - hits >= MIN_DOCUMENTS and given >= OVERUSED * gold:
             others = (other for other in self._classes if other != label)
-            victim = max(others, key=lambda other: totals["confused", other, label])
-            return f"swallows {drawn - hits} documents of others, most from {victim}"
-        if own and not drawn:
-            return f"attracts no documents, though {own} belong to it"
-        if own >= FEWEST and 2 * drawn < own:
-            return f"attracts only {drawn} documents, though {own} belong to it"
+            most = max(others, key=lambda other: totals["confused", other, label])
+            return f"is given to {given - hits} documents of other labels, most of them {most}"
+        if gold and (not given or (gold >= MIN_DOCUMENTS and 2 * given < gold)):
+            return f"is given to {given} documents, though {gold} belong to it"
         return None
 
     def _first(self, document: Document) -> str:

@@ -1,13 +1,12 @@
 """A result as text for a terminal, and as one self-contained HTML page."""
 
 from collections.abc import Callable, Iterator
-from importlib.resources import files
+from pathlib import Path
 from textwrap import wrap
 
-from jinja2 import Environment
+from jinja2 import Environment, FileSystemLoader
 
-from vihje.evaluation.plots import draw
-from vihje.evaluation.result import Result, Table, caption, shown
+from vihje.evaluation.result import Result, Table, caption, shown, value_of
 from vihje.formats.rows import CONTROLS
 
 WIDTH = 100
@@ -25,9 +24,15 @@ def as_text(result: Result) -> str:
 
 
 def as_html(result: Result) -> str:
-    source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
-    jinja = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return jinja.from_string(source).render(result=result, draw=draw, caption=caption, shown=shown)
+    jinja = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        finalize=lambda value: round(value, 2) if isinstance(value, float) else value,
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    jinja.globals |= {"caption": caption, "shown": shown, "value_of": value_of}
+    return jinja.get_template("report.html").render(result=result)
 
 
 def _wrapped(*paragraphs: str) -> list[str]:
