@@ -241,21 +241,24 @@ def _is_records(value: object) -> bool:
 
 @cache
 def _shape(kind: type) -> dict[str, tuple[Any, bool]]:
-    """Each field's type, and whether it is required."""
-    return {f.name: (f.type, f.default is f.default_factory is MISSING) for f in fields(kind)}
+    """Each field's type when it is not None, and whether it is required."""
+    types = {f: get_args(f.type)[0] if f.default is None else f.type for f in fields(kind)}
+    return {f.name: (own, f.default is f.default_factory is MISSING) for f, own in types.items()}
 
 
 def _parse(kind: Any, value: Any, where: str, text: str = "") -> Any:
     """Build a value of the annotated type from JSON. A span with no text takes it from `text`."""
     if isinstance(kind, UnionType):
         return None if value is None else _parse(get_args(kind)[0], value, where, text)
-    if get_origin(kind) is list and isinstance(value, list):
+    if isinstance(value, list) and get_origin(kind) is list:
         return [_parse(get_args(kind)[0], item, where, text) for item in value]
     if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, Mapping):
         parts = {}
         for name, (part, required) in _shape(kind).items():
-            if required or value.get(name) is not None:
-                parts[name] = _parse(part, value.get(name), f"{where}.{name}", text)
+            if type(given := value.get(name)) is part:
+                parts[name] = given
+            elif required or given is not None:
+                parts[name] = _parse(part, given, f"{where}.{name}", text)
         if issubclass(kind, Span) and "field" not in parts:
             parts.setdefault("text", text[parts["start"] : parts["end"]])
         return kind(**parts)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from vihje.archive.database import scalar
 from vihje.archive.facets import ENTRY, KINDS
-from vihje.learning.arrays import Integers, Mask, unique
+from vihje.learning.arrays import Integers, Mask, concat_ranges, indptr_of, unique
 
 # `moment` is the date, or else the arrival, and `precision` is the length of the date's ISO form.
 DOCUMENT = np.dtype(
@@ -54,7 +54,8 @@ class FacetIndex:
     documents: NDArray[np.void] = field(default_factory=partial(np.zeros, 0, DOCUMENT))
     labels: NDArray[np.void] = field(default_factory=partial(np.zeros, 0, LABEL))
     entries: NDArray[np.void] = field(default_factory=partial(np.zeros, 0, ENTRY))
-    owners: Integers = field(default_factory=partial(np.zeros, 0, np.intp))  # of the entries
+    owners: Integers = field(default_factory=partial(np.zeros, 0, np.intp))  # of each entry, rising
+    _totals: dict[int, Integers] = field(default_factory=dict)  # of `counts`, by its flags
 
     def updated(self, db: sqlite3.Connection, project: str) -> "FacetIndex":
         first, last = (scalar(db, f"SELECT {end}(revision) FROM changes") for end in ("min", "max"))
@@ -71,10 +72,21 @@ class FacetIndex:
             self.labels, max((row[0] + 1 for row in new), default=0), np.zeros(1, LABEL)
         )
         labels[[row[0] for row in new]] = [(facet, KINDS.index(kind)) for _, facet, kind in new]
-        kept = ~np.isin(self.owners, changed)
-        entries = np.concatenate([self.entries[kept], np.frombuffer(b"".join(blobs), ENTRY)])
-        owners = changed.repeat([len(blob) // ENTRY.itemsize for blob in blobs])
-        return FacetIndex(last, documents, labels, entries, np.append(self.owners[kept], owners))
+        kept = np.flatnonzero(~np.isin(self.owners, changed))
+        entries = np.append(self.entries.take(kept), np.frombuffer(b"".join(blobs), ENTRY))
+        lengths = [len(blob) // ENTRY.itemsize for blob in blobs]
+        owners = np.append(self.owners[kept], changed.repeat(lengths))
+        order = owners.argsort(kind="stable")
+        return FacetIndex(last, documents, labels, entries.take(order), owners[order])
+
+    @cached_property
+    def lengths(self) -> Integers:
+        """Each document's number of entries."""
+        return np.bincount(self.owners, minlength=len(self.documents))
+
+    @cached_property
+    def indptr(self) -> Integers:
+        return indptr_of(self.lengths)
 
     @cached_property
     def facets(self) -> Integers:
@@ -84,7 +96,7 @@ class FacetIndex:
 
     @cached_property
     def latest_labels(self) -> Integers:
-        """For each facet, its label in the document that changed last; or 0 if none has it."""
+        """For each facet, its label in the latest document; or 0 if none has it."""
         latest = np.zeros(len(self.labels), np.intp)
         latest[self.facets] = self.entries["label"]
         return latest
@@ -94,6 +106,15 @@ class FacetIndex:
         """For each document, the first of those that are folded with it."""
         _, firsts, places = np.unique(self.documents["fold"], True, True)
         return firsts[places]
+
+    @cached_property
+    def has_copies(self) -> Mask:
+        return np.bincount(self.rows)[self.rows] > 1
+
+    @cached_property
+    def days(self) -> Integers:
+        """Each document's date, in days since 1970."""
+        return self.documents["moment"].astype("M8[D]").astype(np.int64)
 
     @cached_property
     def newest(self) -> Integers:
@@ -138,17 +159,28 @@ class FacetIndex:
 
     def counts(self, chosen: Mask, flags: int = 0) -> Integers:
         """For each facet, how many rows have a chosen document that has it, with those flags."""
-        is_folded = np.bincount(self.rows[chosen], minlength=len(chosen))[self.rows] > 1
-        fits = self.entries["flags"] & flags == flags if flags else np.True_
-        alone = self.facets[(chosen & ~is_folded)[self.owners] & fits]
-        folded, width = np.flatnonzero((chosen & is_folded)[self.owners] & fits), len(self.labels)
-        once = unique(self.rows[self.owners[folded]] * width + self.facets[folded]) % max(width, 1)
-        return np.bincount(alone, minlength=width) + np.bincount(once, minlength=width)
+        if 2 * np.count_nonzero(alone := chosen & ~self.has_copies) < len(chosen):
+            counts = self._tally(alone, flags)
+        else:  # it is quicker to count what is left out
+            if flags not in self._totals:
+                self._totals[flags] = self._tally(~self.has_copies, flags)
+            counts = self._totals[flags] - self._tally(~chosen & ~self.has_copies, flags)
+        folded = self._entries_of(chosen & self.has_copies, flags)
+        once = unique(self.rows[self.owners[folded]] << 32 | self.facets[folded]) & 0xFFFFFFFF
+        return counts + np.bincount(once, minlength=len(counts))
+
+    def _tally(self, chosen: Mask, flags: int) -> Integers:
+        return np.bincount(self.facets[self._entries_of(chosen, flags)], minlength=len(self.labels))
+
+    def _entries_of(self, chosen: Mask, flags: int) -> Integers:
+        numbers = np.flatnonzero(chosen)
+        at = concat_ranges(self.indptr[numbers], self.lengths[numbers])
+        return at[self.entries["flags"][at] & flags == flags] if flags else at
 
     def commonest(self, kind: str, counts: Integers, limit: int) -> list[int]:
         facets = np.flatnonzero(counts)
         facets = facets[self.labels["kind"][self.latest_labels[facets]] == KINDS.index(kind)]
-        best: list[int] = facets[np.argsort(-counts[facets], kind="stable")[:limit]].tolist()
+        best: list[int] = (np.sort(-counts[facets] << 32 | facets)[:limit] & 0xFFFFFFFF).tolist()
         return best
 
     def timeline(self, chosen: Mask, units: str, most: int) -> Timeline:
@@ -156,18 +188,18 @@ class FacetIndex:
         precision = self.documents["precision"] * chosen
         for unit in units:
             numbers = np.flatnonzero(precision >= PRECISIONS[unit])
-            lag = 3 * (unit == "W")  # NumPy's weeks begin on Thursday
-            days = self.documents["moment"][numbers].astype("M8[D]") + lag
-            if not len(days):
+            if not len(days := self.days[numbers]):
                 continue
-            periods = np.arange(days.min(), days.max() + 1).astype(f"M8[{unit}]")  # of each day
+            lag = 3 * (unit == "W")  # NumPy's weeks begin on Thursday
+            calendar = np.arange(days.min(), days.max() + 1) + lag
+            periods = calendar.astype("M8[D]").astype(f"M8[{unit}]")
             starts = np.arange(periods[0], periods[-1] + 1)
-            if unit == "Y" or (
-                len(starts) <= most and 2 * len(days) >= np.count_nonzero(precision)
-            ):
-                places = (periods - periods[0]).astype(int)[(days - days.min()).astype(int)]
-                cells = np.divmod(unique(places * len(chosen) + self.rows[numbers]), len(chosen))
-                return Timeline(unit, starts.astype("M8[D]") - lag if lag else starts, *cells)
+            is_fit = len(starts) <= most and 2 * len(days) >= np.count_nonzero(precision)
+            if is_fit or unit == "Y":
+                places = (periods - periods[0]).astype(int)[days - days.min()]
+                cells = unique(places << 32 | self.rows[numbers])
+                starts = starts.astype("M8[D]") - lag if lag else starts
+                return Timeline(unit, starts, cells >> 32, cells & 0xFFFFFFFF)
         return Timeline(units[0], np.zeros(0, "M8[D]"), numbers, numbers)
 
 

@@ -223,7 +223,7 @@ class Snapshot:
         """Whom the latest documents with that name call by it."""
         if not (words := WORD.findall(name.lower())[:MOST_WORDS]):
             return []
-        latest = self._matching([Clause(words, True, True)], "")[::-1][:CONSULTED]
+        latest = self._matching([Clause(tuple(words), True, True)], "")[::-1][:CONSULTED]
         values = dict.fromkeys(
             value_of(one)
             for document in (self.load(number).document for number in latest.tolist())

@@ -61,7 +61,7 @@ def index_terms(title: str, text: str, language: str | None) -> list[str]:
 class Clause:
     """A word or a quoted phrase, which a text must have, or must lack."""
 
-    words: list[str]
+    words: tuple[str, ...]
     is_quoted: bool
     is_wanted: bool
 
@@ -70,7 +70,7 @@ class Clause:
         clauses: list[Self] = []
         for minus, phrase, bare in CLAUSE.findall(query):
             if words := WORD.findall(phrase or bare):
-                clauses.append(cls(words, bool(phrase), not minus))
+                clauses.append(cls(tuple(words), bool(phrase), not minus))
         if sum(len(clause.words) for clause in clauses) > MOST_WORDS:
             raise VihjeError(f"The search has more than {MOST_WORDS} words. Leave some out.")
         return clauses
@@ -79,7 +79,7 @@ class Clause:
         """FTS5's syntax, in which nothing of the user's is outside quotes."""
         choices = []
         for language in languages:
-            before, last = self._terms(language)
+            before, last, _ = _query_terms(self, language)
             for term in last:
                 if term[len(language)] == "~" and len(before) > 1:
                     choices.append(f'("{" ".join(before)}" AND "{before[-1]} {term}")')
@@ -88,35 +88,38 @@ class Clause:
         return f"({' OR '.join(choices)})"
 
     def places(self, text: str, language: str) -> Iterator[tuple[int, int]]:
-        before, last = self._terms(language)
-        # Analysing every word of every hit would take longer than the search.
-        starts = {re.escape(term[len(language) + 1 :][:3]) for term in last}
-        hint = re.compile("|".join(f"^{start[:1]}|{start}" for start in starts), re.IGNORECASE)
+        before, last, hint = _query_terms(self, language)
         window = deque[re.Match[str]](maxlen=len(self.words))
         for word in WORD.finditer(text):
             window.append(word)
-            if hint.search(plain(word[0])):
+            if hint.search(word[0] if word[0].isalpha() else plain(word[0])):
                 *earlier, own = (terms_of(one[0], language) for one in window)
-                is_there = not last.keys().isdisjoint([own.first, *own.others, *own.loose])
+                is_there = not {own.first, *own.others, *own.loose}.isdisjoint(last)
                 if is_there and [one.first for one in earlier] == before:
                     yield window[0].start(), word.end()
 
-    def _terms(self, language: str) -> tuple[list[str], dict[str, None]]:
-        """The terms of all words but the last, and those that the last may have."""
-        *before, word = self.words
-        written, forms = folded(word), lemmas(word, language)[0]
-        stop_words = LANGUAGES[language].stop_words
-        is_name = word.istitle() and (self.is_quoted or forms[0] in stop_words - {written})
-        if is_name and not before:  # the company Jolla, and not a form of `joka`
-            marks, forms = (
-                "^",
-                [form for form in forms if form not in stop_words],
-            )
-        else:
-            marks = "=~" if before or self.is_quoted else "=~+"
-        forms = [written] if is_base_form(written, language) else [*forms, written]
-        last = dict.fromkeys(term for mark in marks for term in _marked(language, mark, forms))
-        return [terms_of(one, language).first for one in before], last
+
+@lru_cache(maxsize=256)
+def _query_terms(clause: Clause, language: str) -> tuple[list[str], list[str], re.Pattern[str]]:
+    """The terms of all words but the last, those that the last may have, and a hint for it.
+
+    Analysing every word of every hit would take longer than the search, so only those words are
+    analysed that the hint matches.
+    """
+    *before, word = clause.words
+    written, forms = folded(word), lemmas(word, language)[0]
+    stop_words = LANGUAGES[language].stop_words
+    is_name = word.istitle() and (clause.is_quoted or forms[0] in stop_words - {written})
+    if is_name and not before:  # the company Jolla, and not a form of `joka`
+        marks, forms = "^", [form for form in forms if form not in stop_words]
+    else:
+        marks = "=~" if before or clause.is_quoted else "=~+"
+    forms = [written] if is_base_form(written, language) else [*dict.fromkeys([*forms, written])]
+    last = [term for mark in marks for term in _marked(language, mark, forms)]
+    starts = [rf"\b{re.escape(form[: 1 + (len(form) > 4)])}" for form in forms]  # `työ`, `töitä`
+    parts = [re.escape(form[:3]) for form in forms if "+" in marks and len(form) > 2]
+    hint = re.compile("|".join(starts + parts), re.IGNORECASE)
+    return [terms_of(one, language).first for one in before], last, hint
 
 
 @dataclass(frozen=True)
