@@ -10,6 +10,7 @@ nine times to later dates.
 """
 
 import csv
+import gc
 import gzip
 import json
 import os
@@ -171,6 +172,17 @@ def build(world, path):
             db.executescript(script.format(count=count, more=n * count, days=n * DAYS))
 
 
+def timed(function, *arguments, **keywords):
+    """Milliseconds of wall time and of CPU time."""
+    start = np.array([perf_counter(), process_time()])
+    function(*arguments, **keywords)
+    return 1000 * ([perf_counter(), process_time()] - start)
+
+
+def respond(archive, offset=0, **query):
+    return json.dumps(asdict(archive.search(Query(**query), offset)))
+
+
 def search(world, path):
     """With 20 hits and all the facets, as far as JSON. Each query is drawn afresh."""
     draw.seed(1)
@@ -180,10 +192,11 @@ def search(world, path):
     kinds = [*world.queries().items()] * QUERIES
     ranked = [("a word, by relevance", lambda: {"text": world.words(1), "sort": "relevance"})]
     for kind, make in kinds + ranked * QUERIES * (VERSION > 1):
-        query, start = make(), np.array([perf_counter(), process_time()])
-        offset = query.pop("offset", 0)
-        json.dumps(asdict(archive.search(Query(**query), offset)))
-        times[kind].append(1000 * ([perf_counter(), process_time()] - start))
+        times[kind].append(timed(respond, archive, **make()))
+    for number in draw.sample(range(1, total), QUERIES // 2):
+        for accepted in True, None:
+            times["a decision"].append(timed(archive.decide_subject, number, "urn:a", accepted))
+        times["the search after it"].append(timed(archive.search))
     times["all by date"] = [*chain(*(times[kind] for kind in world.queries()))]
     print(f"{'ms':22}{'median':>8}{'95th':>8}{'95th of CPU time':>18}")
     for kind, own in times.items():
@@ -195,12 +208,13 @@ def copies(world, folder):
     record = world.record(0)
     for kind, footer in ("exact", ""), ("near", " Toimitus {}."):
         spent = []
-        for count in 1, 100, 1000:  # the first only fills the caches
-            archive = Archive(folder / f"{kind}-{count}", create=True)
+        for run, count in enumerate([100, 100, 1000]):  # the first only fills the caches
+            archive = Archive(folder / f"{kind}-{run}", create=True)
             records = [
                 record | {"url": f"https://{n}.example/", "text": record["text"] + footer.format(n)}
                 for n in range(count)
             ]
+            gc.collect()
             start = process_time()
             archive.add(records)
             spent.append(process_time() - start)
@@ -236,8 +250,9 @@ def nouns(data, folder):
 def measure(data, folder):
     print(f"Format {VERSION}")
     world, large = World(data), folder / f"large-{VERSION}.sqlite"
+    gc.freeze()  # or collections would spend their time on the generator's sentences
     with TemporaryDirectory() as scratch:
-        print(f"{add(world, Path(scratch, 'small'), 30):.0f} documents added in a CPU second")
+        print(f"{add(world, Path(scratch, 'small'), 10):.0f} documents added in a CPU second")
         copies(world, Path(scratch))
         nouns(data, Path(scratch))
     if not large.exists():

@@ -156,3 +156,14 @@ def test_a_decision_on_what_is_not_there_is_refused(archive, first):
         archive.decide_subject(2, "urn:a", True)
     with pytest.raises(VihjeError, match="no such organisation"):
         archive.decide_sentiment(1, Place(3), "negative")
+
+
+def test_an_export_that_is_added_again_turns_no_decision_into_a_finding(archive, first):
+    archive.decide_subject(1, "urn:a", False)
+    archive.decide_subject(1, "urn:x", True, "x")
+    archive.decide_link(1, Place(0), "7", "Korvike Kaubandus OÜ")
+    assert archive.add(archive.get(1).exported()) == [(1, "again")]
+    archive.decide_subject(1, "urn:a", None)
+    archive.decide_subject(1, "urn:x", None)
+    document = archive.undo_link(1, Place(0)).document
+    assert replace(document, subjects=sorted(document.subjects, key=repr)) == first

@@ -4,9 +4,9 @@ import logging
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
@@ -14,14 +14,15 @@ from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from vihje.archive import coverage, database, sheet
-from vihje.archive.database import SHARED, Database, MissingError, get_state, scalar
+from vihje.archive.database import SHARED, Database, get_state, scalar
+from vihje.archive.decided import DecidedDocuments
 from vihje.archive.decisions import TRAINABLE, Decisions, Verdict
-from vihje.archive.facets import drop_unused_labels, save_analysis, verdicts_hash
+from vihje.archive.facets import drop_unused_labels, save_analysis
 from vihje.archive.index import FacetIndex
-from vihje.archive.intake import Incoming, Outcome, document_key, find_document
+from vihje.archive.intake import NewDocument, Outcome, document_key, find_document
 from vihje.archive.migration import migrate
 from vihje.archive.search import Query, Results, Snapshot, timestamp
-from vihje.archive.stored import Place, Stored
+from vihje.archive.stored import Place, Stored, load_many
 from vihje.config import DEFAULT
 from vihje.document import EVENT_KINDS, SENTIMENTS, Document, batches
 from vihje.errors import VihjeError, choose
@@ -63,7 +64,7 @@ class Archive:
     def add(self, documents: object, arrived: datetime | None = None) -> list[tuple[int, Outcome]]:
         """Store documents or records together. Gives each one's number, and if it was known."""
         now = timestamp(arrived or datetime.now(UTC))
-        incoming = [Incoming(document, now) for document in as_documents(documents)]
+        incoming = [NewDocument(document, now) for document in as_documents(documents)]
         if not all(one.document.titled_text.strip() for one in incoming):
             raise VihjeError("A document with no text cannot be archived.")
         with self._database.writing() as db:
@@ -89,13 +90,7 @@ class Archive:
 
     def get_many(self, numbers: Sequence[int], without: Collection[str] = ()) -> Iterator[Stored]:
         """Those that are still there, without some layers. A slow reader holds up no writer."""
-        for start in range(0, len(numbers), BATCH[0]):
-            batch = []
-            with self._database.reading() as db:
-                for number in numbers[start : start + BATCH[0]]:
-                    with suppress(MissingError):
-                        batch.append(Stored.load(db, self.project, number, without))
-            yield from batch
+        return load_many(self._database, self.project, numbers, without)
 
     def delete(self, *numbers: int) -> bool:
         """Remove documents from every project. Says if their bytes are gone from the file too.
@@ -104,10 +99,10 @@ class Archive:
         """
         with self._database.writing() as db:
             is_resumed = get_state(db, SHARED, "erasure")
+            last = scalar(db, "SELECT max(document) FROM changes")
             for number in dict.fromkeys(numbers):
-                query = "SELECT 1 FROM changes WHERE document = ?"
-                if not (is_resumed and abs(number) < 1 << 63 and scalar(db, query, number)):
-                    Stored.load(db, self.project, number, most_sources=1)
+                if not (is_resumed and 0 < number <= last):
+                    Stored.load(db, self.project, number)  # which refuses a wrong number
                 db.execute("DELETE FROM documents WHERE number = ?", [number])
                 db.execute("DELETE FROM terms WHERE rowid = ?", [number])
                 for table in "texts", "sources", "analyses":
@@ -145,7 +140,7 @@ class Archive:
         with self._database.reading() as db:
             return dict(sorted(db.execute(query, [timestamp(since)])))
 
-    def organisations(self, name: str = "", limit: int = 10) -> list[coverage.Covered]:
+    def organisations(self, name: str = "", limit: int = 10) -> list[coverage.OrganisationCount]:
         with self._snapshot() as snapshot:
             return coverage.organisations(snapshot, name, limit)
 
@@ -203,10 +198,10 @@ class Archive:
 
         return self._decide(numbers, change)
 
-    def decided(self, layer: str = "subjects") -> "Decided":
+    def decided(self, layer: str = "subjects") -> DecidedDocuments:
         """Training data: the documents on which people decided, with only their decisions."""
         choose("layer", layer, TRAINABLE)
-        return Decided(self, self._database, layer)
+        return DecidedDocuments(self._database, self.project, layer)
 
     def state(self, name: str) -> Any:
         """A JSON value that the project keeps here, such as its watch list, or None."""
@@ -242,52 +237,3 @@ class Archive:
                 index = self._indexes[self.project].updated(db, self.project)
                 self._indexes[self.project] = index
             yield Snapshot(db, self.project, index)
-
-
-@dataclass(frozen=True)
-class Decided:
-    """A project's decisions on a layer, as documents. `learn` keeps a model in line with them."""
-
-    archive: Archive
-    database: Database
-    layer: str
-
-    def __iter__(self) -> Iterator[Document]:
-        return self._documents([number for number, *_ in self._rows(self.archive.project)])
-
-    def changes(
-        self, sources: set[str], languages: Collection[str]
-    ) -> tuple[Iterable[Document], set[str]]:
-        """For a model that has learned from `sources`: what it lacks, and what it must forget.
-
-        A source is the archive's id, a hash of one document's verdicts on subjects, and a project.
-        """
-        shared = self.archive.of(SHARED)
-        prefix = f"{shared.state('id')}/"
-        known = {source for source in sources if source.startswith(prefix)}
-        gone = known | sources.intersection(shared.state("learned before") or ())
-        new = []
-        for project in {self.archive.project, *(source.split("/", 2)[2] for source in known)}:
-            for number, verdicts, language in self._rows(project):
-                gone.discard(source := f"{prefix}{verdicts}/{project}")
-                is_wanted = project == self.archive.project and language in (None, *languages)
-                if verdicts and is_wanted and source not in known:
-                    new.append(number)
-        return self._documents(new), gone
-
-    def _documents(self, numbers: Sequence[int]) -> Iterator[Document]:
-        own_id = self.archive.of(SHARED).state("id")
-        for stored in self.archive.get_many(numbers):
-            if (gold := stored.gold(self.layer)) and self.layer == "subjects":
-                source = f"{own_id}/{verdicts_hash(stored)}/{self.archive.project}"
-                yield replace(gold, metadata=gold.metadata | {"feedback": {"source": source}})
-            elif gold:
-                yield gold
-
-    def _rows(self, project: str) -> list[tuple[int, int | None, str | None]]:
-        query = """SELECT number, verdicts, language FROM analyses AS a INDEXED BY decided_analyses
-                   JOIN documents ON number = document
-                   WHERE decisions IS NOT NULL AND project IN (?1, '') AND (project = ?1 OR NOT
-                   EXISTS (SELECT 1 FROM analyses WHERE document = a.document AND project = ?1))"""
-        with self.database.reading() as db:
-            return sorted(db.execute(query, [project]))

@@ -19,7 +19,7 @@ BAD = sum(FLAGS[name] for name in ("negative", *EVENT_KINDS))
 
 
 @dataclass(frozen=True)
-class Covered(Count):
+class OrganisationCount(Count):
     code: str | None
 
 
@@ -58,7 +58,7 @@ class Coverage:
     alongside: list[Count]
 
 
-def organisations(archive: Snapshot, name: str, limit: int) -> list[Covered]:
+def organisations(archive: Snapshot, name: str, limit: int) -> list[OrganisationCount]:
     """The most covered of those with that code, or with a word that begins so in any inflection."""
     counts = archive.index.counts(archive.index.among(archive.index.newest))
     if key := key_of("organisation", name):
@@ -71,7 +71,7 @@ def organisations(archive: Snapshot, name: str, limit: int) -> list[Covered]:
         rows = archive.db.execute(query, [storable(name).strip(), *starts])
         counts = counts * np.isin(np.arange(len(counts)), [facet for (facet,) in rows])
     best = archive.index.commonest("organisation", counts, limit)
-    return [*map(_covered, archive.counted(best, counts))]
+    return [*map(_with_code, archive.counted(best, counts))]
 
 
 def coverage(archive: Snapshot, given: str, dates: Query) -> Coverage:
@@ -83,7 +83,7 @@ def coverage(archive: Snapshot, given: str, dates: Query) -> Coverage:
     numbers = numbers[flags[numbers] >= 0]
     chosen, rows = index.among(numbers), index.fold(numbers)
     counts = index.counts(chosen)
-    own = _covered(*archive.counted([facet], counts))
+    own = _with_code(*archive.counted([facet], counts))
     counts[facet] = 0
     timeline = index.timeline(chosen, "".join(STEPS), MOST_PERIODS)
     table = np.zeros((len(timeline.starts), 1 + len(SENTIMENTS)), int)
@@ -102,9 +102,11 @@ def coverage(archive: Snapshot, given: str, dates: Query) -> Coverage:
     )
 
 
-def _covered(count: Count) -> Covered:
+def _with_code(count: Count) -> OrganisationCount:
     is_linked = count.value != value_of(Organisation(count.label))
-    return Covered(count.value, count.label, count.count, count.value if is_linked else None)
+    return OrganisationCount(
+        count.value, count.label, count.count, count.value if is_linked else None
+    )
 
 
 def _bad_news(stored: Stored, value: str) -> BadNews:

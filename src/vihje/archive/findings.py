@@ -2,28 +2,29 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from vihje.archive.decisions import counterparts
+from vihje.archive.stored import Stored
 from vihje.document import LISTS, Document, Organisation
 
 
-def merge(earlier: Document, later: Document, decided: Collection[str]) -> Document:
+def merge(stored: Stored, later: Document) -> Document:
     """Each layer from the later analysis, if that computed it.
 
-    The subjects that are `decided` stay as they were, since a model that has learned a decision
-    repeats it, and withdrawing it must show the model's own suggestion.
+    Withdrawing a decision must show the model's own finding, so none may come back as a finding:
+    not in an exported record that is added again, nor from a model that has learned it.
     """
-    layers = {}
+    earlier, decided, layers = stored.analysed, stored.decisions.subjects, {}
     for layer in LISTS:
         old, new = getattr(earlier, layer), getattr(later, layer)
-        layers[layer] = old if new is None or (later.error and not new) else new
-    if later.names is not None and layers["names"] is later.names:
+        has_failed = later.error and not new
+        layers[layer] = old if has_failed or new in (None, getattr(stored.document, layer)) else new
+    if later.names is not None and layers["names"] == later.names:
         layers["title_names"] = later.title_names
-    if earlier.organisations and later.organisations:
-        layers["organisations"] = _with_sentiment(later.organisations, earlier.organisations)
+    if earlier.organisations and layers["organisations"]:
+        layers["organisations"] = _with_sentiment(layers["organisations"], earlier.organisations)
     if decided and later.subjects is not None:
         subjects = [one for one in layers["subjects"] or [] if one.uri not in decided]
         subjects += [one for one in earlier.subjects or [] if one.uri in decided]

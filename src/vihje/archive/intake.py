@@ -31,12 +31,14 @@ def find_document(db: sqlite3.Connection, key: bytes) -> int | None:
     return number
 
 
-class Incoming:
+class NewDocument:
     """A document, and what can be worked out from it before the archive is locked."""
 
     def __init__(self, document: Document, arrived: str) -> None:
         self.key = document_key(document)
         own_id, metadata = from_json(to_json([document.id, document.metadata]))  # as they read back
+        if isinstance(metadata.get("archive"), dict):  # which an export has added
+            del metadata["archive"]
         document = replace(document, text=storable(document.text), metadata=metadata)
         self.document, self.source = document, Source.of(own_id, metadata, arrived)
         self.date = _date(self.source)
@@ -52,8 +54,7 @@ class Incoming:
         stored = Stored.load(db, project, number, most_sources=1)
         if self.document.language not in (None, stored.analysed.language):
             self._index(db, number)
-        found = respace(self.document, stored.analysed)
-        found = merge(stored.analysed, found, stored.decisions.subjects)
+        found = merge(stored, respace(self.document, stored.analysed))
         save_analysis(db, project, replace(stored, analysed=found))
         return number, "copy" if is_new else "again"
 

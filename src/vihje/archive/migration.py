@@ -10,7 +10,7 @@ from pathlib import Path
 from vihje.archive.database import SHARED, Database, create_tables, scalar, set_state
 from vihje.archive.decisions import Decisions
 from vihje.archive.facets import save_analysis
-from vihje.archive.intake import Incoming, find_document
+from vihje.archive.intake import NewDocument, find_document
 from vihje.archive.stored import Stored
 from vihje.document import Document
 from vihje.text.content import text_key
@@ -40,7 +40,7 @@ def _rebuild(db: sqlite3.Connection) -> None:
     db.execute("UPDATE sqlite_sequence SET name = 'documents' WHERE name = 'stories'")
     learned = []
     for number, arrived, decisions, record in db.execute("SELECT * FROM stories ORDER BY number"):
-        story = Incoming(Document.from_record(json.loads(record)), arrived)
+        story = NewDocument(Document.from_record(json.loads(record)), arrived)
         # The same words much later were another story. Both stay, and the later one is known.
         db.execute("UPDATE documents SET key = NULL WHERE key = ?", [story.key])
         stored = replace(story.insert(db, number), decisions=_decisions(decisions))
@@ -50,6 +50,9 @@ def _rebuild(db: sqlite3.Connection) -> None:
     query = "SELECT story, arrived, record FROM old_sources ORDER BY rowid"
     for number, arrived, record in db.execute(query):
         _add_source(db, number, arrived, Document.from_record(json.loads(record)))
+    if count := scalar(db, "SELECT count() - (SELECT count() FROM stories) FROM documents"):
+        command = "vihje search ARCHIVE --unanalysed | vihje analyze - --archive ARCHIVE"
+        log.warning("%d other wordings are now documents. Analyse them with: %s", count, command)
     set_state(db, SHARED, "learned before", learned)
     # The same for every copy of the file, since a model knows its archive by it.
     if first := scalar(db, "SELECT hex(identity) || arrived FROM old_sources ORDER BY rowid"):
@@ -63,7 +66,7 @@ def _add_source(db: sqlite3.Connection, number: int, arrived: str, source: Docum
     """Another wording or title becomes a document of the same story, which is yet to analyse."""
     story = Stored.load(db, SHARED, number, most_sources=1)
     text, language = source.text or story.analysed.text, story.analysed.language
-    incoming = Incoming(replace(source, text=text, language=language), arrived)
+    incoming = NewDocument(replace(source, text=text, language=language), arrived)
     is_same = (text, source.title) == (story.analysed.text, story.analysed.title)
     if known := number if is_same else find_document(db, incoming.key):
         incoming.add_source(db, known)

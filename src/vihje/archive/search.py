@@ -84,7 +84,7 @@ class Count:
 
 
 @dataclass(frozen=True)
-class Named:
+class HitOrganisation:
     value: str
     label: str
     sentiment: str | None
@@ -105,7 +105,7 @@ class Hit:
     sources: Sequence[Source]
     snippet: Snippet
     topics: list[str]
-    organisations: list[Named]
+    organisations: list[HitOrganisation]
     later: int | None  # a document that came to its URL since, and may correct it
     reviewed: bool
     confidence: float | None
@@ -249,7 +249,9 @@ class Snapshot:
         stored, copies = self.load(number), self.index.copies(number)
         document, confidence = stored.document, float(self.index.documents["confidence"][number])
         named = [
-            Named(value_of(one), one.name, one.sentiment and sentiment_of(one), events_of(one))
+            HitOrganisation(
+                value_of(one), one.name, one.sentiment and sentiment_of(one), events_of(one)
+            )
             for one in document.organisations or []
         ]
         return Hit(

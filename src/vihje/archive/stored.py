@@ -3,11 +3,12 @@
 import re
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from vihje.archive.database import MissingError, from_json
+from vihje.archive.database import Database, MissingError, from_json
 from vihje.archive.decisions import Correction, Decisions
 from vihje.archive.terms import known_language
 from vihje.document import Document, Organisation
@@ -19,6 +20,7 @@ WEB_ADDRESS = re.compile(
     r"(?:(https?://)|(?=[\w.-]+\.[a-z]{2,}/|www\.))(?:www\.)?([^\s/?#]+)\S*", re.IGNORECASE
 )
 LONGEST_SENTENCE = 600
+BATCH = 256  # documents that are read in one transaction
 MOST_VERSIONS = 5  # documents at one URL; more are the rows of a list
 
 
@@ -192,6 +194,18 @@ class Stored:
             said = self.title or text
         said = " ".join(said.split())
         return said if len(said) <= LONGEST_SENTENCE else f"{said[:LONGEST_SENTENCE]}…"
+
+
+def load_many(
+    database: Database, project: str, numbers: Sequence[int], without: Collection[str] = ()
+) -> Iterator[Stored]:
+    for start in range(0, len(numbers), BATCH):
+        batch = []
+        with database.reading() as db:
+            for number in numbers[start : start + BATCH]:
+                with suppress(MissingError):
+                    batch.append(Stored.load(db, project, number, without))
+        yield from batch
 
 
 def _versions(db: sqlite3.Connection, sources: Sequence[Source]) -> Iterator[int]:

@@ -22,6 +22,7 @@ PAGE = 20
 @click.option("--event", multiple=True, metavar="KIND", help="Of --organisation, or of any.")
 @click.option("--from", "start", metavar="DATE", help="The first year, month or day.")
 @click.option("--to", "end", metavar="DATE", help="The last year, month or day.")
+@click.option("--unanalysed", is_flag=True, help="Only those with no sentiment computed.")
 @click.option("--sort", default="newest", help="newest (default), relevance or uncertain.")
 @project_option
 @click.option("--stories", is_flag=True, help="In xlsx, csv or tsv, a row for each story.")
@@ -53,7 +54,7 @@ def search(archive: str, words: tuple[str, ...], output: str | None, **given: An
     if by_story and target.format not in ("xlsx", "csv", "tsv"):
         raise click.UsageError("--stories makes a table. Add -o stories.xlsx, or --format csv.")
     opened = open_archive(archive, given.pop("project"))
-    query = Query(" ".join(words), **given)
+    query = Query(" ".join(words), analysed=False if given.pop("unanalysed") else None, **given)
     if target.format != "text" and not by_story:
         target.write(one.exported() for one in opened.get_many(opened.find(query)[offset:][:limit]))
         return

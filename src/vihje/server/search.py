@@ -8,7 +8,7 @@ from fastapi import Query as Parameter
 from pydantic import BaseModel, Field
 
 from vihje.archive import Query
-from vihje.archive.coverage import Coverage, Covered
+from vihje.archive.coverage import Coverage, OrganisationCount
 from vihje.archive.search import Results
 from vihje.archive.sheet import write_sheet
 from vihje.config import DEFAULT
@@ -79,7 +79,7 @@ def export(request: Request, asked: Annotated[Export, Parameter()]) -> Response:
 @router.get("/organisations")
 def find_organisations(
     archive: ArchiveParameter, q: Short = "", limit: Limit = 10
-) -> list[Covered]:
+) -> list[OrganisationCount]:
     """By code, or by a word of the name or its beginning. The most covered come first."""
     return archive.organisations(q, limit)
 
