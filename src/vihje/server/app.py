@@ -19,6 +19,8 @@ from vihje.errors import VihjeError
 from vihje.server import (
     annif,
     api,
+    catalogue,
+    digest,
     files,
     lookup,
     monitoring,
@@ -73,7 +75,7 @@ def make_app(settings: Mapping[str, Settings], access: Access) -> FastAPI:
     app.add_middleware(Middleware, access=access, metrics=app.state.metrics)
     for part in api, files, lookup, annif, reconciliation, monitoring, pages:
         app.include_router(part.router)
-    for part in review, search:
+    for part in review, catalogue, search, digest:
         app.include_router(part.router, prefix="/api/archive", dependencies=[Depends(authorised)])
     app.mount("/static", pages.static_files())
     app.openapi = partial(openapi.complete, app)  # type: ignore[method-assign]
@@ -83,4 +85,6 @@ def make_app(settings: Mapping[str, Settings], access: Access) -> FastAPI:
 def prepare(app: FastAPI) -> None:
     for project in app.state.projects.values():
         project.prepare()
+    for name in app.state.configured:
+        app.state.storage.prepare(name)
     app.state.ready.set()

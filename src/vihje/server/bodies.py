@@ -3,13 +3,15 @@
 import json
 from collections.abc import Callable, Mapping
 from math import isfinite
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 from urllib.parse import parse_qsl
 
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
+from pydantic import GetPydanticSchema, TypeAdapter
 
+from vihje.document import Document
 from vihje.errors import VihjeError
 
 T = TypeVar("T")
@@ -18,6 +20,9 @@ SMALL = 50_000  # bytes that are parsed sooner than a thread wakes
 MAX_FIELDS = 1000
 MAX_BODY = 20_000_000  # bytes
 MAX_DOCUMENTS = 1000
+# A record is described as a `Document`, but stays a dict, since unknown keys are its metadata.
+_described = GetPydanticSchema(None, lambda _, handler: handler(TypeAdapter(Document).core_schema))
+Record = Annotated[dict[str, Any], _described]
 
 
 class Json(JSONResponse):

@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import islice, product
 from logging.handlers import BufferingHandler
 from pathlib import Path
@@ -19,17 +19,18 @@ from vihje.document import Document
 from vihje.errors import VihjeError, problem
 from vihje.formats import read
 from vihje.formats.reading import READERS
+from vihje.formats.writing import catalogue_format
 from vihje.server.bodies import MAX_BODY, MAX_DOCUMENTS, Json, body, check_count
 from vihje.server.problems import Notice
 
 router = APIRouter(prefix="/api", tags=["Analysis"])
-BYTES = {"type": "string"}, "application/octet-stream"
+BYTES = {"schema": {"type": "string", "format": "binary"}}
 MEDIA_TYPES = {
     "csv": "text/csv",
     "html": "text/html",
     "jsonl": "application/x-ndjson",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "bin": BYTES[1],
+    "bin": "application/octet-stream",
 }
 _log = logging.getLogger("vihje.formats")
 _reading = threading.Lock()  # PDFium takes one caller at a time
@@ -67,6 +68,13 @@ async def _upload(
 Uploaded = Annotated[Upload, Depends(_upload)]
 
 
+def file_body(example: str) -> dict[str, Any]:
+    """`openapi_extra` for a route that takes a file. The console can send a typed one too."""
+    extra = body(example, {"type": "string"}, "text/plain")
+    extra["requestBody"]["content"][MEDIA_TYPES["bin"]] = BYTES
+    return extra
+
+
 class Contents(BaseModel):
     documents: list[Document]
     writable: bool = Field(description="Whether `/api/archive/reviewed` can write it back.")
@@ -76,15 +84,14 @@ class Contents(BaseModel):
 @router.post(
     "/read",
     responses={200: {"model": list[Document] | Contents}},
-    openapi_extra=body("Korvike AS sai trahvi.", *BYTES),
+    openapi_extra=file_body("text\nKorvike AS sai trahvi.\n"),
 )
 def read_file(upload: Uploaded, details: bool = False) -> Json:
     """Turn a file into records. The body is its bytes. `details` adds what else is known of it."""
     with upload.saved() as path:
         documents, warnings = read_documents(path)
-        writable = False
     records = [document.to_record() for document in documents]
-    notices = [{"code": "left-out", "detail": warning} for warning in warnings]
+    notices, writable = [*map(asdict, warnings)], any(map(catalogue_format, documents))
     for record, key in product(records + notices, ["id", "error", "detail"]):
         if isinstance(record.get(key), str):
             record[key] = upload.renamed(record[key], path)
@@ -92,28 +99,36 @@ def read_file(upload: Uploaded, details: bool = False) -> Json:
     return Json(contents if details else records)
 
 
-def read_documents(path: Path) -> tuple[list[Document], list[str]]:
-    """The documents, and the readers' warnings of what they left out."""
+@contextmanager
+def reading() -> Iterator[list[Notice]]:
+    """Lets one thread read at a time. Afterwards the list holds the readers' warnings."""
+    warnings: list[Notice] = []
     with _reading:
         _log.addHandler(logged := BufferingHandler(MAX_DOCUMENTS))
         try:
-            documents = [*islice(read(path), MAX_DOCUMENTS + 1)]
+            yield warnings
         finally:
             _log.removeHandler(logged)
+    warnings += [Notice(r.code, r.getMessage()) for r in logged.buffer if hasattr(r, "code")]
+
+
+def read_documents(path: Path) -> tuple[list[Document], list[Notice]]:
+    with reading() as warnings:
+        documents = [*islice(read(path), MAX_DOCUMENTS + 1)]
     if len(documents) == 1 and documents[0].error and not documents[0].text:
         raise VihjeError(documents[0].error, documents[0].error_code)
     check_count(len(documents))
     if sum(len(document.text) for document in documents) > MAX_BODY:
         raise HTTPException(413, "The file has too much text. Use `vihje analyze`.")
-    return documents, [one.getMessage() for one in logged.buffer if hasattr(one, "code")]
+    return documents, warnings
 
 
-def download(content: bytes, name: str, suffix: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="vihje-{name}.{suffix}"'}
-    return Response(content, headers=headers, media_type=MEDIA_TYPES[suffix])
+def download(content: bytes, name: str, kind: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="vihje-{name}"'}
+    return Response(content, headers=headers, media_type=MEDIA_TYPES[kind])
 
 
-def file_response(*suffixes: str) -> dict[str, Any]:
+def file_response(*kinds: str) -> dict[str, Any]:
     """Keywords for a route that answers with a file."""
-    content = {MEDIA_TYPES[one]: {"schema": {"type": "string"}} for one in suffixes}
+    content = {MEDIA_TYPES[one]: BYTES for one in kinds}
     return {"response_class": Response, "responses": {200: {"content": content}}}

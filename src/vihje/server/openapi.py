@@ -17,7 +17,7 @@ PROBLEM: dict[str, Any] = {
 EXAMPLES = {  # of the required parameters
     "id": "http://example.org/birds",
     "kind": "vocabulary",
-    "name": "document.txt",
+    "name": "table.csv",
     "number": 1,
     "prefix": "linn",
     "q": "linn",

@@ -7,6 +7,8 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from vihje.archive.digest import STYLE
+
 router = APIRouter(include_in_schema=False)
 STATIC = Path(__file__).with_name("static")
 
@@ -23,6 +25,11 @@ def static_files() -> StaticFiles:
 @router.api_route("/", methods=["GET", "HEAD"])
 async def index() -> FileResponse:
     return FileResponse(STATIC / "index.html")
+
+
+@router.get("/static/digest.css")
+async def digest_style() -> FileResponse:
+    return FileResponse(STYLE)
 
 
 @router.get("/docs")

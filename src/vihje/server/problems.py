@@ -35,6 +35,14 @@ class Notice:
 NOT_ERASED = Notice("not-erased", "The archive's next write erases the document's last bytes.")
 
 
+class Refusal(HTTPException):
+    """An error whose cause has a code of its own."""
+
+    def __init__(self, status: int, detail: str, code: str | None) -> None:
+        super().__init__(status, detail)
+        self.code = code
+
+
 def response(
     status: int, detail: str, headers: Mapping[str, str] | None = None, code: str | None = None
 ) -> Json:
@@ -44,16 +52,15 @@ def response(
 
 
 async def handle(_: Request, error: Exception) -> Json:
+    code = getattr(error, "code", None)
     if isinstance(error, HTTPException):
-        code = getattr(error.__cause__, "code", None)
         return response(error.status_code, error.detail, error.headers, code)
     if isinstance(error, RequestValidationError | ValidationError):
         first = error.errors()[0]
         return response(400, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}.")
     if isinstance(error, UnavailableError):
-        return response(503, f"The archive cannot be used: {error.__cause__}.")
-    status = 404 if isinstance(error, MissingError) else 400
-    return response(status, str(error), code=getattr(error, "code", None))
+        return response(503, f"The archive cannot be used: {error.__cause__}.", code="archive")
+    return response(404 if isinstance(error, MissingError) else 400, str(error), code=code)
 
 
 @contextmanager
@@ -62,7 +69,7 @@ def as_status(status: int) -> Iterator[None]:
     try:
         yield
     except VihjeError as error:
-        raise HTTPException(status, str(error)) from error
+        raise Refusal(status, str(error), error.code) from error
 
 
 def busy() -> HTTPException:

@@ -10,7 +10,7 @@ from vihje.archive import Place, Source, Stored
 from vihje.document import EVENT_KINDS, Document, Organisation
 from vihje.formats.writing import jsonl
 from vihje.server.api import EXAMPLE
-from vihje.server.bodies import Json, body, check_count, json_only
+from vihje.server.bodies import Json, Record, body, check_count, json_only
 from vihje.server.files import download, file_response
 from vihje.server.problems import NOT_ERASED, Notice
 from vihje.server.projects import ProjectParameter
@@ -41,7 +41,7 @@ class ArchivedDocument(ReviewStatus):
     date: str | None
     arrived: str
     sources: list[Source]
-    document: dict[str, Any] = Field(description="A record, with the decisions applied.")
+    document: Record = Field(description="With the decisions applied.")
     decisions: Decided
     organisations: list[Corrected] = Field(description="With the removed ones, in a fixed order.")
     outcome: Literal["new", "copy", "again"] | None = Field(description="Of adding it.")
@@ -79,7 +79,7 @@ class SentimentDecision(OrganisationDecision):
 
 
 class EventsDecision(OrganisationDecision):
-    kinds: list[str] | None = Field(None, description=", ".join(EVENT_KINDS))
+    kinds: list[Annotated[str, Field(json_schema_extra={"enum": [*EVENT_KINDS]})]] | None = None
 
 
 class Marks(BaseModel):
@@ -94,7 +94,7 @@ class Marks(BaseModel):
 def add_document(
     request: Request,
     project: ProjectParameter,
-    record: Annotated[dict[str, Any], Body()],
+    record: Annotated[Record, Body()],
     only_known: bool = False,
 ) -> ArchivedDocument | None:
     """Store an analysed record. A text that is known gains a source, not a duplicate.
@@ -110,7 +110,7 @@ def add_document(
 
 
 @router.post("/lookup", openapi_extra=body([EXAMPLE]))
-def look_up(archive: ArchiveParameter, records: list[dict[str, Any]]) -> list[ReviewStatus | None]:
+def look_up(archive: ArchiveParameter, records: list[Record]) -> list[ReviewStatus | None]:
     """Whether each record's title and text are in the archive, and have been reviewed."""
     check_count(len(records))
     numbers = archive.numbers_of(map(Document.from_record, records))
@@ -181,7 +181,8 @@ def export_decisions(
     layer: Literal["subjects", "organisations", "sentiment", "events"] = "subjects",
 ) -> Response:
     """People's decisions, as training data."""
-    return download(b"".join(map(jsonl, archive.decided(layer))), f"{layer}-decisions", "jsonl")
+    lines = map(jsonl, archive.decided(layer))
+    return download(b"".join(lines), f"{layer}-decisions.jsonl", "jsonl")
 
 
 @router.delete(

@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi import Query as Parameter
 from pydantic import BaseModel, Field
 
@@ -15,6 +15,7 @@ from vihje.config import DEFAULT
 from vihje.formats.writing import jsonl
 from vihje.server.files import download, file_response
 from vihje.server.lookup import MAX_HITS, Limit
+from vihje.server.problems import Refusal
 from vihje.server.projects import project_of
 from vihje.server.storage import ArchiveParameter, archive_of
 
@@ -67,13 +68,13 @@ def export(request: Request, asked: Annotated[Export, Parameter()]) -> Response:
     archive = archive_of(request, project_of(request, asked.project))
     if len(numbers := archive.find(asked.query())) > MAX_EXPORTED:
         remedy = "Narrow the search, or use `vihje search ARCHIVE -o FILE`."
-        raise HTTPException(422, f"There are over {MAX_EXPORTED:,} documents. {remedy}")
+        raise Refusal(422, f"There are over {MAX_EXPORTED:,} documents. {remedy}", "too-many")
     file = BytesIO()
     if asked.format == "jsonl":
         file.writelines(jsonl(one.exported()) for one in archive.get_many(numbers))
     else:
         write_sheet(archive.sheet(asked.query()), file, asked.format)
-    return download(file.getvalue(), "search", asked.format)
+    return download(file.getvalue(), f"search.{asked.format}", asked.format)
 
 
 @router.get("/organisations")

@@ -26,6 +26,11 @@ class Storage:
             self._open.cache_clear()
         return self._open().of(project)
 
+    def prepare(self, project: str) -> None:
+        """Load the project's facets and the dictionaries now, so that no search waits for them."""
+        if self._path.exists():
+            self.of(project).search("uutiset", limit=1)
+
     @cached_property
     def _empty(self) -> Archive:
         self._folder = TemporaryDirectory()

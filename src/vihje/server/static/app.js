@@ -45,6 +45,7 @@ function restorePlace() {
 
 async function show() {
   visit?.abort();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   const { signal } = (visit = new AbortController());
   const { page, parameters } = route();
   const name = Object.hasOwn(PAGES, page) ? page : "review";

@@ -59,5 +59,5 @@ export async function ask(title, content, label, style = "primary") {
 }
 
 /** The button that closes a dialog, after any other controls. */
-export const closer = (label, ...others) =>
+export const closeButton = (label, ...others) =>
   h("form.actions", { method: "dialog" }, others, h("button", t(label)));

@@ -1,5 +1,5 @@
 // Single-key shortcuts, and the dialog that lists them.
-import { closer, h, modal } from "./dom.js";
+import { closeButton, h, modal } from "./dom.js";
 import { t } from "./i18n.js";
 
 const SHORTCUTS = {
@@ -50,7 +50,7 @@ export function showKeys() {
   modal(
     t("keys.title"),
     h("dl.keys", rows),
-    closer("close", h("label", toggle, t("keys.enabled"))),
+    closeButton("close", h("label", toggle, t("keys.enabled"))),
   );
 }
 

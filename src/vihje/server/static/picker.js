@@ -1,5 +1,5 @@
 // A dialog for choosing one thing by searching for it.
-import { closed, closer, h, modal, render } from "./dom.js";
+import { closed, closeButton, h, modal, render } from "./dom.js";
 import { t } from "./i18n.js";
 import { explain } from "./notifications.js";
 
@@ -70,7 +70,7 @@ export async function pick(title, placeholder, find) {
   });
   const list = h("ul.choices", { "id": "choices", "role": "listbox", "aria-label": title });
   const status = h("div.note", { role: "status" });
-  const dialog = modal(title, input, list, status, closer("cancel"));
+  const dialog = modal(title, input, list, status, closeButton("cancel"));
   found = update();
   await closed(dialog);
   search.abort();

@@ -56,8 +56,8 @@ function snippet({ text, matches }) {
 }
 
 function organisation({ value, label, sentiment, events }) {
-  const tone = sentiment && [ui.icon(sentiment), h("span.sr-only", `${t(sentiment)}: `)];
-  return h("li", ui.organisationLink(value, tone, label), ui.events(events));
+  const mark = sentiment && [ui.icon(sentiment), h("span.sr-only", `${t(sentiment)}: `)];
+  return h("li", ui.organisationLink(value, mark, label), ui.events(events));
 }
 
 function hit(story, _, stories) {
@@ -118,7 +118,8 @@ export async function archive(parameters, signal) {
     ui.menu("sort", sorts, search.sort, (sort) => submit({ sort })),
     ui.exportButtons("vihje-search", "archive/export", search, FORMATS),
   ];
-  const advice = found.error ? explain(found.error) : h("p", t("archive.widen"));
+  const restart = h("p.actions", h("a.button", { href: href("archive") }, t("restart")));
+  const advice = found.error ? [explain(found.error), restart] : h("p", t("archive.widen"));
   return h(
     "div.archive",
     { onclick: keepUnsent },

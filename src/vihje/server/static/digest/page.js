@@ -1,7 +1,7 @@
 // The Digest page: the view of `vihje digest`, translated, with buttons on each item.
-import { get, post } from "../api.js";
+import { Problem, get, post } from "../api.js";
 import { empty, exportButtons, fileButton, menu } from "../components.js";
-import { closed, closer, h, modal, render } from "../dom.js";
+import { closed, closeButton, h, modal, render } from "../dom.js";
 import { date, has, language, t } from "../i18n.js";
 import { showError, whileBusy } from "../notifications.js";
 import { Decisions, settled } from "../review/decisions.js";
@@ -13,10 +13,14 @@ const PERIODS = ["1", "3", "7", "30"]; // days
 
 async function upload([file]) {
   const saving = post("archive/watch-list", { name: file.name }, file);
-  await whileBusy(t("open.reading", { name: file.name }), saving).then(
-    () => navigate(),
-    (error) => showError(error, file.name),
-  );
+  try {
+    const warnings = await whileBusy(t("open.reading", { name: file.name }), saving);
+    for (const warning of warnings) showError(new Problem(warning), file.name);
+    navigate();
+  } catch (error) {
+    if (error.code === "column") error.code = "watch-list";
+    showError(error, file.name);
+  }
 }
 
 function ondrop(event) {
@@ -35,17 +39,18 @@ function translate(view) {
 }
 
 /** Opens the organisation's row of the Review page in a dialog. */
-async function correct(number, index) {
+async function correct(number, index, signal) {
   const stored = await get(`archive/documents/${number}`);
   const row = h("div.row");
   const update = () => render(row, organisationRow(decisions, index).content);
   const decisions = new Decisions({}, stored, update);
-  await closed(modal(t("digest.correct"), update(), closer("close")));
+  await closed(modal(t("digest.correct"), update(), closeButton("close")));
+  if (signal.aborted || !(decisions.history.length || decisions.pending.length)) return;
   history.replaceState({ scrollY }, "");
-  if (decisions.history.length || decisions.pending.length) navigate();
+  navigate();
 }
 
-function addButtons(item, position) {
+function addButtons(item, position, signal) {
   const { number, organisation } = item.dataset;
   const numbers = (item.dataset.numbers ?? number).split(" ").map(Number);
   async function toggleSeen() {
@@ -69,7 +74,7 @@ function addButtons(item, position) {
     h(
       "p.group",
       button("digest.seen", toggleSeen, `${item.classList.contains("seen")}`),
-      organisation && button("digest.correct", () => correct(number, Number(organisation))),
+      organisation && button("digest.correct", () => correct(number, Number(organisation), signal)),
       h("a.button.quiet", { href: href("review", { number }) }, t("digest.read")),
     ),
   );
@@ -92,7 +97,7 @@ export async function digest(parameters, signal) {
   // The server escapes the view's text, and no script in markup would pass the page's policy.
   const view = new DOMParser().parseFromString(html, "text/html").body.firstElementChild;
   translate(view);
-  view.querySelectorAll(".item").forEach(addButtons);
+  view.querySelectorAll(".item").forEach((item, position) => addButtons(item, position, signal));
   const periods = Object.fromEntries(
     PERIODS.map((one) => [one, t("digest.days", { count: +one })]),
   );

@@ -57,7 +57,9 @@ export async function organisation(parameters, signal) {
   const stories = (filter) => href("archive", { organisation: value, ...filter });
   const events = found.events.map((one) => ({ ...one, label: t(`event.${one.value}`) }));
   const link = h("p.byline", code ? t("organisation.code", { code }) : t("link.none"));
-  const news = negative.length ? h("ol", negative.map(badNews)) : ui.note("organisation.calm");
+  const news = negative.length
+    ? h("ol", negative.map(badNews))
+    : ui.note("organisation.negative.none");
   bindKeys(listKeys, signal);
   return h(
     "div.profile",
@@ -72,7 +74,7 @@ export async function organisation(parameters, signal) {
           t("events"),
           ranking(events, "events.none", (event) => stories({ event })),
         ),
-        ui.section(t("organisation.alongside"), ranking(alongside, "organisation.alone")),
+        ui.section(t("organisation.alongside"), ranking(alongside, "organisation.alongside.none")),
       ),
     ),
   );

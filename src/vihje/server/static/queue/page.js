@@ -6,6 +6,7 @@ import { percent, t } from "../i18n.js";
 import { bindKeys, listKeys } from "../keys.js";
 import { showError, whileBusy } from "../notifications.js";
 import { project } from "../projects.js";
+import { settled } from "../review/decisions.js";
 import { openPage } from "../review/open.js";
 import { href, navigate } from "../router.js";
 import * as current from "./queue.js";
@@ -66,26 +67,37 @@ function entry(queue, index) {
   );
 }
 
+/** Where the user left off, or else the first that is unreviewed. */
+function nextUp({ items, order, place }) {
+  return items[[place, ...order].find((index) => items[index] && !items[index].reviewed) ?? 0];
+}
+
 /** Buttons that save each MARC or DSpace file of the queue with the decisions in it. */
-export function reviewedFiles({ files }) {
+function reviewedFiles({ files }) {
   const save = (file) => () => download(file.name, "archive/reviewed", { name: file.name }, file);
   const actions = Object.fromEntries(files.map((file) => [file.name, save(file)]));
   return files.length > 0 && buttonGroup(t("queue.download"), actions);
 }
 
 export async function queuePage(parameters, signal) {
+  await settled();
   const queue = await current.loadQueue(parameters.get("id"));
   if (!queue) return openPage();
-  await current.updateStatuses();
+  await current.updateStatuses(signal);
   current.saveProgress();
   bindKeys(listKeys, signal);
   const [done, count] = [current.countReviewed(), queue.items.length];
   const sorts = Object.fromEntries(SORTS.map((sort) => [sort, t(`sort.${sort}`)]));
   const choose = (sort) => sortBy(queue, sort, signal).catch((e) => signal.aborted || showError(e));
+  const progress = h("p.progress", bar(done / count), t("queue.progress", { done, count }));
+  const resume = h(
+    "a.button.primary",
+    { href: current.hrefOf(nextUp(queue)) },
+    t("queue.continue"),
+  );
   return h(
-    "div.directory",
-    h("h1", queue.name),
-    h("p.progress", bar(done / count), t("queue.progress", { done, count })),
+    "div.directory.queue",
+    h("header", h("div", h("h1", queue.name), progress), done < count && resume),
     h(
       "div.results",
       h(

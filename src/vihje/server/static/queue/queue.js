@@ -10,10 +10,10 @@ import { loadContent, loadSummary, saveContent, saveSummary } from "./storage.js
 const CHUNK = 200_000; // characters in one request
 
 /** `order` lists indexes of `items`. Only a queue that outlasts a reload has an `id`. */
-export let queue = { items: [], order: [], files: [] };
+export let queue = { items: [], order: [] };
 
 export function setQueue(items, more) {
-  return (queue = { items, order: [...items.keys()], files: [], ...more });
+  return (queue = { items, order: [...items.keys()], ...more });
 }
 
 export const ordered = () => queue.order.map((index) => queue.items[index]);
@@ -28,7 +28,7 @@ export function hrefOf(item) {
 
 /** Starts a queue of records. `files` are those that can be downloaded with the decisions. */
 export async function openRecords(records, name, files = []) {
-  if (records.length === 1) return setQueue(itemsOf(records), { files });
+  if (records.length === 1 && !files.length) return setQueue(itemsOf(records));
   const id = `${Date.now()}`;
   await saveContent(id, { files, json: JSON.stringify(records) });
   saveSummary(id, { name, project: project().id, total: records.length, reviewed: 0 });
@@ -54,7 +54,7 @@ export function chunks(items) {
   const all = [];
   let room = 0;
   for (const item of items) {
-    const size = item.record.text.length + 1000;
+    const size = JSON.stringify(item.record).length + 1000;
     if (size > room) all.push([]);
     room = (size > room ? CHUNK : room) - size;
     all.at(-1).push(item);
@@ -63,10 +63,10 @@ export function chunks(items) {
 }
 
 /** Asks the archive which items have been reviewed, here or by a colleague. */
-export async function updateStatuses() {
+export async function updateStatuses(signal) {
   for (const chunk of chunks(queue.items)) {
-    const texts = chunk.map(({ record }) => ({ text: record.text, title: record.metadata.title }));
-    const found = await post("archive/lookup", {}, texts);
+    const records = chunk.map(({ record }) => record);
+    const found = await post("archive/lookup", {}, records, signal);
     chunk.forEach((item, index) => (item.reviewed = found[index]?.reviewed));
   }
 }

@@ -5,13 +5,14 @@ import { SENTIMENTS, icon, note, section } from "../components.js";
 import { byId, h, render } from "../dom.js";
 import { t } from "../i18n.js";
 import { bindKeys } from "../keys.js";
+import { showError } from "../notifications.js";
 import { isAuthorised, project } from "../projects.js";
 import { hrefOf, itemAt, queue, saveProgress } from "../queue/queue.js";
 import { article } from "./article.js";
 import { Decisions, settled } from "./decisions.js";
 import { clearDraft, openPage } from "./open.js";
 import { organisationRow } from "./organisations.js";
-import { addSubject, copyButtons, subjectRows } from "./subjects.js";
+import { addSubject, copyButtons, presentSubjects, subjectRows } from "./subjects.js";
 import { finish, step, toolbar } from "./toolbar.js";
 
 export async function review(parameters, signal) {
@@ -28,15 +29,22 @@ async function load({ number, record }, signal) {
   if (number) return get(`archive/documents/${number}`, {}, signal);
   const document = await post("analyze", { explain: true }, record, signal);
   clearDraft(record.text);
-  // A document that was reviewed before brings its decisions. That is not worth a token prompt.
-  const known =
-    isAuthorised() && (await post("archive/documents", { only_known: true }, document, signal));
+  const known = await findArchived(document, signal);
   const organisations = (document.organisations ?? []).map((organisation) => ({
     organisation,
     decided: [],
   }));
   const sources = [{ url: document.metadata.url }];
   return known || { document, organisations, sources, decisions: { subjects: {} } };
+}
+
+/** A document that was reviewed before brings its decisions. It can be read without them too. */
+async function findArchived(document, signal) {
+  if (!isAuthorised()) return null;
+  return post("archive/documents", { only_known: true }, document, signal).catch((error) => {
+    if (signal.aborted) throw error;
+    showError(error, t("archive"));
+  });
 }
 
 function keywords({ keywords: found, language }) {
@@ -109,7 +117,11 @@ function editor(item, stored, signal) {
     rows = [...subjects, ...named];
     current ??= (rows.find(({ verdict }) => !verdict) ?? rows[0])?.id;
     const adder = h("button.quiet", { id: "add", onclick: add }, icon("add"), t("subjects.add"));
-    const more = [project().vocabulary && adder, copyButtons(decisions.stored)];
+    const more = [
+      project().vocabulary && adder,
+      copyButtons(decisions.stored),
+      presentSubjects(item),
+    ];
     render(
       findings,
       section(t("subjects"), list("subjects", subjects), more),

@@ -1,7 +1,7 @@
 // The suggested subjects, each a row to accept or reject, and copying the accepted ones.
 import { get } from "../api.js";
 import { bar, buttonGroup, choiceButton } from "../components.js";
-import { byId, closer, h, modal } from "../dom.js";
+import { byId, closeButton, h, modal } from "../dom.js";
 import { percent, t } from "../i18n.js";
 import { toast } from "../notifications.js";
 import { pick } from "../picker.js";
@@ -61,14 +61,24 @@ export async function addSubject(decisions) {
   if (concept && (await decide(decisions, concept, "accept"))) byId(rowId(concept.uri))?.focus();
 }
 
+/** The headings that a catalogue record came with. */
+export function presentSubjects({ record }) {
+  const labels = record?.subjects?.filter(({ score }) => score == null).map(({ label }) => label);
+  const known = labels?.filter(Boolean).join(", ");
+  return known && h("p.note", t("subjects.present", { labels: known }));
+}
+
 /** Browsers give the clipboard only to HTTPS and localhost. Elsewhere the text is shown selected. */
 async function copy(lines) {
   const text = lines.join("\n");
-  if (navigator.clipboard)
-    return navigator.clipboard.writeText(text).then(() => toast(t("copy.done")));
-  const area = h("textarea", { "readonly": true, "rows": 8, "aria-label": t("copy") }, text);
-  modal(t("copy"), area, closer("close"));
-  area.select();
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(t("copy.done"));
+  } catch {
+    const area = h("textarea", { "readonly": true, "rows": 8, "aria-label": t("copy") }, text);
+    modal(t("copy"), area, closeButton("close"));
+    area.select();
+  }
 }
 
 export function copyButtons({ number, document, decisions }) {
@@ -76,7 +86,7 @@ export function copyButtons({ number, document, decisions }) {
   const actions = {
     [t("copy.labels")]: () => copy(accepted.map(({ label, uri }) => label ?? uri)),
     [t("copy.uris")]: () => copy(accepted.map(({ uri }) => uri)),
-    MARC: async () => copy(await get(`archive/documents/${number}/marc`)),
+    Aleph: async () => copy(await get(`archive/documents/${number}/marc`)),
   };
   return accepted?.length > 0 && buttonGroup(t("copy"), actions);
 }

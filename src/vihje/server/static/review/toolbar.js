@@ -3,7 +3,6 @@ import { bar, icon } from "../components.js";
 import { ask, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { hint } from "../keys.js";
-import { reviewedFiles } from "../queue/page.js";
 import { countReviewed, hrefOf, neighbour, ordered, queue } from "../queue/queue.js";
 import { href, navigate } from "../router.js";
 
@@ -11,10 +10,11 @@ export function step(item, by) {
   if (neighbour(item, by)) navigate(hrefOf(neighbour(item, by)));
 }
 
-/** Marks the document as reviewed, whether or not anything was decided, and goes on. */
+/** Marks the document as reviewed, even with no decisions, and goes on to the next or to the list. */
 export function finish(decisions) {
   decisions.markReviewed();
-  step(decisions.item, 1);
+  if (queue.id && !neighbour(decisions.item, 1)) navigate(href("queue", { id: queue.id }));
+  else step(decisions.item, 1);
 }
 
 function stepper(item) {
@@ -27,9 +27,7 @@ function stepper(item) {
   const progress = [bar(done / count), t("queue.left", { count: count - done })];
   return [
     count > 1 && h("div.stepper", button("previous", -1), position, button("next", 1)),
-    queue.id
-      ? h("a.progress", { href: href("queue", { id: queue.id }) }, progress)
-      : reviewedFiles(queue),
+    queue.id && h("a.progress", { href: href("queue", { id: queue.id }) }, progress),
   ];
 }
 
@@ -59,7 +57,7 @@ export function toolbar(decisions, undo) {
       decisions.stored.number
         ? button("delete", () => deleteDocument(decisions))
         : button("save", () => decisions.save()),
-      queue.order.length > 1 && button("reviewed", () => finish(decisions)),
+      (queue.id || queue.order.length > 1) && button("reviewed", () => finish(decisions)),
     ),
   ];
 }
