@@ -90,3 +90,30 @@ def held(monkeypatch):
     monkeypatch.setattr(Keywords, "__call__", call)
     yield state
     state.release.set()
+
+
+@pytest.fixture(scope="session")
+def story():
+    """Makes a record in which each keyword is a company of the text, or else of the title."""
+
+    def make(text, date=None, title=None, **sentiments):
+        def organisation(name, label):
+            start, sentence = text.find(name), {"start": 0, "end": text.index(".") + 1}
+            mentions = [{"start": start, "end": start + len(name)}] if start >= 0 else []
+            sentiment = {"label": label, "score": 0.9, "sentence": sentence if mentions else None}
+            link = {"name": name, "code": name.upper()}
+            return link | {"mentions": mentions, "sentiment": sentiment}
+
+        named = [organisation(*pair) for pair in sentiments.items()]
+        about = {"language": "fi", "date": date, "title": title}
+        return {"text": text, "organisations": named} | about
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def store_stories():
+    def add(client, *records):
+        return [client.post("/api/archive/documents", json=one).json()["number"] for one in records]
+
+    return add

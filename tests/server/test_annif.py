@@ -135,3 +135,11 @@ def test_decisions_teach_the_model_until_the_document_is_deleted(serve, model):
         assert [document.text for document in learned(model)] == [text] * (language == "fi")
         assert client.delete(path).is_success
         assert learned(model) == []
+
+
+def test_the_packaged_model_answers_as_finto_ai(serve):
+    client = theirs(serve(None, subjects="yso"))
+    texts = {"fi": ("Kissat kehräävät", "kissa"), "sv": ("Katter spinner", "katt")}
+    for code, (text, label) in (texts | {"en": ("Cats purr", "cat")}).items():
+        assert client.get_project(f"yso-{code}")["language"] == code
+        assert label in [one["label"] for one in client.suggest(f"yso-{code}", text)]

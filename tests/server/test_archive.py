@@ -86,3 +86,19 @@ def test_what_was_found_is_exported(client, monkeypatch):
     assert client.get("/export?format=xlsx").content.startswith(b"PK")
     monkeypatch.setattr(search, "MAX_EXPORTED", 1)
     assert "vihje search" in client.get("/export?format=jsonl").json()["detail"]
+
+
+def test_only_a_catalogue_file_is_written_back(client):
+    reply = client.post("/reviewed?name=uutiset.csv", content="text\nKissa kehrää.")
+    assert (reply.status_code, reply.json()["detail"][:12]) == (400, "uutiset.csv:")
+
+
+def test_a_watch_list_belongs_to_its_project(serve, tmp_path):
+    (config := tmp_path / "vihje.toml").write_text("only = 'keywords'\n[projects.other]")
+    client = serve(config)
+    client.post(f"{AT}/documents", json=RECORD)
+    assert client.post(f"{AT}/watch-list?name=a.txt", content="19900028").json() == []
+    assert RECORD["text"] in client.get(f"{AT}/digest").json()["html"]
+    assert RECORD["text"] not in client.get(f"{AT}/digest?since=2999-01-01").json()["html"]
+    assert client.get(f"{AT}/digest?project=other").json() == {"watch_list": None, "html": None}
+    assert client.get(f"{AT}/digest/export?project=other").status_code == 404
