@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,6 +14,7 @@ import httpx
 import psutil
 
 HOST = "127.0.0.1"
+SERVE = sys.executable, "-m", "vihje", "serve", "--host", HOST, "--port", "PORT"
 
 
 class Answer(NamedTuple):

@@ -1,4 +1,4 @@
-"""Vihje's server beside Annif's, or alone under mixed load: prints the tables of docs/server.md.
+"""Vihje's server beside Annif's, or alone under mixed load, for docs/measurements/server.md.
 
     python benchmarks/server.py DATA_FOLDER WORK_FOLDER --annif PATH/TO/bin/annif
     python benchmarks/server.py DATA_FOLDER WORK_FOLDER --soak 10
@@ -14,7 +14,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,12 +22,11 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import numpy as np
-from load import HOST, Answer, ask, megabytes, packed, server
+from load import HOST, SERVE, Answer, ask, megabytes, packed, server
 
 import vihje
 from vihje.cores import cores
 
-SERVE = sys.executable, "-m", "vihje", "serve", "--host", HOST, "--port", "PORT"
 EXAMPLES = Path(__file__).parents[1] / "examples"
 CLIENTS, WARMING, TIMING = 8, 10, 15  # seconds
 
