@@ -113,20 +113,18 @@ def seconds(kind: str, texts: list[Text]) -> float:
 
 
 def decoding(data: Path) -> None:
-    """How 2,000 short lists and passages in each of Windows' code pages are read."""
-    names = {
-        "cp1252": ["text/news-fi.txt", "register/fi-register.csv", "subjects/yso-fi.tsv"],
-        "cp1257": ["text/news-et.txt", "register/ee-register.csv"],
-    }
-    generator = random.Random(1)
-    for encoding, files in names.items():
+    """How 2,000 short lists and passages in each code page are read."""
+    finnish = ["text/news-fi.txt", "register/fi-register.csv", "subjects/yso-fi.tsv"]
+    estonian = ["text/news-et.txt", "register/ee-register.csv"]
+    both, generator = finnish + estonian, random.Random(1)
+    pages = {"cp1252": finnish, "cp1257": estonian, "mac-roman": both, "cp850": both}
+    for encoding, files in pages.items():
         sources = [(data / name).read_text(encoding="utf-8").splitlines() for name in files]
         counts = Counter()
         with TemporaryDirectory() as folder:
             while counts.total() < 2000:
-                lines = generator.sample(
-                    generator.choice(sources), generator.choice([1, 3, 10, 20])
-                )
+                size = generator.choice([1, 3, 10, 20])
+                lines = generator.sample(generator.choice(sources), size)
                 saved = "\r\n".join(lines).encode(encoding, "ignore")
                 if not saved.isascii():
                     Path(folder, "a.txt").write_bytes(saved)

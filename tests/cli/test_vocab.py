@@ -11,9 +11,9 @@ from pyoxigraph import parse
 from vihje import training
 from vihje.cli.vocab import vocab
 from vihje.errors import VihjeError
+from vihje.subjects.model import PACKAGED
 from vihje.vocabulary import Concept, Vocabulary, read_vocabulary
-from vihje.vocabulary.editing import SkosGraph
-from vihje.vocabulary.writing import write_vocabulary
+from vihje.vocabulary.editing import SkosGraph, write_vocabulary
 
 X = "http://x/"
 PREFIXES = """@prefix : <http://x/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -129,13 +129,15 @@ def test_tables_in_two_languages_merge_into_one(examples):
     assert read_vocabulary("both.csv").languages == ["en", "fi"]
 
 
-def test_a_model_serves_as_its_vocabulary():
+def test_a_model_serves_as_its_vocabulary(monkeypatch):
     data = [
         {"text": f"{name} {n}", "subjects": [X + name]} for name in ("cat", "dog") for n in "ab"
     ]
     training.train("subjects", data, "model", vocab="whole.ttl", language="fi")
     for line in "show {}", "show {} kissat", "search {} kisat":
         assert records(line.format("model")) == records(line.format("whole.ttl")) != []
+    monkeypatch.setitem(PACKAGED, "yso", Path("model"))
+    assert records("show yso") == records("show model")
     parts = [made(f"filter {x} --collection lemmikit -o part.ttl") for x in ("model", "whole.ttl")]
     assert parts[0] == parts[1]
 

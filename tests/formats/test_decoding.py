@@ -91,3 +91,10 @@ def test_an_unknown_encoding_is_named(save):
 def test_a_named_encoding_holds_where_the_first_accent_comes_late(save):
     path = save("a.csv", ("text\n" + "Kirja\n" * 40_000 + "Sää\n").encode("cp850"))
     assert list(read(path, columns=Columns(encoding="cp850")))[-1].text == "Sää"
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
+@pytest.mark.parametrize("text", ["Hyvä sää", "pöytä", "Kalda OÜ", "üks"])
+def test_a_mac_or_dos_file_is_refused_until_its_encoding_is_named(save, text, encoding):
+    [document] = read(save("a.txt", text.encode(encoding)))
+    assert "give --encoding" in document.error

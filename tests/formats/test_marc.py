@@ -450,3 +450,24 @@ def test_authority_records_are_a_vocabulary(name):
     assert hunting.alternative == {"et": ["küttimine", "jaht (vormimärksõna)"]}
     assert (hunting.broader, hobbies.narrower) == ([hobbies.uri], [hunting.uri, tartu.uri])
     assert (hunting.marc_tag, tartu.marc_tag) == (None, "651")
+
+
+def test_a_damaged_line_of_aleph_does_not_cut_its_record_in_two():
+    lines = ["000000007 24510 L $$aSauna", "ja kiuas", "000000007 520   L $$aLöyly"]
+    Path("in.seq").write_text("\n".join([*lines, "000000008 24510 L $$aYö"]), encoding="utf-8")
+    broken, whole = read("in.seq")
+    assert "'ja kiuas' is damaged" in broken.error and whole.text == "Yö"
+
+
+def test_a_class_that_a_person_added_gets_its_number_from_the_vocabulary():
+    document = Document("", subjects=[Subject(YKL + "67.3", "Metsästys")])
+    assert aleph_fields(document, Cataloguing(VOCABULARIES)).startswith("084   L $$a67.3$$2ykl")
+
+
+def test_evaluation_does_not_miss_the_headings_of_other_thesauri():
+    Path("v.tsv").write_text(f"{YSO}p1\tmyrskyt\n{YSO}p2\tkissat\n", encoding="utf-8")
+    others = "084   $a84.2$2ykl", "650  7$ametsästys$2kaunokki"
+    gold = save("gold.xml", [*BOOK, *others], [*BOOK[:4], *others])
+    line = f"eval subjects {gold} --subjects v.tsv --language fi --format json"
+    scores = json.loads(CliRunner().invoke(main, line.split(), catch_exceptions=False).stdout)
+    assert (scores["documents"], scores["recall_at_5"]) == (1, 1)

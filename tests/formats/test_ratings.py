@@ -1,7 +1,7 @@
 import pytest
 
 from vihje.errors import VihjeError
-from vihje.formats.ratings import read_ratings
+from vihje.formats.corpus import read_ratings
 
 HEADER = "article\tpositive\tnegative\tneutral\n"
 

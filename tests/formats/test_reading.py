@@ -7,6 +7,7 @@ import pytest
 from vihje.document import Subject
 from vihje.errors import VihjeError
 from vihje.formats import read
+from vihje.formats.reading import READERS
 
 
 def test_a_text_stays_exactly_as_given_but_for_its_byte_order_mark(save):
@@ -122,3 +123,12 @@ def test_gold_may_lie_beside_a_document_of_any_format(save, tmp_path):
 def test_documents_can_be_gone_through_twice(save):
     documents = read(save("a.csv", "text\nKissa\nKoira"))
     assert [d.text for d in [*documents, *documents]] == ["Kissa", "Koira"] * 2
+
+
+def test_a_parser_that_fails_unexpectedly_spoils_only_its_file(save, tmp_path, monkeypatch):
+    monkeypatch.setitem(READERS, ".rss", lambda source: 1 / 0)
+    save("a.rss", "<rss/>")
+    save("b.txt", "Kissa")
+    broken, good = read(tmp_path)
+    assert "a.rss: it cannot be read (ZeroDivisionError" in broken.error
+    assert good.text == "Kissa"

@@ -1,3 +1,4 @@
+import base64
 import io
 import zipfile
 import zlib
@@ -97,3 +98,10 @@ def test_a_huge_drawing_is_refused_but_a_huge_image_is_not(save, kind, code):
     more = b"5 0 obj <<%s/Filter/FlateDecode>> stream\n%s\nendstream endobj\n" % (kind, stream)
     [document] = read(save("a.pdf", pdf("Kissa").replace(b"trailer", more + b"trailer")))
     assert document.error_code == code
+
+
+def test_drawings_that_are_too_large_together_are_refused(save):
+    stream = base64.a85encode(zlib.compress(b"1 1 m 2 2 l S\n" * 2_300_000, 1)) + b"~>"
+    more = b"5 0 obj <</Filter[/ASCII85Decode/FlateDecode]>> stream\n%s\nendstream\n" % stream
+    [document] = read(save("a.pdf", pdf("Kissa").replace(b"trailer", more * 4 + b"trailer")))
+    assert document.error_code == "too-large"

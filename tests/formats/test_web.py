@@ -123,3 +123,29 @@ def test_an_entry_is_whole_however_deep_its_markup(save):
     deep = "<div>" * 3000 + '<img alt="a > b"><!-- x -->Koira ei, 1 < 2.'
     entry, _ = read(save("a.rss", RSS.replace("<p>Koira ei.", deep)))
     assert entry.text == "Kissa kehrää.\nKoira ei, 1 < 2."
+
+
+LEAD, REST = f"<h1>Sauna</h1><p>{PARAGRAPHS[0]}</p>", "<p>{}</p><p>{}</p>".format(*PARAGRAPHS[1:])
+CARD = '<div><a href="/t"><h3>Saha kaatuu</h3></a><p>Saha irtisanoo kaikki jo kesällä.</p></div>'
+OPINION = "<div><p>Saha menee vielä konkurssiin tämän takia, sanokaa minun sanoneen.</p></div>"
+
+
+@pytest.mark.parametrize(
+    ("between", "after"),
+    [
+        ("", f"<div>{CARD * 6}</div>"),
+        (f"<div>{CARD * 2}</div>", ""),
+        ('<p><a href="/t">Saha hakeutuu konkurssiin ensi viikolla</a></p>', ""),
+        ('<p>Vaata ka: <a href="/t">Saha koondab</a></p>', ""),
+        ("", f"<section><h2>Keskustelu (12)</h2>{OPINION * 5}</section>"),
+        ("", f"<div>Lukijoiden kommentit</div>{OPINION * 5}"),
+        ("", f'<div class="kommentaarid">{OPINION * 5}</div>'),
+        ('<div><h4><a href="#c">Kommentit (3)</a></h4></div>', ""),
+        ("<h2>Keskustelu</h2>", ""),
+    ],
+    ids=range(9),
+)
+def test_the_whole_article_comes_without_teasers_and_comments(save, between, after):
+    [page] = read(save("a.html", f"<html><body><div>{LEAD}{between}{REST}{after}</div></body>"))
+    assert "Saha" not in page.text
+    assert all(paragraph in page.text for paragraph in PARAGRAPHS)

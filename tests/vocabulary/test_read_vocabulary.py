@@ -167,3 +167,8 @@ def test_a_label_of_two_concepts_resolves_only_if_its_spelling_tells(load):
     vocabulary = load("v.tsv", "".join(f"http://x/{row}\n" for row in rows))
     found = [vocabulary.resolve(Subject(label=x)) for x in ("Kuu", "kuu", "KUU", "historia")]
     assert found == [[0], [1], [], []]
+
+
+def test_a_table_as_a_finnish_mac_saves_it(load):
+    [concept] = load("v.csv", "uri;notation;label_fi\nhttp://x/a;59,3;lo\u0308yly\n")
+    assert (concept.notation, concept.label("fi")) == ("59.3", "löyly")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vihje.cli import options
+from vihje.errors import problem
 from vihje.text.languages import language_code
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def vocab() -> None:
     \b
     Examples:
       vihje vocab show koko.ttl
-      vihje vocab search models/yso kirjasto
+      vihje vocab search yso kirjasto
       vihje vocab filter koko.ttl --type yso-meta:Concept --type juho-meta:Concept -o ours.ttl
       vihje vocab merge yso.ttl local-terms.csv -o ours.ttl
     """
@@ -62,15 +63,14 @@ def vocab() -> None:
 @as_json
 def show(source: str, concepts: tuple[str, ...], language: str | None, as_json: bool) -> None:
     """Show what a vocabulary holds, or some concepts by URI, label or notation."""
-    from vihje.vocabulary import overview
-    from vihje.vocabulary.selection import named
+    from vihje.vocabulary import selection
 
     vocabulary, language = _vocabulary(source), language or "fi"
-    for concept in [concept for name in concepts for concept in named(vocabulary, name)]:
-        _print([asdict(concept)], overview.concept_rows(vocabulary, concept, language), as_json)
+    for concept in [concept for name in concepts for concept in selection.named(vocabulary, name)]:
+        _print([asdict(concept)], selection.concept_rows(vocabulary, concept, language), as_json)
     if not concepts:
-        facts = overview.facts(vocabulary, language)
-        _print([facts], overview.fact_rows(facts), as_json)
+        facts = selection.facts(vocabulary, language)
+        _print([facts], selection.fact_rows(facts), as_json)
 
 
 @vocab.command()
@@ -137,30 +137,36 @@ def merge(sources: tuple[str, ...], language: str | None, output: str) -> None:
 
 
 def _vocabulary(source: str) -> "Vocabulary":
-    from vihje.subjects.model import open_model
     from vihje.vocabulary import read_vocabulary
 
-    return open_model(source).vocabulary if Path(source).is_dir() else read_vocabulary(source)
+    if Path(source).is_file():
+        return read_vocabulary(source)
+    from vihje.subjects.methods import open_models
+    from vihje.subjects.model import model_path
+
+    if not model_path(source).exists():
+        raise problem(source, "there is no such model or vocabulary", "Check the path.")
+    return next(iter(open_models(source).values())).vocabulary
 
 
 def _graph(source: str, language: str | None) -> "SkosGraph":
     from vihje.vocabulary.editing import SkosGraph
 
-    if Path(source).is_dir():
-        return SkosGraph.of(_vocabulary(source), language)
-    return SkosGraph.read(source, language)
+    if Path(source).is_file():
+        return SkosGraph.read(source, language)
+    return SkosGraph.of(_vocabulary(source), language)
 
 
 def _check(output: str, sources: Sequence[str]) -> None:
     from vihje.formats.destinations import check_apart
-    from vihje.vocabulary.writing import check_format
+    from vihje.vocabulary.editing import check_format
 
     check_format(output)
     check_apart(output, sources)
 
 
 def _write(graph: "SkosGraph", output: str, language: str | None) -> None:
-    from vihje.vocabulary.writing import write_vocabulary
+    from vihje.vocabulary.editing import write_vocabulary
 
     write_vocabulary(graph, output, language)
     click.echo(f"Concepts in {output}: {graph.vocabulary.size:,}.", err=True)

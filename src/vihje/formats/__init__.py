@@ -1,9 +1,8 @@
 """Readers and writers. Each library waits until a file of its kind is met."""
 
 from vihje.formats.cataloguing import Cataloguing
-from vihje.formats.memory import as_documents
 from vihje.formats.reading import read
-from vihje.formats.records import Columns
+from vihje.formats.records import Columns, as_documents
 from vihje.formats.rows import table
 from vihje.formats.writing import write
 

@@ -121,13 +121,11 @@ def record_format(start: bytes) -> str:
     return {b"<": "marcxml", b"{": "dspace"}.get(start[:1], marc)
 
 
-def originals(
-    documents: Iterable[Document], formats: Container[str]
-) -> Iterator[tuple[Document, bytes]]:
-    """The documents with the records that they were read from. Files that failed have none."""
+def originals(documents: Iterable[Document], formats: Container[str]) -> Iterator[Document]:
+    """The documents, each checked to have a record to write back. Files that failed are skipped."""
     for document in documents:
         if document.original and record_format(document.original) in formats:
-            yield document, document.original
+            yield document
         elif document.text or not document.error:
             cause = f"this is not a {'row of DSpace' if 'dspace' in formats else 'MARC record'}"
             remedy = "Give such input, or write the results as JSONL or CSV."

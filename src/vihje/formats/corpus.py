@@ -9,21 +9,19 @@ from pathlib import Path
 from typing import Any, Self
 
 from vihje import store
-from vihje.document import Document, Topic
+from vihje.document import Document, Organisation, Sentiment, Topic
 from vihje.errors import VihjeError, problem
-from vihje.formats.memory import as_documents
-from vihje.formats.ratings import read_ratings
-from vihje.formats.reading import read
-from vihje.formats.records import Columns, subjects_named
-from vihje.formats.tables import column_key
+from vihje.formats.decoding import File, suffix
+from vihje.formats.reading import DOCUMENTS, read
+from vihje.formats.records import Columns, as_documents, subjects_named
+from vihje.formats.tables import TABLES, Table, column_key, read_tables
 from vihje.formats.tagged import read_tagged
 
-# A layer's own gold formats. Each reader gives None for a file that is not in its format.
-GOLD_READERS = {"names": read_tagged, "organisations": read_ratings, "sentiment": read_ratings}
 GOLD_COLUMNS = {
     "topics": ("topics", "topic", "label"),
     "subjects": ("subjects", "asiasanat", "aiheet", "märksõnad"),
 }
+RATING_COLUMNS = "article", "positive", "negative", "neutral"
 
 
 @dataclass(frozen=True)
@@ -89,3 +87,35 @@ def _with_gold(document: Document, layer: str, column: str | None) -> Document:
     if layer == "topics":
         return replace(document, topics=[*map(Topic, found)])
     return replace(document, subjects=subjects_named(found))
+
+
+def read_ratings(path: File) -> Iterator[Document] | None:
+    """A table of articles' files and their organisations by sentiment, as in Uustalu (2019)."""
+    is_table = suffix(path) in TABLES and Path(path).is_file()
+    tables = read_tables(path, RATING_COLUMNS.__contains__) if is_table else []
+    if not tables or len({*map(column_key, tables[0].header)} & {*RATING_COLUMNS}) < 2:
+        return None
+    return chain.from_iterable(map(_rated, tables))
+
+
+def _rated(table: Table) -> Iterator[Document]:
+    for missing in sorted({*RATING_COLUMNS} - {*map(column_key, table.header)}):
+        remedy = f"Give the columns {', '.join(RATING_COLUMNS)}."
+        raise table.column_error(f"no column is called {missing!r}", remedy)
+    for line, cells in table.rows:
+        row = {column_key(name): cell.strip() for name, cell in table.record(line, cells).items()}
+        file = Path(table.path).parent / row["article"].replace("\\", "/")
+        if suffix(file) not in DOCUMENTS or not file.is_file():
+            remedy = "Name a text, HTML, PDF or docx file, by its path from the table's folder."
+            cause = f"{row['article']!r:.60} is not an article"
+            raise problem(table.path, cause, remedy, table.place(line))
+        organisations = [
+            Organisation(name, sentiment=Sentiment(label))
+            for label in RATING_COLUMNS[1:]
+            for name in filter(None, map(str.strip, re.split("[,;\n]", row[label])))
+        ]
+        yield replace(next(read(file)), id=row["article"], organisations=organisations)
+
+
+# A layer's own gold formats. Each reader gives None for a file that is not in its format.
+GOLD_READERS = {"names": read_tagged, "organisations": read_ratings, "sentiment": read_ratings}

@@ -23,60 +23,59 @@ Item = tuple[int, str, Any]  # a number for its id, its place, and the value or 
 
 
 def read_table(source: InputFile) -> Iterator[Document]:
-    wanted = {*map(column_key, source.columns.text or NAMES["text"])}
+    columns = source.columns
+    wanted = {*map(column_key, columns.text or NAMES["text"])}
 
     def is_wanted(name: str) -> object:
-        return name in wanted or (not source.columns.text and TITLE.fullmatch(name))
+        return name in wanted or (not columns.text and TITLE.fullmatch(name))
 
-    tables = read_tables(source.path, is_wanted, encoding=source.columns.encoding, documents=True)
+    def lacking(table: Table) -> str | None:
+        return columns.lacking([*table.header, "text"] if _is_dspace(table) else table.header)
+
+    tables = read_tables(source.path, is_wanted, encoding=columns.encoding, documents=True)
     for table in tables:
-        if not table.header and _is_annif(source, table):
-            yield from _annif(source, table)
-        elif name := _lacking(source, table):
-            error = table.column_error(f"no column is called {name!r}", NAME_THEM)
-            if all(_lacking(source, other) for other in tables):
-                raise error
-            yield unreadable(error, f"{source.name}:{table.sheet}")
-        else:
-            yield from _named(source, table, table.sheet if len(tables) > 1 else "")
+        if not lacking(table) or _is_annif(source, table):
+            yield from _rows(source, table, table.sheet if len(tables) > 1 else "")
+            continue
+        error = table.column_error(f"no column is called {lacking(table)!r}", NAME_THEM)
+        if all(map(lacking, tables)):
+            raise error
+        yield unreadable(error, f"{source.name}:{table.sheet}")
 
 
-def _lacking(source: InputFile, table: Table) -> str | None:
-    is_dspace = any(map(TITLE.fullmatch, table.header))
-    return source.columns.lacking([*table.header, "text"] if is_dspace else table.header)
-
-
-def _named(source: InputFile, table: Table, sheet: str) -> Iterator[Document]:
-    make = from_row if any(map(TITLE.fullmatch, table.header)) else InputFile.document
+def _rows(source: InputFile, table: Table, sheet: str) -> Iterator[Document]:
+    make = from_row if _is_dspace(table) else InputFile.document
     for line, cells in table.all_rows:
         own_id = source.row_id(line, sheet)
         try:
-            yield make(source, table.record(line, cells), table.place(line), own_id)
+            if table.header or isinstance(cells, BrokenRow):
+                yield make(source, table.record(line, cells), table.place(line), own_id)
+            else:
+                yield _annif(cells, own_id)
         except VihjeError as error:
             yield unreadable(error, own_id)
 
 
+def _is_dspace(table: Table) -> bool:
+    return any(map(TITLE.fullmatch, table.header))
+
+
 def _is_annif(source: InputFile, table: Table) -> bool:
     """Texts with URIs after them and no header, or in a TSV file texts alone."""
-    rows = [[cell for cell in cells if cell.strip()] for cells in table.head]
-    wide = [cells for cells in rows if len(cells) > 1]
-    if wide:
+    rows = ([cell for cell in cells if cell.strip()] for cells in table.head)
+    if wide := [cells for cells in rows if len(cells) > 1]:
         pairs = sum(len(cells) == 2 for cells in wide)
-        return bool(URI.match(wide[0][-1])) and 2 * pairs >= len(wide)
+        return not table.header and bool(URI.match(wide[0][-1])) and 2 * pairs >= len(wide)
     bare = all(len(cells) == 1 or not cells[-1] for cells in table.head)
-    return bare and suffix(source.path) == ".tsv" and not source.columns.text
+    return bare and suffix(source.path) == ".tsv" and not (table.header or source.columns.text)
 
 
-def _annif(source: InputFile, table: Table) -> Iterator[Document]:
-    for line, cells in table.all_rows:
-        if isinstance(cells, BrokenRow):
-            yield unreadable(cells.error, source.row_id(line))
-            continue
-        while not cells[-1].strip():
-            cells.pop()
-        has_gold = len(cells) > 1 and (cells[-1][0] == "<" or URI.match(cells[-1]))
-        gold = subjects_in(cells.pop()) if has_gold else []
-        yield Document("\t".join(cells), source.row_id(line), subjects=gold)
+def _annif(cells: list[str], own_id: str) -> Document:
+    while not cells[-1].strip():
+        cells.pop()
+    has_gold = len(cells) > 1 and (cells[-1][0] == "<" or URI.match(cells[-1]))
+    gold = subjects_in(cells.pop()) if has_gold else []
+    return Document("\t".join(cells), own_id, subjects=gold)
 
 
 def read_json(source: InputFile, lines: Iterable[str] | None = None) -> Iterator[Document]:

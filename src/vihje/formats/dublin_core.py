@@ -76,13 +76,10 @@ def _document(source: InputFile, cells: Mapping[str, str], own_id: str) -> Docum
         "date": first("date.issued", "issued", "date"),
         "url": next(filter(URI.match, links), None),
     }
-    document = Document(
-        "\n\n".join(text for text, _ in titles + abstracts),
-        own_id,
-        language if all(code == language for _, code in abstracts) else None,
-        {name: value for name, value in {**cells, **known}.items() if value},
-        subjects=_gold(cells) or None,
-    )
+    text = "\n\n".join(part for part, _ in titles + abstracts)
+    language = language if all(code == language for _, code in abstracts) else None
+    metadata = {name: value for name, value in {**cells, **known}.items() if value}
+    document = Document(text, own_id, language, metadata, subjects=_gold(cells) or None)
     return source.dated(document, f"record {own_id}")
 
 
@@ -118,8 +115,8 @@ def from_row(source: InputFile, row: Mapping[str, str], place: str, own_id: str)
 def write_dspace(documents: Iterable[Document], file: TextIO, cataloguing: Cataloguing) -> None:
     """The rows that were read, with new subjects, for DSpace's batch metadata import."""
     rows, header = [], list[str]()
-    for document, original in originals(documents, ["dspace"]):
-        row = json.loads(original)
+    for document in originals(documents, ["dspace"]):
+        row = json.loads(document.original or "")
         if (header := header or list(row)) != list(row):  # on import, an empty cell deletes values
             cause = "its file has other columns than the first"
             raise problem(document.id, cause, "Give one export at a time.")

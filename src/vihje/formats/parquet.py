@@ -10,8 +10,7 @@ from typing import Any, TextIO, get_args, get_origin
 from vihje.document import Document, batches
 from vihje.errors import needs_extra, problem
 from vihje.formats.decoding import LIMIT, File, open_bytes, too_large
-from vihje.formats.memory import to_python
-from vihje.formats.records import NAME_THEM, SURROGATE, InputFile, layout
+from vihje.formats.records import NAME_THEM, SURROGATE, InputFile, layout, to_python
 from vihje.formats.rows import CONTEXT
 from vihje.formats.tables import listed
 
@@ -74,23 +73,20 @@ def write_parquet(documents: Iterable[Document], file: TextIO) -> None:
         import pyarrow as pa
         from pyarrow.parquet import ParquetWriter
 
+    def converted(some: list[Document]) -> Any:
+        try:
+            return pa.RecordBatch.from_pylist([*map(_row, some)], schema)
+        except UnicodeEncodeError:  # Arrow takes only Unicode, which a file's name need not be
+            text = json.dumps([*map(_row, some)], ensure_ascii=False)
+            text = SURROGATE.sub(lambda half: f"\\\\u{ord(half[0]):x}", text)
+            return pa.RecordBatch.from_pylist(json.loads(text), schema)
+
     texts = dict.fromkeys(["id", "language", *CONTEXT, "text", "metadata"], pa.string())
     others = (field for field in fields(Document) if field.name not in (*texts, "original"))
     schema = pa.schema(texts | {field.name: _arrow_type(field.type) for field in others})
+    parts = map(converted, batches(documents, ROWS, ROW_GROUP))
     with ParquetWriter(file.buffer, schema, compression="zstd") as writer:
-        group, size = [], 0
-        for some in batches(documents, ROWS, ROW_GROUP):
-            rows = [*map(_row, some)]
-            try:
-                group.append(pa.RecordBatch.from_pylist(rows, schema))
-            except UnicodeEncodeError:  # Arrow takes only Unicode, which a file's name need not be
-                text = json.dumps(rows, ensure_ascii=False)
-                rows = json.loads(SURROGATE.sub(lambda m: f"\\\\u{ord(m[0]):x}", text))
-                group.append(pa.RecordBatch.from_pylist(rows, schema))
-            if (size := size + group[-1].nbytes) >= ROW_GROUP:
-                writer.write_table(pa.Table.from_batches(group))
-                group, size = [], 0
-        if group:
+        for group in batches(parts, ROW_GROUP, ROW_GROUP, lambda part: part.nbytes):
             writer.write_table(pa.Table.from_batches(group))
 
 

@@ -2,17 +2,17 @@
 
 import re
 import threading
-import unicodedata
 import zlib
+from base64 import a85decode
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from typing import Any
+from contextlib import suppress
 
 from vihje.document import Document
 from vihje.errors import problem
 from vihje.formats.decoding import File, read_bytes
 from vihje.formats.records import InputFile
 from vihje.text.languages import CONJUNCTIONS
+from vihje.text.normalise import normalise
 
 PDFIUM = threading.Lock()  # the library may be used by one thread at a time
 # PDFium joins a word that is hyphenated at the end of a line, and leaves a mark in it.
@@ -21,23 +21,25 @@ HYPHEN = re.compile(r"(?:[\x02\ufffe]|-(?<=\w-)\n\n(?=[a-zà-ž]))(?=(?P<after>\
 ACCENT = re.compile("¨ ?[aouAOU]|˚[aA]|˜[oO]|ˇ[szSZ]|´[eE]")
 COMBINING = dict(zip("¨˚˜ˇ´", "\u0308\u030a\u0303\u030c\u0301", strict=True))
 UNREAD = re.compile(rb"/Subtype ?/Image|/EmbeddedFile|/Length1")
-LARGEST_DRAWING = 40_000_000  # bytes of commands, for each of which PDFium takes 15 of memory
+LARGEST_DRAWING, ALL_DRAWINGS = 40_000_000, 120_000_000  # bytes; PDFium takes 15 for each
 
 
 def read_pdf(source: InputFile) -> Iterator[Document]:
     from pypdfium2 import PdfDocument, PdfiumError
 
-    path, data = source.path, read_bytes(source.path)
+    path, data, pages = source.path, read_bytes(source.path), []
     _check_drawings(path, data)
     try:
         with PDFIUM, PdfDocument(data) as pdf:
-            text = "\n\n".join(map(_page_text, pdf)).replace("\r", "")
+            for page in pdf:
+                pages.append(page.get_textpage().get_text_range().replace("\r", ""))
+                page.close()  # and with it its text
     except PdfiumError as error:
         if "password" in str(error).lower():
             remedy = "Save it with no password."
             raise problem(path, "the PDF is locked", remedy, code="encrypted") from error
         raise problem(path, "the PDF is broken or cut short", "Save it again.") from error
-    text = ACCENT.sub(lambda m: unicodedata.normalize("NFC", m[0][-1] + COMBINING[m[0][0]]), text)
+    text = ACCENT.sub(lambda m: normalise(m[0][-1] + COMBINING[m[0][0]]), "\n\n".join(pages))
     if not any(map(str.isalpha, text)):
         remedy = "Run OCR on it first, for example with OCRmyPDF."
         raise problem(path, "the PDF has no text, as in a scan", remedy, code="scanned")
@@ -46,17 +48,18 @@ def read_pdf(source: InputFile) -> Iterator[Document]:
 
 def _check_drawings(path: File, data: bytes) -> None:
     """PDFium builds every line of a map in memory before it gives any text."""
-    start = 0
+    start = total = 0
     while (end := data.find(b"endstream", start)) > 0:
-        head, *body = re.split(rb"stream\r?\n", data[start:end], maxsplit=1)
-        start, unpacker = end + len(b"endstream"), zlib.decompressobj()
+        head, body, *_ = *re.split(rb"stream\r?\n", data[start:end], maxsplit=1), b""
+        start, head, size = end + len(b"endstream"), head.rpartition(b" obj")[2], len(body)
         # Deflate packs at most 1,032 to 1, and images, attachments and fonts draw nothing.
-        is_drawn = body and not UNREAD.search(head.rpartition(b" obj")[2])
-        if is_drawn and 1032 * len(body[0]) > LARGEST_DRAWING:
-            with suppress(zlib.error):
-                if len(unpacker.decompress(body[0], LARGEST_DRAWING)) == LARGEST_DRAWING:
-                    cause = f"a page has a drawing of over {LARGEST_DRAWING // 1_000_000} MB"
-                    raise problem(path, cause, "Save it without that page.", code="too-large")
+        if 1032 * size > LARGEST_DRAWING and not UNREAD.search(head):
+            with suppress(zlib.error, ValueError):
+                body = a85decode(body.rstrip(), adobe=True) if b"/ASCII85" in head else body
+                size = len(zlib.decompressobj().decompress(body, LARGEST_DRAWING))
+            if size >= LARGEST_DRAWING or (total := total + size) > ALL_DRAWINGS:
+                cause = "its drawings are too large: over 40 MB in one, or 120 MB in all"
+                raise problem(path, cause, "Save it without those pages.", code="too-large")
 
 
 def _hyphen(broken: re.Match[str]) -> str:
@@ -66,8 +69,3 @@ def _hyphen(broken: re.Match[str]) -> str:
         return "- "
     is_own = not (before.islower() and after[:1].islower()) or before == after[0] in "aeiouyäöõü"
     return "-" if is_own else ""
-
-
-def _page_text(page: Any) -> str:
-    with closing(page), closing(page.get_textpage()) as text:
-        return str(text.get_text_range())

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from os import PathLike
 from os.path import commonpath, normpath, relpath
 from pathlib import Path
@@ -21,9 +21,8 @@ from vihje.formats.parquet import read_parquet
 from vihje.formats.pdf import read_pdf
 from vihje.formats.records import Columns, InputFile, unreadable
 from vihje.formats.tables import TABLES
-from vihje.formats.texts import GOLD, gold_files, read_markdown, read_plain, with_gold
+from vihje.formats.texts import GOLD, gold_files, read_docx, read_markdown, read_plain, with_gold
 from vihje.formats.web import read_feed, read_html
-from vihje.formats.word import read_docx
 from vihje.formats.xml_records import root
 
 log = logging.getLogger(__name__)
@@ -84,16 +83,10 @@ class DocumentStream:
     @property
     def parts(self) -> Iterator[Part]:
         """The documents, but a file that holds only one is left for a worker to read."""
-        first, *others = self.names or [""]
-        is_alone = not (others or Path(first).is_dir() or suffix(first) in DOCUMENTS)
+        is_alone = len(self.names) == 1 and not Path(self.names[0]).is_dir()
         for source in _input_files(self.names, self.columns):
-            if suffix(source.path) in DOCUMENTS:
-                yield source
-            else:
-                documents = _open(source)
-                # A wrong file or column stops the run, which leaves earlier results in place.
-                yield from islice(documents, int(is_alone))
-                yield from _guarded(documents, source)
+            is_single = suffix(source.path) in DOCUMENTS
+            yield from [source] if is_single else _documents(source, is_alone)
 
     def files(self) -> Iterator[Path]:
         """The files that will be read."""
@@ -116,28 +109,23 @@ def read(*given: File | Iterable[File], columns: Columns | None = None) -> Docum
 
 
 def read_part(part: Part) -> Document:
-    return part if isinstance(part, Document) else next(_guarded(_open(part), part))
+    return part if isinstance(part, Document) else next(_documents(part))
 
 
-def _guarded(documents: Iterator[Document], source: InputFile) -> Iterator[Document]:
-    try:
-        yield from documents
-    except VihjeError as error:
-        yield unreadable(error, source.name)
-
-
-def _open(source: InputFile) -> Iterator[Document]:
-    path, kind = Path(source.path), suffix(source.path)
+def _documents(source: InputFile, is_alone: bool = False) -> Iterator[Document]:
+    """If the only input gives no document at all, the run stops and leaves earlier results."""
+    path, kind, document = Path(source.path), suffix(source.path), None
     try:
         if kind in READERS and path.is_file() and not path.stat().st_size:
             raise empty(path)
-        documents = READERS.get(kind, _read_unknown)(source)
-        yield from (with_gold(d, source) for d in documents) if kind in DOCUMENTS else documents
-    except (VihjeError, ImportError):
-        raise
-    except Exception as error:  # whatever a parser raises, the other files go on
+        for document in READERS.get(kind, _read_unknown)(source):
+            yield with_gold(document, source) if kind in DOCUMENTS else document
+    except Exception as error:  # noqa: BLE001 (whatever a parser raises, the other files go on)
         cause = f"it cannot be read ({type(error).__name__}: {error!s:.200})"
-        raise problem(path, cause, "Save or export it again.") from error
+        fault = error if isinstance(error, VihjeError) else problem(path, cause, "Save it again.")
+        if is_alone and document is None:
+            raise fault from error.__cause__
+        yield unreadable(fault, source.name)
 
 
 def _read_unknown(source: InputFile) -> Iterator[Document]:

@@ -1,10 +1,13 @@
-"""A table's row, a JSON object or a dict as a `Document`, whatever its columns are called."""
+"""A table's row, a JSON object or a Python value as a `Document`, whatever its columns' names."""
 
 import logging
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from math import isnan
+from os import PathLike
 from typing import Any
 
 from vihje.document import Document, Subject
@@ -200,8 +203,40 @@ def _check_depth(value: dict[str, Any] | list[Any]) -> None:
 
 
 def _id(value: Any, own_id: str | int | None) -> str | int | None:
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    if value is None or isinstance(value, int):
-        return own_id if value is None else value
-    return str(value).strip() or own_id
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
+    return value if isinstance(value, int) else str(value or "").strip() or own_id
+
+
+def as_documents(items: Any, columns: Columns | None = None) -> Iterator[Document]:
+    """One document for each item, lazily. A missing value is an empty text; an index gives ids."""
+    if isinstance(items, str | Mapping | Document | bytes | PathLike):
+        items = [items]
+    records, texts = InputFile("The input", "", columns or Columns()), InputFile("The input", "")
+    pandas = sys.modules.get("pandas")  # if it has not been imported, nothing here is from it
+    labelled: Iterator[tuple[Any, Any]] = ((None, item) for item in items)
+    if pandas and isinstance(items, pandas.DataFrame):
+        rows = (dict(zip(items, row, strict=True)) for row in items.itertuples(False, None))
+        labelled = zip(items.index, rows, strict=True)
+    elif pandas and isinstance(items, pandas.Series):
+        labelled = items.items()
+    for number, (label, item) in enumerate(labelled, 1):
+        if isinstance(item, Document):
+            yield item
+            continue
+        own_id = label if isinstance(label, int | None) else str(label)
+        if isinstance(item, Mapping):
+            record = {key: to_python(value) for key, value in item.items()}
+            yield records.document(record, f"item {number}", own_id)
+        elif isinstance(text := to_python(item), str | int | float | None):
+            yield texts.document({"text": text}, f"item {number}", own_id)
+        else:
+            cause = f"Item {number} is a {type(item).__name__}, not a string, a dict or a Document."
+            raise VihjeError(f"{cause} Read files with vihje.read(path).")
+
+
+def to_python(value: Any) -> Any:
+    """NumPy's values as Python's, and each way to say missing as None."""
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return None if isinstance(value, float) and isnan(value) else value

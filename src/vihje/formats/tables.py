@@ -161,8 +161,7 @@ def _without_blanks(rows: Iterable[Row]) -> Iterator[Row]:
 
 def _find_header(rows: Sequence[Row], is_wanted: IsWanted) -> tuple[tuple[int, ...], int]:
     """How well the best row fits, and its place. The first of equals wins, but for a lone title."""
-    best: tuple[int, ...] = ()
-    place = 0
+    best, place = tuple[int, ...](), 0
     for at, (_, cells) in enumerate(rows):
         wanted = len({*filter(is_wanted, (column_key(c) for c in cells if len(c) < 200))})
         spaced = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])

@@ -1,18 +1,26 @@
-"""Plain text and Markdown, and the gold file that may lie beside any document."""
+"""Plain text, Markdown and Word documents, and the gold file that may lie beside any document."""
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
+from xml.parsers import expat
 
 from vihje.document import Document
 from vihje.errors import VihjeError
-from vihje.formats.decoding import TEXT_LIMIT, read_lines, read_text
+from vihje.formats.decoding import LINE_LIMIT, TEXT_LIMIT, empty, read_bytes, read_lines, read_text
 from vihje.formats.records import InputFile, subjects_named
 from vihje.formats.tables import URI
+from vihje.formats.zipped import check_size, open_zip
 
 GOLD = ".tsv", ".key"  # beside a document of the same name; the first has URIs and is preferred
 MARKDOWN_HEAD = 20_000  # characters in which front matter and the title are looked for
+BODY, NOTES = "word/document.xml", ("word/footnotes.xml", "word/endnotes.xml")
+MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
+UNSEEN = {"pPr", "del", "moveFrom", "Fallback"}  # tab stops, removed text, second copies
+DEEPEST = 1000
 
 
 def read_plain(source: InputFile) -> Iterator[Document]:
@@ -51,3 +59,41 @@ def read_markdown(source: InputFile) -> Iterator[Document]:
     for key, value in re.findall(r"^(title|date|url): +(\S.*)", front[1] if front else "", re.M):
         metadata[key] = value.strip().strip("\"'")
     yield source.dated(Document(text, source.name, metadata=metadata))
+
+
+def read_docx(source: InputFile) -> Iterator[Document]:
+    """As Word shows it with changes accepted, with its tables, text boxes and notes."""
+    remedy = "Save it again as docx, with no password."
+    text, data = io.StringIO(), io.BytesIO(read_bytes(source.path))
+    with open_zip(source.path, data, "Word document", remedy) as archive:
+        parts = [BODY, *(name for name in NOTES if name in archive.namelist())]
+        check_size(source.path, archive, parts, LINE_LIMIT)
+        for name in parts:
+            with archive.open(name) as stream:
+                _copy_text(stream, text)
+    if not (words := text.getvalue().strip()):
+        raise empty(source.path)
+    yield Document(words, source.name)
+
+
+def _copy_text(stream: IO[bytes], text: IO[str]) -> None:
+    """Streamed, because a tree of the XML takes twenty times its size."""
+    shown = [""]  # the open elements: each one's tag, or "unseen" within one that is
+
+    def start(name: str, _attributes: object) -> None:
+        tag = name.rpartition(":")[2]
+        shown.append("unseen" if tag in UNSEEN or shown[-1] == "unseen" else tag)
+        if len(shown) > DEEPEST:
+            raise ValueError(f"it is nested over {DEEPEST} deep")
+        if shown[-1] == "txbxContent":
+            text.write("\n")
+
+    def refuse(*_: object) -> None:
+        raise ValueError("it declares entities")
+
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EntityDeclHandler = start, refuse
+    parser.EndElementHandler = lambda _: text.write(MARKS.get(shown.pop(), ""))
+    parser.CharacterDataHandler = lambda data: shown[-1] == "t" and text.write(data)
+    parser.ParseFile(stream)

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from html import unescape
+from itertools import chain, islice, takewhile
 from typing import Any
 
 from vihje.document import Document
@@ -16,22 +17,15 @@ MOST_TAGS = 500_000
 UNSEEN = re.compile(r"<!--.*?(?:-->|$)|<(script|style|applet)\b.*?(?:</\1\s*>|$)", re.I | re.S)
 BLOCK = re.compile(r"(?=</?(?:p|div|br|li|tr|td|h[1-6]|blockquote)\b)", re.IGNORECASE)
 TAG = re.compile(r"""<[/!?]?[A-Za-z](?:[^<>"]++|"[^<"]*"|")*+>""")
-LEADS = "Lue myös", "Lue lisää", "Luetuimmat", "Tuoreimmat", "Loe ka", "Loe lisaks", "Läs också"
-# Menus, headlines of other articles, and the Finnish, Estonian and Swedish leads to them.
-TEASERS = [
-    "//nav | //aside | //body/header[.//a] | //body/footer",
-    "//li[string-length(normalize-space(.//a)) > 25]"
-    "[string-length(normalize-space()) < string-length(normalize-space(.//a)) + 15]",
-    "//dd[.//a][string-length(normalize-space()) < string-length(normalize-space(.//a)) + 15]",
-    "//*[self::p or self::li or self::div or self::section][.//a][string-length(.) < 600]"
-    # A paragraph that only happens to begin so has words of its own before any link.
-    "[string-length(normalize-space(substring-before(., (.//a)[1]))) < 25]["
-    + " or ".join(f"starts-with(normalize-space(), '{s}')" for w in LEADS for s in (w, w.upper()))
-    + "]",
-]
-AFTER_ARTICLE = "preceding::h1 and preceding::p[string-length() > 80]"
+HEADINGS = "h2", "h3", "h4", "h5", "h6"
+READ_MORE = re.compile(r"(?i)(lue|katso|loe|vaata|läs|read) (myös|lisää|ka|lisaks|också|mer|more)")
 COMMENTS = re.compile(
-    r"[\d\s]*(lukij\w+ |lugej\w+ )?[ck]omment(s|it|tia|oi|eeri|era|aa?r\w+)[\d\s():]*", re.I
+    r"(?i)[\d\s]*(lukij\w+ |lugej\w+ )?"
+    r"([ck]omment(s|it|tia|oi|eeri|era|aa?r\w+)|keskustelu)[\d\s():]*"
+)
+BOILERPLATE = (
+    "//nav | //aside | //body/header[.//a] | //body/footer | //*[(@id | @class)"
+    "[contains(., 'kommentit') or contains(., 'kommentaarid')]][not(.//h1)]"
 )
 # trafilatura drops these wherever they are, but within a sentence they are words of it.
 INLINE = "(//time | //button | //label)[../text()[normalize-space()]]"
@@ -52,7 +46,7 @@ def read_html(source: InputFile) -> Iterator[Document]:
         about = trafilatura.extract_metadata(tree, date_config=dates)
         options = trafilatura.settings.Extractor(output_format="python", comments=False)
         options.min_extracted_size = 1  # or a short article gives way to all the page's text
-        page = trafilatura.bare_extraction(_article(tree), options=options, prune_xpath=TEASERS)
+        page = trafilatura.bare_extraction(_article(tree), options=options, prune_xpath=BOILERPLATE)
     if page is None or not page.text:
         remedy = "Save it from the browser once the article shows."
         raise problem(source.path, "the page has no article text", remedy, code="empty")
@@ -60,18 +54,44 @@ def read_html(source: InputFile) -> Iterator[Document]:
 
 
 def _article(tree: Any) -> Any:
-    """The page up to its readers' comments. All that follows those is more teasers."""
+    """The page without teasers, up to its readers' comments. All that follows is more teasers."""
     for element in tree.xpath(INLINE):
         element.drop_tag()
-    for heading in tree.iter("h2", "h3", "h4"):
-        if COMMENTS.fullmatch(heading.text_content()) and heading.xpath(AFTER_ARTICLE):
-            for element in heading.xpath("ancestor-or-self::*"):
-                element.tail = None
-                for later in element.xpath("following-sibling::*"):
-                    element.getparent().remove(later)
-            heading.drop_tree()
-            break
+    for label in islice(filter(_starts_comments, tree.iter("div", *HEADINGS)), 1):
+        for element in label.xpath("ancestor-or-self::*"):
+            element.tail = None
+            for later in element.xpath("following-sibling::*"):
+                element.getparent().remove(later)
+        label.drop_tree()
+    for teaser in {*_teasers(tree)}:
+        teaser.drop_tree()
     return tree
+
+
+def _starts_comments(label: Any) -> bool:
+    """A label that is a link, or that paragraphs follow at once, lies within the article."""
+    if (label.tag == "div" and len(label)) or not COMMENTS.fullmatch(label.text_content()):
+        return False
+    paragraphs = label.xpath("count(preceding::p[preceding::h1][string-length() > 60])")
+    is_within = label.xpath(".//a[@href] | ancestor::a | following::*[1][self::p]")
+    return not is_within and paragraphs >= (3 if label.tag == "div" else 1)
+
+
+def _teasers(tree: Any) -> Iterator[Any]:
+    """Lines that are little but a link to an article, and rows of cards with linked headlines."""
+    cards = set()
+    for link in tree.xpath("//a[@href][not(starts-with(@href, '#'))]"):
+        headline = link.text_content().strip()
+        for line in islice(link.iterancestors("p", "li", "dd"), 1):
+            text = " ".join(line.text_content().split())
+            is_lead = READ_MORE.match(text) or line.tag == "dd"
+            if len(text) < len(headline) + 15 and (len(headline) > 25 or is_lead):
+                yield line
+        if link.getparent().tag in HEADINGS or next(link.iter(*HEADINGS), None) is not None:
+            around = islice(chain([link], link.iterancestors()), 5)
+            cards |= {*takewhile(lambda e: len("".join(e.text_content().split())) < 400, around)}
+    paired = (card for card in cards if {card.getprevious(), card.getnext()} & cards)
+    yield from (card for card in paired if card.find(".//h1") is None)
 
 
 def _check_page(source: InputFile, data: str) -> None:

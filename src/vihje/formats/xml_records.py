@@ -20,12 +20,6 @@ def root(head: str) -> str | None:
     return next(names, None) if head.startswith("<") else None
 
 
-def cut_out(source: InputFile, name: str = "record") -> Iterator[tuple[bytes, str]]:
-    """Each element that has none of its name within, and its place. It loses its namespaces."""
-    for line, text in _innermost(source, name):
-        yield NAMESPACES.sub(r"\1", text).encode(errors="surrogateescape"), f"line {line}"
-
-
 def parse_element(data: bytes) -> Any:
     from lxml import etree
 
@@ -36,8 +30,8 @@ def parse_element(data: bytes) -> Any:
         raise RecordError(f"the record's XML is broken ({cause})") from error
 
 
-def _innermost(source: InputFile, name: str) -> Iterator[tuple[int, str]]:
-    """An element runs to its end, or else to the start of the next one."""
+def cut_out(source: InputFile, name: str = "record") -> Iterator[tuple[bytes, str]]:
+    """The innermost elements of a name, and their places. An unclosed one ends at the next."""
     parts: list[str] = []
     end = re.compile(rf"</{PREFIX}{re.escape(root(read_head(source.path)) or '')}\s*>")
     bounds = re.compile(rf"(<!--|-->|<{PREFIX}{name}(?=[\s>])|</{PREFIX}{name}\s*>)")
@@ -48,7 +42,7 @@ def _innermost(source: InputFile, name: str) -> Iterator[tuple[int, str]]:
         for at, part in enumerate(bounds.split(line)):
             is_tag = at % 2 and not in_comment and "--" not in part
             if is_tag and parts:
-                yield start, "".join([*parts, part] if part[1] == "/" else parts)
+                yield _piece([*parts, part] if part[1] == "/" else parts, start)
                 parts = []
             if parts or (is_tag and part[1] != "/"):
                 start, size = (start, size + len(part)) if parts else (number, 0)
@@ -58,6 +52,10 @@ def _innermost(source: InputFile, name: str) -> Iterator[tuple[int, str]]:
                 cause = f"the record is longer than {LONGEST_RECORD // 1_000_000} MB"
                 raise problem(source.path, cause, "Check that it holds records.", f"line {start}")
     if parts:
-        yield start, "".join(parts)
+        yield _piece(parts, start)
     if start and not is_whole:
         raise problem(source.path, "the file is cut short", "Export or download it again.")
+
+
+def _piece(parts: list[str], line: int) -> tuple[bytes, str]:
+    return NAMESPACES.sub(r"\1", "".join(parts)).encode(errors="surrogateescape"), f"line {line}"

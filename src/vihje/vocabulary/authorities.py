@@ -7,9 +7,8 @@ from pymarc import Record
 from vihje.errors import VihjeError
 from vihje.formats.cataloguing import scheme_of
 from vihje.formats.decoding import File
-from vihje.formats.marc.fields import text_of, texts, uris
-from vihje.formats.marc.headings import cataloguing_language
-from vihje.formats.marc.reading import records
+from vihje.formats.marc import text_of, texts, uris
+from vihje.formats.marc.reading import cataloguing_language, records
 from vihje.formats.records import InputFile
 from vihje.vocabulary.rdf import SKOS
 from vihje.vocabulary.skos import Triple

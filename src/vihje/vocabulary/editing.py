@@ -1,17 +1,27 @@
-"""Cutting and merging. Both work on statements, so that notes and mappings stay with a concept."""
+"""Cutting, merging and writing. All work on statements, so notes and mappings are kept."""
 
+import csv
+import logging
+from codecs import getwriter
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
-from vihje.formats.decoding import File
+from vihje.errors import problem
+from vihje.formats.decoding import File, suffix
+from vihje.formats.destinations import destination
+from vihje.formats.sheets import escape_formula
 from vihje.vocabulary import checked, rdf, read_vocabulary, untagged_language
-from vihje.vocabulary.concepts import Concept, Vocabulary, closure
-from vihje.vocabulary.rdf import DCT, OWL, RDF, RDFS, SKOS, XL, Statement
+from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary, closure
+from vihje.vocabulary.rdf import DCT, OWL, RDF, RDFS, SKOS, SYNTAXES, XL, Statement
 from vihje.vocabulary.selection import groups_of
 from vihje.vocabulary.skos import LABELS, MAPPINGS, RELATIONS, Triple, skos_triples, vocabulary_of
+from vihje.vocabulary.tabular import csv_rows
+
+log = logging.getLogger(__name__)
 
 PREFIXES = {"skos": SKOS, "owl": OWL, "dct": DCT}
 OUTWARD = {SKOS + name for name in MAPPINGS}  # may name a concept that is elsewhere
@@ -21,6 +31,7 @@ GROUP_TERMS = {  # the type of each kind of group, and the property for its labe
     "schemes": (SKOS + "ConceptScheme", SKOS + "prefLabel"),
     "collections": (SKOS + "Collection", SKOS + "prefLabel"),
 }
+SUFFIXES = (*SYNTAXES, ".csv", ".tsv")
 
 
 @dataclass(frozen=True)
@@ -54,11 +65,8 @@ class SkosGraph:
         whole = self.vocabulary
         part = Vocabulary.of((c for c in whole if c.uri in kept), whole.groups)
         gone = (_containers(whole) - _containers(part)) | (set(whole.uris) - kept)
-        statements = [
-            (subject, predicate, value)
-            for subject, predicate, value in _relinked(self.statements, gone)
-            if subject.value not in gone and (predicate.value in OUTWARD or _uri(value) not in gone)
-        ]
+        about = (s for s in _relinked(self.statements, gone) if s[0].value not in gone)
+        statements = [s for s in about if s[1].value in OUTWARD or _uri(s[2]) not in gone]
         added = [*(t for concept in part for t in _declared(concept)), *_bridges(whole, kept)]
         statements = rdf.statements_from(added) + statements
         described = {subject for subject, _, _ in statements}
@@ -74,14 +82,13 @@ def merged(parts: Sequence[SkosGraph]) -> SkosGraph:
     decided: dict[tuple[Any, Any, str | None], tuple[SkosGraph, Any]] = {}
     for part in parts:
         for subject, predicate, value in part.statements:
-            if predicate.value in (SKOS + "prefLabel", SKOS + "notation"):
-                slot = subject, predicate, getattr(value, "language", None)
-                first, chosen = decided.setdefault(slot, (part, value))
-                if first is not part and value != chosen:
-                    if predicate.value == SKOS + "prefLabel":
-                        statements.append((subject, NamedNode(SKOS + "altLabel"), value))
-                    continue
-            statements.append((subject, predicate, value))
+            slot = subject, predicate, getattr(value, "language", None)
+            is_single = predicate.value in (SKOS + "prefLabel", SKOS + "notation")
+            first, chosen = decided.setdefault(slot, (part, value)) if is_single else (part, value)
+            if first is part or value == chosen:
+                statements.append((subject, predicate, value))
+            elif predicate.value == SKOS + "prefLabel":
+                statements.append((subject, NamedNode(SKOS + "altLabel"), value))
     prefixes = {name: iri for part in reversed(parts) for name, iri in part.prefixes.items()}
     union = SkosGraph(statements, prefixes)
     return union.cut(set(union.vocabulary.uris))
@@ -155,3 +162,36 @@ def _without_orphans(statements: list[Statement]) -> list[Statement]:
 
 def _uri(term: Any) -> str | None:
     return None if hasattr(term, "datatype") else term.value
+
+
+def check_format(path: File) -> None:
+    if suffix(path) not in SUFFIXES:
+        remedy = f"Name a file that ends in one of {' '.join(SUFFIXES)}."
+        raise problem(path, "a vocabulary cannot be written in this format", remedy)
+
+
+def write_vocabulary(graph: SkosGraph, path: File, language: str | None = None) -> None:
+    """The file is replaced only once all is written. A TSV has the labels of one `language`."""
+    vocabulary, kind = graph.vocabulary, suffix(path)
+    with destination(Path(path)) as stream:
+        if kind in SYNTAXES:
+            rdf.write_statements(graph.statements, graph.prefixes, path, stream)
+        elif kind == ".csv":
+            rows = (map(escape_formula, row) for row in csv_rows(vocabulary))
+            csv.writer(getwriter("utf-8")(stream)).writerows(rows)
+        else:
+            stream.writelines(line.encode() for line in _tsv_lines(vocabulary, path, language))
+    if kind == ".tsv" and csv_rows(vocabulary)[0][3:]:  # more than a URI, a notation and a label
+        log.warning("%s has one label a concept and no relations. Turtle or CSV keeps them.", path)
+    elif kind != ".tsv" and vocabulary.languages == [UNTAGGED]:
+        log.warning("%s names no language, which Annif needs. --language gives one.", path)
+
+
+def _tsv_lines(vocabulary: Vocabulary, path: File, language: str | None) -> Iterator[str]:
+    tagged = list(filter(None, vocabulary.languages)) or [language or UNTAGGED]
+    if language not in tagged and (language or len(tagged) > 1):
+        remedy = f"Choose one of {', '.join(tagged)} with --language, or write .csv or .ttl."
+        raise problem(path, "a TSV file has labels in one language", remedy)
+    for concept in (concept for concept in vocabulary if not concept.deprecated):
+        cells = filter(None, [concept.label(language or tagged[0]), concept.notation])
+        yield "\t".join([f"<{concept.uri}>", *map(escape_formula, cells)]) + "\n"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from vihje.text.normalise import normalise
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary, closure
 from vihje.vocabulary.rdf import DCT, OWL, RDF, RDFS, SKOS, THES, XL, Statement
 
@@ -128,7 +129,7 @@ def _links(graph: Graph, names: list[str], inverse: str = "", to: set[str] | Non
 def _by_language(texts: Iterable[Any], notation: str | None = None) -> dict[str, list[str]]:
     labels: dict[str, list[str]] = {}
     for tag, text in texts:
-        label = " ".join(text.split())
+        label = normalise(text)
         if notation:  # index terms end in their class or a range, as in "Saunat (59.3)"
             label = CLASSES.sub("", label.removesuffix(f" ({notation})"))
         if label:

@@ -63,7 +63,8 @@ def _cell_triples(uri: str, key: str, cell: str) -> list[Triple]:
         return [(uri, "type", SKOS + "Concept"), *((uri, LINKS[key], other) for other in others)]
     if key in INVERSE_LINKS:
         return [(other, INVERSE_LINKS[key], uri) for other in others]
-    return [(uri, key, cell)] if key == "notation" else []
+    # A Finnish or Estonian spreadsheet saves the class 59.3 with a decimal comma.
+    return [(uri, key, re.sub(r"^(\d+),(\d+)$", r"\1.\2", cell))] if key == "notation" else []
 
 
 def csv_rows(vocabulary: Vocabulary) -> list[list[str]]:

@@ -53,9 +53,7 @@ class Scorer(BaseScorer):
 
     def tables(self, sample: Sample) -> list[Table]:
         rankings = Rankings([self._ranking(*pair) for pair in sample.pairs])
-        self._warn_of_unknown(
-            [subject for gold, _ in sample.pairs for subject in gold.subjects or ()]
-        )
+        self._warn_of_unknown([subject for gold, _ in sample.pairs for subject in self._own(gold)])
         thesaurus = self._thesaurus([document for pair in sample.pairs for document in pair])
         best = {aim: cuts.best(rankings, beta) for aim, beta in cuts.AIMS.items()}
         cut = best[cuts.BALANCED]
@@ -91,7 +89,12 @@ class Scorer(BaseScorer):
 
     def _ranking(self, gold: Document, predicted: Document) -> Ranking:
         suggested = list(self._scores(predicted.subjects or []).items())[:DEPTH]
-        return Ranking(gold, list(self._scores(gold.subjects or [])), dict(suggested))
+        return Ranking(gold, list(self._scores(self._own(gold))), dict(suggested))
+
+    def _own(self, gold: Document) -> list[Subject]:
+        """A catalogue's headings of other thesauri are not gold for these vocabularies."""
+        own = self._indexer.vocabularies if self._indexer else []
+        return [s for s in gold.subjects or () if not own or any(v.covers(s) for v in own)]
 
     def _scores(self, subjects: Iterable[Subject]) -> dict[str, float | None]:
         """Each URI once, where it first stands."""

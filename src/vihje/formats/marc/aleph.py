@@ -2,22 +2,27 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from itertools import chain
 
 from pymarc import Field, Record
 
 from vihje.formats.decoding import UNREADABLE
-from vihje.formats.marc.fields import Piece, make_field, make_record, spliced
+from vihje.formats.marc import Piece, make_field, make_record, spliced
 from vihje.formats.records import InputFile, RecordError
 
 LINE = re.compile(r"\d{9} (\w{3})(..) \w ?(.*)")
 
 
 def split(source: InputFile) -> Iterator[Piece]:
-    lines = ((number, line.rstrip("\r\n")) for number, line in enumerate(source.lines(), 1))
-    for _, group in groupby((pair for pair in lines if pair[1].strip()), lambda pair: pair[1][:9]):
-        numbers, own = zip(*group, strict=True)
-        yield "\n".join([*own, ""]).encode(errors="surrogateescape"), f"line {numbers[0]}"
+    """A line with no record number belongs to the record above it."""
+    lines, start = list[str](), 0
+    for number, line in enumerate(chain(source.lines(), ["9" * 9]), 1):  # which ends the last
+        if lines and line[:9].isdigit() and line[:10] != lines[0][:10]:
+            yield "".join(lines).encode(errors="surrogateescape"), f"line {start}"
+            lines = []
+        if line.strip():
+            start = start if lines else number
+            lines.append(line.rstrip("\r\n") + "\n")
 
 
 def parse(data: bytes) -> Record:

@@ -10,7 +10,7 @@ from pymarc.marc8_mapping import CODESETS
 
 from vihje.errors import problem
 from vihje.formats.decoding import open_bytes
-from vihje.formats.marc.fields import Piece, make_field, make_record, spliced
+from vihje.formats.marc import Piece, make_field, make_record, spliced
 from vihje.formats.records import InputFile, RecordError
 
 END_OF_FIELD, END_OF_RECORD = b"\x1e", b"\x1d"
@@ -98,9 +98,8 @@ def _joined(leader: bytes, fields: list[tuple[str, bytes]]) -> bytes:
 
 def _is_utf8(data: bytes) -> bool:
     """Many systems export UTF-8 and leave the leader saying MARC-8."""
-    return data[9:10] == b"a" or (
-        not data.isascii() and data.decode(errors="ignore").encode() == data
-    )
+    is_declared = data[9:10] == b"a"
+    return is_declared or (not data.isascii() and data.decode(errors="ignore").encode() == data)
 
 
 def _marc8(text: str) -> bytes:

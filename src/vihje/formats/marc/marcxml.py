@@ -9,7 +9,7 @@ from lxml import etree
 from pymarc import Field, Record, record_to_xml_node
 
 from vihje.errors import problem
-from vihje.formats.marc.fields import Piece, make_field, make_record, spliced
+from vihje.formats.marc import Piece, make_field, make_record, spliced
 from vihje.formats.records import InputFile, RecordError
 from vihje.formats.xml_records import cut_out, parse_element
 

@@ -2,18 +2,21 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from datetime import date
 from itertools import count
 from types import ModuleType
 from typing import TextIO
 
+from pymarc import Field, Record
+
 from vihje.document import Document
 from vihje.errors import problem
-from vihje.formats.cataloguing import Cataloguing, originals, record_format
-from vihje.formats.marc import aleph, iso2709, marcxml
-from vihje.formats.marc.headings import changes, fields_for
-from vihje.formats.marc.reading import MODULES
+from vihje.formats.cataloguing import EMS, Cataloguing, Heading, originals, record_format
+from vihje.formats.marc import aleph, iso2709, make_field, marcxml
+from vihje.formats.marc.reading import MACHINE_MADE, MODULES, cataloguing_language, headings, links
 from vihje.formats.records import RecordError
+from vihje.text.normalise import normalise
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +28,8 @@ COLLECTION = b"""<?xml version="1.0" encoding="UTF-8"?>
 def write_marc(documents: Iterable[Document], file: TextIO, rules: Cataloguing, name: str) -> None:
     start, after, end = (COLLECTION, b"\n", b"</collection>\n") if name == "marcxml" else [b""] * 3
     gains = Counter[int]()  # records, by the number of headings added
-    for document, original in originals(documents, MODULES):
-        data, added = _written(document, original, MODULES[name], rules)
+    for document in originals(documents, MODULES):
+        data, added = _written(document, MODULES[name], rules)
         file.buffer.writelines([start, data, after])  # unreadable input fails before any output
         start, gains[added] = b"", gains[added] + 1
     file.buffer.write(start + end)
@@ -38,20 +41,18 @@ def write_marc(documents: Iterable[Document], file: TextIO, rules: Cataloguing, 
 def aleph_fields(document: Document, cataloguing: Cataloguing | None = None) -> str:
     """The subjects as lines to paste into Aleph, such as `650 7 L $$akissa$$2yso/fin$$0…`."""
     headings, numbers = (cataloguing or Cataloguing()).headings(document), count(1)
-    fields = (field for heading in headings for field in fields_for(heading, numbers))
+    fields = (field for heading in headings for field in _fields_for(heading, numbers))
     return "\n".join(map(aleph.field_line, sorted(fields, key=lambda field: field.tag)))
 
 
-def _written(
-    document: Document, data: bytes, target: ModuleType, rules: Cataloguing
-) -> tuple[bytes, int]:
+def _written(document: Document, target: ModuleType, rules: Cataloguing) -> tuple[bytes, int]:
     """A record in the form of the target, and the number of headings that it gained."""
-    form = MODULES[record_format(data)]
+    form = MODULES[record_format(data := document.original or b"")]
     try:
         record = form.parse(data)
     except RecordError:  # which the document's `error` has told
         return _broken(document, data, form, target), 0
-    removed, added = changes(record, document, rules)
+    removed, added = _edits(record, document, rules)
     try:
         data = data if form is target else target.encode(record)
     except RecordError as error:
@@ -76,3 +77,34 @@ def _broken(document: Document, data: bytes, form: ModuleType, target: ModuleTyp
         return data.removesuffix(end) + end
     log.warning("%s: the broken record is left out, as this format cannot hold it.", document.id)
     return b""
+
+
+def _edits(record: Record, document: Document, rules: Cataloguing) -> tuple[set[int], list[Field]]:
+    """The positions of the fields to remove, and the fields to add.
+
+    A machine-made heading that a person has judged is removed, and if accepted is added unmarked.
+    """
+    accepted = (subject for subject in document.subjects or () if subject.score is None)
+    judged, own = rules.keys([*accepted, *(document.rejected_subjects or ())]), [*headings(record)]
+    removed = {at for at, s, by_machine in own if by_machine and judged & rules.keys([s])}
+    present = [subject for at, subject, _ in own if at not in removed]
+    linked = {at: {*links(field)} for at, field in enumerate(record.fields) if "8" in field}
+    staying = (linked[at] for at in linked.keys() - removed if record.fields[at].tag != "883")
+    unused = {link for at in removed for link in linked.get(at, ())}.difference(*staying)
+    removed |= {at for at in linked if linked[at] <= unused}
+    numbers = (n for n in count(1) if not any(str(n) in taken for taken in linked.values()))
+    new = rules.headings(document, present, cataloguing_language(record))
+    return removed, [field for heading in new for field in _fields_for(heading, numbers)]
+
+
+def _fields_for(heading: Heading, link_numbers: Iterator[int]) -> list[Field]:
+    """A suggestion has the mark of a machine, and a linked field with its score and date."""
+    indicators = "  " if heading.tag == "084" else " 4" if heading.source == EMS.code else " 7"
+    source = [] if indicators == " 4" else [f"2{heading.source}"]
+    subfields = [f"a{normalise(heading.term)}", *source, f"0{heading.uri}"]
+    if heading.score is None:
+        return [make_field(heading.tag, indicators, subfields)]
+    link = f"8{next(link_numbers)}\\p"
+    marked = make_field(heading.tag, indicators, [link, *subfields, f"7{MACHINE_MADE}"])
+    provenance = [link, "aVihje", f"c{heading.score:.2f}", f"d{date.today():%Y%m%d}"]
+    return [marked, make_field("883", "0 ", provenance)]
