@@ -10,7 +10,6 @@ from vihje.encoders.adapter import merged
 from vihje.encoders.backbone import Backbone
 from vihje.encoders.bert import as_tensors, forward
 from vihje.encoders.packed import FOLDER
-from vihje.encoders.subwords import SubwordTokenizer
 from vihje.encoders.tokens import tokenize
 
 SENTENCE = "Pekka Niemi muutti viime vuonna Ouluun ja sai töitä Nokialta. "
@@ -61,16 +60,40 @@ def articles(examples):
     return [*read(examples / "articles")]
 
 
+@pytest.fixture
+def inputs(monkeypatch):
+    """Every window that goes through the network."""
+    seen, run = [], open_encoder()._run
+
+    def noted(texts, reduce):
+        seen.extend(window.tolist() for windows in texts for window in windows)
+        return run(texts, reduce)
+
+    monkeypatch.setattr(open_encoder(), "_run", noted)
+    return seen
+
+
 def analyzed(articles, *layers):
     return Analyzer(only=layers, topics="talous,kulttuuri,liikenne").batch(articles)
 
 
-def test_all_layers_read_a_document_once(articles, monkeypatch):
-    texts, cut = [], SubwordTokenizer.windows
-    monkeypatch.setattr(SubwordTokenizer, "windows", lambda s, w: texts.append(w) or cut(s, w))
+def test_all_layers_read_a_window_once(articles, inputs):
+    analyzed(articles, "names")
+    by_names = [*inputs]
+    inputs.clear()
     analyzed(articles, "topics", "names", "sentiment")
-    for article in articles:
-        assert texts.count(tuple(tokenize(article.titled_text).words)) == 1
+    assert by_names and all(inputs.count(window) == 1 for window in by_names)
+
+
+def test_sentiment_alone_reads_only_around_the_mentions(inputs, monkeypatch):
+    filler = [f"Päivä numero {number} oli pilvinen ja sateinen. " for number in range(200)]
+    text = "".join([*filler[:100], "Nordel Oy haettiin konkurssiin. ", *filler[100:]])
+    record = {"text": text, "language": "fi", "organisations": [{"name": "Nordel Oy"}]}
+    alone = Analyzer(only="sentiment")(record)
+    assert 0 < len(inputs) <= 2
+    monkeypatch.setattr("vihje.sentiment.heads._needed_tokens", lambda _: np.ones(9999, bool))
+    assert Analyzer(only="sentiment")(record) == alone
+    assert len(inputs) > 10
 
 
 def test_each_layer_alone_finds_what_all_together_do(articles):

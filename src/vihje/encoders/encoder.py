@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,9 @@ from vihje.encoders.backbone import Backbone
 from vihje.encoders.conversion import on_cpu
 from vihje.encoders.packed import PACKAGED, open_checkpoint
 from vihje.encoders.runtime import run_batched
+from vihje.encoders.subwords import SubwordTokenizer, WordWindow
 from vihje.encoders.tokens import Words
-from vihje.encoders.weights import Floats, Ids
+from vihje.encoders.weights import Floats, Ids, Mask
 from vihje.encoders.windows import joined
 from vihje.errors import choose, needs_extra
 from vihje.text.sharing import shared
@@ -29,9 +31,9 @@ POOLINGS: dict[str, Callable[[Floats], Floats]] = {
 class Encoding(NamedTuple):
     """All that one pass over a text gives."""
 
-    logits: dict[str, Floats]  # for each head, a row for each word
-    vectors: Floats  # a sentence vector for each window
-    windows: list[slice]  # the words of each window
+    logits: dict[str, Floats]  # for each head, a row for each word; zeros if it was skipped
+    vectors: Floats  # a sentence vector for each window that was read
+    windows: list[slice]  # the words of each such window
 
 
 class Encoder:
@@ -42,6 +44,8 @@ class Encoder:
         adapter, name = (None, model) if isinstance(model, str) else (model, model.base)
         checkpoint = (adapter and adapter.packed) or open_checkpoint(name)
         self._heads = adapter.changes.unpack("head.") if adapter else checkpoint.heads()
+        heads = {name.partition(".")[0] for name in self._heads} - {SENTENCE_HEAD}
+        self._classes = {head: len(self._heads[f"{head}.bias"]) for head in heads}
         if device == "cpu":
             self.tokenizer, network = on_cpu(checkpoint, adapter)
         else:
@@ -50,24 +54,27 @@ class Encoder:
             self.tokenizer, network = on_gpu(Backbone(checkpoint), adapter)
         self._run = partial(run_batched, network, batch_length)
 
-    def encode(self, texts: Sequence[Words]) -> list[Encoding]:
-        """Within `sharing`, a text goes through the network once, however many layers ask."""
-        done, keys = _encodings(self), [*map(tuple, texts)]
-        plans = {key: [*self.tokenizer.windows(key)] for key in keys if key not in done}
-        heads = {name.partition(".")[0] for name in self._heads} - {SENTENCE_HEAD}
+    def encode(self, texts: Sequence[Words], needed: Sequence[Mask] = ()) -> list[Encoding]:
+        """Within `sharing`, a window goes through the network once, however many layers ask.
 
-        def apply_heads(states: Floats) -> tuple[dict[str, Floats], Floats]:
-            logits = {head: self._linear(head, states) for head in heads}
-            return logits, self._linear(SENTENCE_HEAD, states.mean(axis=0))
+        Given a mask of each text's `needed` words, it skips the windows that have none of them.
+        """
+        plans = [_windows(self.tokenizer, tuple(words)) for words in texts]
+        for at, mask in enumerate(needed):
+            plans[at] = [window for window in plans[at] if mask[window.words].any()]
+        done = _outputs(self)
+        new = {key: w.ids for w in chain(*plans) if (key := w.ids.tobytes()) not in done}
+        [outputs] = self._run([[*new.values()]], self._apply_heads)
+        done.update(zip(new, outputs, strict=True))
 
-        inputs = [[window.ids for window in plan] for plan in plans.values()]
-        outputs = self._run(inputs, apply_heads)
-        for (key, plan), output in zip(plans.items(), outputs, strict=True):
-            logits, vectors = zip(*output, strict=True)
-            rows = [(part, window.firsts) for part, window in zip(logits, plan, strict=True)]
-            words = {head: np.concatenate([part[head][at] for part, at in rows]) for head in heads}
-            done[key] = Encoding(words, np.array(vectors), [window.words for window in plan])
-        return [done[key] for key in keys]
+        def gather(words: Words, plan: list[WordWindow]) -> Encoding:
+            logits = {head: np.zeros((len(words), n), "f") for head, n in self._classes.items()}
+            for window, head in product(plan, logits):
+                logits[head][window.words] = done[window.ids.tobytes()][head][window.firsts]
+            vectors = [done[window.ids.tobytes()][SENTENCE_HEAD] for window in plan]
+            return Encoding(logits, np.array(vectors), [window.words for window in plan])
+
+        return [*map(gather, texts, plans)]
 
     def embed(self, texts: Sequence[str], pooling: str = "mean", window: int = 126) -> Floats:
         """A vector for each text. A long one gets the mean of its equally long windows."""
@@ -80,6 +87,10 @@ class Encoder:
         cuts = [self.tokenizer.cut(ids, window, margin) for ids in sequences]
         outputs = self._run([ids for ids, _ in cuts], lambda x: self._linear("head", x[1:]))
         return [*map(joined, (plan for _, plan in cuts), outputs)]
+
+    def _apply_heads(self, states: Floats) -> dict[str, Floats]:
+        logits = {head: self._linear(head, states) for head in self._classes}
+        return logits | {SENTENCE_HEAD: self._linear(SENTENCE_HEAD, states.mean(axis=0))}
 
     def _linear(self, head: str, x: Floats) -> Floats:
         """An encoder that lacks the head gives its hidden states."""
@@ -97,6 +108,11 @@ _opened = lru_cache(maxsize=4)(Encoder)
 
 
 @shared
-def _encodings(_encoder: Encoder) -> dict[tuple[str, ...], Encoding]:
-    """What an encoder has encoded in this batch."""
+def _windows(tokenizer: SubwordTokenizer, words: tuple[str, ...]) -> list[WordWindow]:
+    return [*tokenizer.windows(words)]
+
+
+@shared
+def _outputs(_encoder: Encoder) -> dict[bytes, dict[str, Floats]]:
+    """The heads' outputs for each window that an encoder has read in this batch."""
     return {}

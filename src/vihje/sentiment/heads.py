@@ -11,10 +11,10 @@ import numpy as np
 from vihje.document import EVENT_KINDS, SENTIMENTS, Event, Sentiment, Span
 from vihje.encoders import Encoder
 from vihje.encoders.tokens import tokenize
-from vihje.encoders.weights import Floats, softmax
+from vihje.encoders.weights import Floats, Mask, softmax
 from vihje.sentiment.article import Article
 from vihje.sentiment.model import Prediction, Predictor
-from vihje.sentiment.references import with_references
+from vihje.sentiment.references import COMPANY_NOUN, with_references
 
 LANGUAGES = ["fi", "et", "sv", "en"]
 CLASSES = (*SENTIMENTS, *EVENT_KINDS)  # the first three share a softmax; each event has a sigmoid
@@ -36,8 +36,21 @@ def head_predictor(encoder: Encoder, head: str, temperature: float = 1.0) -> Pre
 
 def word_logits(encoder: Encoder, head: str, articles: Sequence[Article]) -> list[Floats]:
     """A row for each word of each article, from the pass that the other layers share."""
-    encodings = encoder.encode([tokenize(article.text).words for article in articles])
+    texts = [tokenize(article.text).words for article in articles]
+    encodings = encoder.encode(texts, [*map(_needed_tokens, articles)])
     return [e.logits[head][token_indices(a)] for a, e in zip(articles, encodings, strict=True)]
+
+
+def _needed_tokens(article: Article) -> Mask:
+    """Those near a mention or a noun for a company. The rest of a book need not be read."""
+    places = [words.start for own in article.mentions for words in own]
+    places += [at for at, word in enumerate(article.words) if COMPANY_NOUN.search(word.lower())]
+    near = np.zeros(len(article.bounds) - 1, bool)
+    for sentence in map(article.sentence_of, places):
+        near[max(sentence - EVIDENCE_REACH, 0) : sentence + EVIDENCE_REACH + 1] = True
+    needed = np.zeros(len(tokenize(article.text).words), bool)
+    needed[np.array(token_indices(article), int)[near.repeat(np.diff(article.bounds))]] = True
+    return needed
 
 
 def token_indices(article: Article) -> list[int]:
