@@ -1,9 +1,9 @@
-"""The figures of docs/names.md.
+"""The figures of docs/measurements/names.md.
 
     python benchmarks/names.py DATA [PART...] [--spacy PYTHON]
 
-The parts are `speed` and `accuracy`, which run by default, and `corpora`, which takes ten minutes.
-`speed` needs transformers. PYTHON is the interpreter of an environment with spaCy's Finnish model.
+The parts are `speed` and `accuracy`, which run by default, `training`, and `corpora`, which
+takes ten minutes. PYTHON is the interpreter of an environment with spaCy's Finnish model.
 """
 
 import argparse
@@ -79,9 +79,7 @@ def accuracy(data, _):
     dev = [*read_tagged(data / "names/turku-dev.tsv")]
     sets = {
         ("turku-test", "fi"): [*read_tagged(data / "names/turku-test.tsv")],
-        ("EstNER_v1_test", "et"): only(
-            read_tagged(data / "names/EstNER_v1_test.json"), "PER", "ORG", "LOC"
-        ),
+        ("EstNER_v1_test", "et"): [*read_tagged(data / "names/EstNER_v1_test.json")],
         ("turku-dev", "fi"): dev,
         ("turku-dev as written", "fi"): [
             *as_written(dev, read_tagged(data / "text/fi_tdt-ud-dev.conllu"))
@@ -95,8 +93,11 @@ def accuracy(data, _):
             print(f"{tagger}, {name}: F1 {f1.value:.2%} ({f1.low:.1%}-{f1.high:.1%}),", end=" ")
             print(f"overlap {result.metrics['overlap_f1'].value:.1%};", end=" ")
             print(*(f"{kind} {row['f1'].value:.1%}" for kind, row in types.items()))
-            if name == "turku-test" and tagger != "rules":
-                print(f"{tagger}, {name}: calibration error {calibration_error(gold, found):.3f}")
+            if language == "et":
+                common = evaluate("names", only(gold, "PER", "ORG", "LOC"), predictions=found)
+                print(f"  F1 of PER, ORG and LOC {common.metrics['f1'].value:.2%}")
+            elif tagger != "rules":
+                print(f"  calibration error {calibration_error(gold, found):.3f}")
 
 
 def speed(data, spacy):
@@ -129,17 +130,21 @@ def speed(data, spacy):
         )
         print(f"{words / (time.perf_counter() - clock):,.0f} a second")
 
-    for tagger, count in ("fast", None), ("accurate", 12):
+    for tagger, count in ("fast", None), ("accurate", 50):
         analyzer = Analyzer(only="names", names=tagger, language="fi")
         report(tagger, lambda texts, analyzer=analyzer: list(analyzer.stream(texts)), texts[:count])
 
-    from transformers import pipeline
 
-    base = "sentence-transformers/LaBSE"
-    peer = pipeline(
-        "token-classification", base, aggregation_strategy="first", stride=32, device="cpu"
-    )
-    report("transformers", peer, texts[:12])
+def training(data, _):
+    """A user's own small corpus: 50 articles of FiNER, which the packaged tagger has not seen."""
+    own = [*read_tagged(data / "names/finer-news-train.tsv")][::13][:50]
+    with TemporaryDirectory() as model:
+        start, clock = time.process_time(), time.perf_counter()
+        train("names", own, model)
+        print(f"{time.perf_counter() - clock:.0f} s, {time.process_time() - start:.0f} CPU s")
+        for name, tagger in ("before", "accurate"), ("after", model):
+            result = evaluate("names", data / "names/finer-news-dev.tsv", names=tagger)
+            print(f"finer-news-dev {name} training: F1 {result.metrics['f1'].value:.2%}")
 
 
 def corpora(data, _):
@@ -166,5 +171,6 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=["speed", "accuracy"])
     parser.add_argument("--spacy")
     given = parser.parse_args()
-    for part in given.parts:
-        {"accuracy": accuracy, "speed": speed, "corpora": corpora}[part](given.data, given.spacy)
+    parts = {part.__name__: part for part in (accuracy, speed, training, corpora)}
+    for name in given.parts:
+        parts[name](given.data, given.spacy)
