@@ -82,7 +82,7 @@ class Backbone:
         return {name: self.checkpoint.tensor(f"encoder.layer.{name}") for name in names}
 
     def fingerprint(self, depth: int) -> str:
-        """Tells these weights from any others, fine-tuned relatives too, wherever they lie."""
+        """A hash of the weights, which differs even after fine-tuning but not after a move."""
         digest = xxhash.xxh3_64()
         for part in self.embeddings(), *map(self.layer, (0, depth - 1)):
             for array in part.values():

@@ -58,7 +58,7 @@ class Checkpoint:
         return {}
 
     def version(self) -> object:
-        """Tells versions apart without the network: a hub name stays what it was at first use."""
+        """Identifies the files with no connection: a hub name keeps the revision first used."""
         folder = Path(self.name).resolve()
         return (str(folder), stamp(*sorted(folder.iterdir()))) if folder.is_dir() else self.name
 

@@ -28,7 +28,7 @@ class CnnLstm:
 
     @dataclass(frozen=True)
     class Options(TrainingOptions):
-        """`base` lends its subwords, at most `pieces` of them, and their embeddings."""
+        """It starts from the embeddings of at most `pieces` subwords of `base`."""
 
         pieces: int = 80_000
         piece_width: int = 96
@@ -71,7 +71,7 @@ class CnnLstm:
 
 
 def _network(arrays: dict[str, Floats]) -> bytes:
-    """The twin of `cnn_lstm_training.Network`."""
+    """The same network as `cnn_lstm_training.Network`, for ONNX Runtime."""
     from vihje.encoders.graph import Graph
 
     def of(name: str) -> tuple[Floats, Floats]:

@@ -100,7 +100,7 @@ class Encoder:
 
 
 def open_encoder(name: str = PACKAGED, device: str = "cpu") -> Encoder:
-    """The one `Encoder` of that name, which layers must share if they are to share its passes."""
+    """The process's one `Encoder` of that name. Layers share a pass by sharing this object."""
     return _opened(name, device)
 
 

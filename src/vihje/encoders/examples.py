@@ -1,4 +1,4 @@
-"""What a word classifier is trained on, and with which settings. This much needs no PyTorch."""
+"""What a word classifier is trained on, and with which settings. It needs no PyTorch."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

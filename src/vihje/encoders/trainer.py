@@ -27,7 +27,7 @@ def fit(
     batches: Sequence[list[Item]],
     rate: float,
 ) -> None:
-    """Lower the loss by AdamW, one step for each batch."""
+    """Minimise the loss by AdamW, one step for each batch."""
     torch.backends.cuda.enable_cudnn_sdp(False)  # it would compile a kernel for each length
     optimizer = torch.optim.AdamW(parameters, rate, betas=(0.9, 0.98), fused=True)
     trained = [tensor for group in optimizer.param_groups for tensor in group["params"]]
@@ -50,16 +50,17 @@ def fit(
 def shuffled_batches(
     items: Sequence[Item], lengths: Sequence[int], options: TrainingOptions
 ) -> list[list[Item]]:
-    """Every epoch's batches, each of items of like length, so that little is padding.
+    """Every epoch's batches, each of items of similar length, so that little is padding.
 
     A batch has as many tokens as `batch_size` items have on average.
     """
     random, batches = np.random.default_rng(options.seed), []
     buckets = np.arange(len(items)) // (options.batch_size * SORTED_BATCHES)
-    tokens = options.batch_size * max(sum(lengths) / len(lengths), 1)
+    sizes = np.array(lengths)
+    tokens = options.batch_size * max(sizes.mean(), 1)
     for _ in range(options.epochs):
-        order = np.lexsort((random.random(len(items)), lengths, random.permutation(buckets)))
-        numbers = (np.cumsum(np.take(lengths, order)) - 1) // tokens
+        order = np.lexsort((random.random(len(items)), sizes, random.permutation(buckets)))
+        numbers = (sizes[order].cumsum() - 1) // tokens
         epoch = np.split(order, np.flatnonzero(np.diff(numbers + buckets)) + 1)
         batches += [[items[at] for at in epoch[one]] for one in random.permutation(len(epoch))]
     return batches

@@ -1,6 +1,6 @@
 """Named arrays in a quarter of the space, in a form that `store` can save."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import prod
 from typing import Self
@@ -46,17 +46,10 @@ class Weights:
 
     def unpack(self, prefix: str = "") -> dict[str, Floats]:
         """The arrays whose names begin with `prefix`."""
-        return {
-            name: integers.reshape(len(floats), -1) * floats[:, None]
-            if integers.size
-            else floats.copy()
-            for name, integers, floats in self._parts()
-            if name.startswith(prefix)
-        }
-
-    def _parts(self) -> Iterator[tuple[str, NDArray[np.int8], Floats]]:
-        integers, floats = self.bytes, self.floats
+        arrays, integers, floats = {}, self.bytes, self.floats
         for name, shape in self.shapes.items():
-            size = prod(shape) if len(shape) == 2 else 0
-            yield name, integers[:size], floats[: shape[0]]
+            own, size = floats[: shape[0]], prod(shape) if len(shape) == 2 else 0
+            if name.startswith(prefix):
+                arrays[name] = integers[:size].reshape(shape) * own[:, None] if size else own.copy()
             integers, floats = integers[size:], floats[shape[0] :]
+        return arrays

@@ -42,7 +42,7 @@ class NameList:
 
 
 def _is_written_alike(written: str, listed: str) -> bool:
-    """The matcher ignores capitals and punctuation, but `kask` is a tree."""
+    """The matcher ignores capitals and punctuation, but `kask` (a birch) is not `Kask`."""
     marks = set(WORD.sub("", written)) - set(listed)
     return (
         (written[0].isupper() or not listed[0].isupper())

@@ -35,7 +35,7 @@ def model_path(name: str) -> str | Path:
 
 @dataclass(frozen=True)
 class Tagger(ABC):
-    """A method adds one field: whatever its `fit(examples, tags, options)` gives."""
+    """A subclass adds one field, for the model that its `fit(examples, tags, options)` returns."""
 
     types: list[str]
     languages: list[str]

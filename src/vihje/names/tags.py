@@ -42,7 +42,7 @@ class Chunk(NamedTuple):
 
 
 def with_document_prior(words: Sequence[str], probabilities: Floats) -> Floats:
-    """A capitalised word leans toward the type that it has elsewhere in its document."""
+    """Move a capitalised word's probabilities toward its type elsewhere in the document."""
     forms = defaultdict(list)
     for at, word in enumerate(words):
         if word[0].isupper() and len(word) > 1:
