@@ -27,7 +27,7 @@ codecs.register_error("vihje-mark", lambda error: (UNREADABLE, cast(UnicodeDecod
 # Windows' Western code page reads the Baltic one too, once ð and þ are taken for š and ž.
 BALTIC = str.maketrans("ÐÞðþ¸¿", "ŠŽšžøæ")
 # What that page makes of UTF-8, of Latvian, and of ä, ö, å, õ and ü from a Mac or MS-DOS.
-GARBLED = re.compile(r"[ÃÂâÎîÛûŒŸ]|[a-zš][Š„]|[a-z][”†›][a-z]|\bO[š†](?!\w)")
+GARBLED = re.compile(r"[ÃÂâÎîÛûŒŸ]|[a-zš][Š„]|[A-Za-z][Š„”›][a-z]|\w†|[yš]š|[A-Z]š(?![a-z])")
 
 
 def suffix(path: File) -> str:
