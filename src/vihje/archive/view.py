@@ -10,7 +10,7 @@ from rich.text import Text
 
 from vihje.archive.search import Hit, Results
 from vihje.archive.stored import Source
-from vihje.formats.view import FILE_WIDTH, SENTIMENTS, safe_text
+from vihje.formats.view import FILE_WIDTH, SENTIMENT_MARKS, safe_text
 
 INDENT = 2
 
@@ -32,7 +32,7 @@ def print_blocks(blocks: Iterable[Iterable[Text]], stream: BinaryIO) -> None:
 
 
 def marked(label: str, sentiment: str | None) -> Text:
-    mark, colour = SENTIMENTS.get(sentiment or "", ("●", "dim"))
+    mark, colour = SENTIMENT_MARKS.get(sentiment or "", ("●", "dim"))
     return safe_text(f"{mark} {label}", colour)
 
 

@@ -12,7 +12,7 @@ from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import LINE_LIMIT, UNREADABLE, empty, suffix, too_large, undecodable
 from vihje.formats.delimited import BrokenRow
 from vihje.formats.dublin_core import TITLE, from_row
-from vihje.formats.records import NAME_THEM, NAMES, InputFile, layout, subjects_in, unreadable
+from vihje.formats.records import COLUMN_REMEDY, NAMES, InputFile, layout, subjects_in, unreadable
 from vihje.formats.tables import URI, Table, column_key, listed, read_tables
 
 # pandas writes NaN for a missing value, and people leave tabs in strings.
@@ -37,7 +37,7 @@ def read_table(source: InputFile) -> Iterator[Document]:
         if not lacking(table) or _is_annif(source, table):
             yield from _rows(source, table, table.sheet if len(tables) > 1 else "")
             continue
-        error = table.column_error(f"no column is called {lacking(table)!r}", NAME_THEM)
+        error = table.column_error(f"no column is called {lacking(table)!r}", COLUMN_REMEDY)
         if all(map(lacking, tables)):
             raise error
         yield unreadable(error, f"{source.name}:{table.sheet}")
@@ -105,7 +105,7 @@ def _checked_head(source: InputFile, items: Iterator[Item]) -> list[Item]:
         raise head[0][2]
     if head:
         cause = f"no record has {source.columns.lacking(keys)!r}; the keys are {listed(keys)}"
-        raise problem(source.path, cause, NAME_THEM, code="column")
+        raise problem(source.path, cause, COLUMN_REMEDY, code="column")
     return head
 
 

@@ -14,7 +14,7 @@ from vihje.errors import problem
 from vihje.formats.cataloguing import CODES, LOCAL, UNSPECIFIED, Cataloguing, originals
 from vihje.formats.records import InputFile, RecordError, layout, unreadable
 from vihje.formats.tables import URI
-from vihje.formats.xml_records import cut_out, parse_element
+from vihje.formats.xml_records import parse_element, split_records
 from vihje.text.languages import language_code
 
 # A field is named as in DSpace's CSV, such as `dc.subject.yso[fi]`, with `||` between its values.
@@ -29,7 +29,7 @@ LANGUAGE = ("{http://www.w3.org/XML/1998/namespace}lang", "lang", "language")
 
 def read_dublin_core(source: InputFile, root: str) -> Iterator[Document]:
     """Simple or qualified records, alone or in a response of OAI-PMH."""
-    pieces = cut_out(source, "record" if root == "OAI-PMH" else DC)
+    pieces = split_records(source, "record" if root == "OAI-PMH" else DC)
     for number, (data, place) in enumerate(pieces, 1):
         try:  # repositories leave the entities of HTML in
             record = parse_element(ENTITY.sub(lambda m: unescape(m[0].decode()).encode(), data))

@@ -10,7 +10,7 @@ from typing import Any, TextIO, get_args, get_origin
 from vihje.document import Document, batches
 from vihje.errors import needs_extra, problem
 from vihje.formats.decoding import LIMIT, File, open_bytes, too_large
-from vihje.formats.records import NAME_THEM, SURROGATE, InputFile, layout, to_python
+from vihje.formats.records import COLUMN_REMEDY, SURROGATE, InputFile, layout, to_python
 from vihje.formats.rows import CONTEXT
 from vihje.formats.tables import listed
 
@@ -42,7 +42,7 @@ def _rows(source: InputFile) -> Iterator[dict[str, Any]]:
             names = file.schema_arrow.names
             if name := source.columns.lacking(names):
                 cause = f"no column is called {name!r}; the columns are {listed(names)}"
-                raise problem(source.path, cause, NAME_THEM, code="column")
+                raise problem(source.path, cause, COLUMN_REMEDY, code="column")
             for number in range(file.num_row_groups):
                 group = file.metadata.row_group(number)
                 row_size = group.total_byte_size // max(group.num_rows, 1) + 1

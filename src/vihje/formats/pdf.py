@@ -20,7 +20,7 @@ HYPHEN = re.compile(r"(?:[\x02\ufffe]|-(?<=\w-)\n\n(?=[a-zà-ž]))(?=(?P<after>\
 # TeX prints an accent as a character of its own, before its letter.
 ACCENT = re.compile("¨ ?[aouAOU]|˚[aA]|˜[oO]|ˇ[szSZ]|´[eE]")
 COMBINING = dict(zip("¨˚˜ˇ´", "\u0308\u030a\u0303\u030c\u0301", strict=True))
-UNREAD = re.compile(rb"/Subtype ?/Image|/EmbeddedFile|/Length1")
+NOT_DRAWING = re.compile(rb"/Subtype ?/Image|/EmbeddedFile|/Length1")
 LARGEST_DRAWING, ALL_DRAWINGS = 40_000_000, 120_000_000  # bytes; PDFium takes 15 for each
 
 
@@ -53,7 +53,7 @@ def _check_drawings(path: File, data: bytes) -> None:
         head, body, *_ = *re.split(rb"stream\r?\n", data[start:end], maxsplit=1), b""
         start, head, size = end + len(b"endstream"), head.rpartition(b" obj")[2], len(body)
         # Deflate packs at most 1,032 to 1, and images, attachments and fonts draw nothing.
-        if 1032 * size > LARGEST_DRAWING and not UNREAD.search(head):
+        if 1032 * size > LARGEST_DRAWING and not NOT_DRAWING.search(head):
             with suppress(zlib.error, ValueError):
                 body = a85decode(body.rstrip(), adobe=True) if b"/ASCII85" in head else body
                 size = len(zlib.decompressobj().decompress(body, LARGEST_DRAWING))

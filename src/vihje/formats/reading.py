@@ -98,8 +98,8 @@ class DocumentStream:
 def read(*given: File | Iterable[File], columns: Columns | None = None) -> DocumentStream:
     """Stream the documents of files, folders and standard input (`"-"`), in order.
 
-    One that cannot be read has no text and says why in `error`. A `VihjeError` is raised for a
-    path that does not exist, and for a dataset of which nothing can be read if it is all there is.
+    A document that cannot be read has no text and says why in `error`. A `VihjeError` is raised if
+    a path does not exist, or if the only input is a dataset of which nothing can be read.
     """
     names = [s for one in given for s in ([one] if isinstance(one, str | PathLike) else one)]
     for name in names:
@@ -113,7 +113,7 @@ def read_part(part: Part) -> Document:
 
 
 def _documents(source: InputFile, is_alone: bool = False) -> Iterator[Document]:
-    """If the only input gives no document at all, the run stops and leaves earlier results."""
+    """A fault becomes a document's `error`, unless the only input fails before any document."""
     path, kind, document = Path(source.path), suffix(source.path), None
     try:
         if kind in READERS and path.is_file() and not path.stat().st_size:

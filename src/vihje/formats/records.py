@@ -29,7 +29,7 @@ NAMES = {
     "subjects": ("subjects", "subject_uris"),
     "rejected_subjects": ("rejected_subjects",),
 }
-NAME_THEM = "Name the right one with --text-column, or with the like for id, date or gold."
+COLUMN_REMEDY = "Name the right one with --text-column, or with the like for id, date or gold."
 DEEPEST = 100
 SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -19,7 +19,7 @@ GOLD = ".tsv", ".key"  # beside a document of the same name; the first has URIs 
 MARKDOWN_HEAD = 20_000  # characters in which front matter and the title are looked for
 BODY, NOTES = "word/document.xml", ("word/footnotes.xml", "word/endnotes.xml")
 MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-UNSEEN = {"pPr", "del", "moveFrom", "Fallback"}  # tab stops, removed text, second copies
+HIDDEN = {"pPr", "del", "moveFrom", "Fallback"}  # tab stops, removed text, second copies
 DEEPEST = 1000
 
 
@@ -78,11 +78,11 @@ def read_docx(source: InputFile) -> Iterator[Document]:
 
 def _copy_text(stream: IO[bytes], text: IO[str]) -> None:
     """Streamed, because a tree of the XML takes twenty times its size."""
-    shown = [""]  # the open elements: each one's tag, or "unseen" within one that is
+    shown = [""]  # the open elements: each one's tag, or "hidden" within one that is
 
     def start(name: str, _attributes: object) -> None:
         tag = name.rpartition(":")[2]
-        shown.append("unseen" if tag in UNSEEN or shown[-1] == "unseen" else tag)
+        shown.append("hidden" if tag in HIDDEN or shown[-1] == "hidden" else tag)
         if len(shown) > DEEPEST:
             raise ValueError(f"it is nested over {DEEPEST} deep")
         if shown[-1] == "txbxContent":

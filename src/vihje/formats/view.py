@@ -16,7 +16,7 @@ from vihje.formats.rows import CONTROLS, brief, findings
 BAR = 10
 MARGIN = max(map(len, FINDINGS)) + 2
 FILE_WIDTH = 120
-SENTIMENTS = {"negative": ("▼", "red"), "positive": ("▲", "green")}
+SENTIMENT_MARKS = {"negative": ("▼", "red"), "positive": ("▲", "green")}
 # What stands in the margin, and the text beside it. Rich's tables would take ten times as long.
 Line = tuple[Text, Text]
 
@@ -101,7 +101,7 @@ def _organisation(found: Organisation) -> Iterator[Text]:
     if found.code:
         parts.append(safe_text(f"{found.code} {found.status or ''}", "dim"))
     if sentiment:
-        mark, colour = SENTIMENTS.get(sentiment.label, ("●", "dim"))
+        mark, colour = SENTIMENT_MARKS.get(sentiment.label, ("●", "dim"))
         parts.append(safe_text(f"{mark} {sentiment.label}{_score(sentiment.score)}", colour))
     yield Text("  ").join(parts)
     if found.alternatives:

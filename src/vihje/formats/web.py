@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterator, Mapping
+from functools import cache
 from html import unescape
 from itertools import chain, islice, takewhile
 from typing import Any
@@ -14,7 +15,7 @@ from vihje.formats.decoding import LINE_LIMIT, TEXT_LIMIT, read_bytes, read_text
 from vihje.formats.records import InputFile
 
 MOST_TAGS = 500_000
-UNSEEN = re.compile(r"<!--.*?(?:-->|$)|<(script|style|applet)\b.*?(?:</\1\s*>|$)", re.I | re.S)
+HIDDEN = re.compile(r"<!--.*?(?:-->|$)|<(script|style|applet)\b.*?(?:</\1\s*>|$)", re.I | re.S)
 BLOCK = re.compile(r"(?=</?(?:p|div|br|li|tr|td|h[1-6]|blockquote)\b)", re.IGNORECASE)
 TAG = re.compile(r"""<[/!?]?[A-Za-z](?:[^<>"]++|"[^<"]*"|")*+>""")
 HEADINGS = "h2", "h3", "h4", "h5", "h6"
@@ -79,17 +80,15 @@ def _starts_comments(label: Any) -> bool:
 
 def _teasers(tree: Any) -> Iterator[Any]:
     """Lines that are little but a link to an article, and rows of cards with linked headlines."""
-    cards = set()
+    text, cards = cache(lambda element: " ".join(element.text_content().split())), set()
     for link in tree.xpath("//a[@href][not(starts-with(@href, '#'))]"):
-        headline = link.text_content().strip()
         for line in islice(link.iterancestors("p", "li", "dd"), 1):
-            text = " ".join(line.text_content().split())
-            is_lead = READ_MORE.match(text) or line.tag == "dd"
-            if len(text) < len(headline) + 15 and (len(headline) > 25 or is_lead):
+            is_headline = len(text(link)) > 25 or line.tag == "dd" or READ_MORE.match(text(line))
+            if is_headline and len(text(line)) < len(text(link)) + 15:
                 yield line
         if link.getparent().tag in HEADINGS or next(link.iter(*HEADINGS), None) is not None:
             around = islice(chain([link], link.iterancestors()), 5)
-            cards |= {*takewhile(lambda e: len("".join(e.text_content().split())) < 400, around)}
+            cards.update(takewhile(lambda element: len(text(element)) < 450, around))
     paired = (card for card in cards if {card.getprevious(), card.getnext()} & cards)
     yield from (card for card in paired if card.find(".//h1") is None)
 
@@ -138,7 +137,7 @@ def _plain(content: Mapping[str, str] | None) -> str:
     if not content or "html" not in content["type"]:
         return content["value"] if content else ""
     # A parser's tree would end at 256 open tags.
-    text = BLOCK.sub("\n", " ".join(UNSEEN.sub("", content["value"]).split()))
+    text = BLOCK.sub("\n", " ".join(HIDDEN.sub("", content["value"]).split()))
     return "\n".join(filter(None, map(str.strip, unescape(TAG.sub("", text)).split("\n"))))
 
 

@@ -30,7 +30,7 @@ def parse_element(data: bytes) -> Any:
         raise RecordError(f"the record's XML is broken ({cause})") from error
 
 
-def cut_out(source: InputFile, name: str = "record") -> Iterator[tuple[bytes, str]]:
+def split_records(source: InputFile, name: str = "record") -> Iterator[tuple[bytes, str]]:
     """The innermost elements of a name, and their places. An unclosed one ends at the next."""
     parts: list[str] = []
     end = re.compile(rf"</{PREFIX}{re.escape(root(read_head(source.path)) or '')}\s*>")

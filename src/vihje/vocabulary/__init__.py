@@ -23,18 +23,18 @@ def read_vocabulary(path: File) -> Vocabulary:
     if not Path(path).exists():
         raise problem(path, "there is no such file", "Check the path.")
     if is_rdf(path):
-        return checked(vocabulary_of(skos_triples(read_statements(path))), path)
+        return not_empty(vocabulary_of(skos_triples(read_statements(path))), path)
     if suffix(path) in (*TABLES, ".txt"):
-        return checked(vocabulary_of(table_triples(path)), path)
+        return not_empty(vocabulary_of(table_triples(path)), path)
     if suffix(path) in (*MARC_SUFFIXES, ".xml"):
         from vihje.vocabulary.authorities import authority_triples
 
-        return checked(vocabulary_of(authority_triples(path)), path)
+        return not_empty(vocabulary_of(authority_triples(path)), path)
     remedy = f"Give a file that ends in one of {' '.join([*SYNTAXES, *TABLES, *MARC_SUFFIXES])}."
     raise problem(path, "this is not a vocabulary", remedy)
 
 
-def checked(vocabulary: Vocabulary, path: File) -> Vocabulary:
+def not_empty(vocabulary: Vocabulary, path: File) -> Vocabulary:
     if all(concept.deprecated for concept in vocabulary):
         remedy = "Give SKOS concepts, MARC authority records, or a table of URIs and labels."
         raise problem(path, "there are no concepts in it", remedy)

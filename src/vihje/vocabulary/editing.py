@@ -14,7 +14,7 @@ from vihje.errors import problem
 from vihje.formats.decoding import File, suffix
 from vihje.formats.destinations import destination
 from vihje.formats.sheets import escape_formula
-from vihje.vocabulary import checked, rdf, read_vocabulary, untagged_language
+from vihje.vocabulary import not_empty, rdf, read_vocabulary, untagged_language
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary, closure
 from vihje.vocabulary.rdf import DCT, OWL, RDF, RDFS, SKOS, SYNTAXES, XL, Statement
 from vihje.vocabulary.selection import groups_of
@@ -47,7 +47,7 @@ class SkosGraph:
             return cls.of(read_vocabulary(path), language)
         prefixes = dict(PREFIXES)
         graph = cls(list(rdf.read_statements(path, prefixes)), prefixes)
-        checked(graph.vocabulary, path)
+        not_empty(graph.vocabulary, path)
         return graph
 
     @classmethod

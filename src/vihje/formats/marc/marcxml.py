@@ -11,12 +11,12 @@ from pymarc import Field, Record, record_to_xml_node
 from vihje.errors import problem
 from vihje.formats.marc import Piece, make_field, make_record, spliced
 from vihje.formats.records import InputFile, RecordError
-from vihje.formats.xml_records import cut_out, parse_element
+from vihje.formats.xml_records import parse_element, split_records
 
 
 def split(source: InputFile) -> Iterator[Piece]:
     found = False
-    for data, place in cut_out(source):
+    for data, place in split_records(source):
         if re.search(rb"<(?:leader|controlfield|datafield)\b", data):
             found = True
             yield data, place
