@@ -80,7 +80,7 @@ def _starts_comments(label: Any) -> bool:
 
 def _teasers(tree: Any) -> Iterator[Any]:
     """Lines that are little but a link to an article, and rows of cards with linked headlines."""
-    text, cards = cache(lambda element: " ".join(element.text_content().split())), set()
+    text, cards = cache(lambda element: " ".join(element.text_content().split())), set[Any]()
     for link in tree.xpath("//a[@href][not(starts-with(@href, '#'))]"):
         for line in islice(link.iterancestors("p", "li", "dd"), 1):
             is_headline = len(text(link)) > 25 or line.tag == "dd" or READ_MORE.match(text(line))
