@@ -1,89 +1,138 @@
-"""Build a general Finnish YSO model: python recipes/yso.py FOLDER_OR_ADDRESS --out models/yso
+"""Rebuild the packaged YSO model: python recipes/yso.py DATA_FOLDER [--out FOLDER]
 
-The source is the National Library of Finland's Annif-corpora. docs/yso.md has the details.
+It takes about five minutes on one core. docs/yso.md lists the files that it reads.
 """
 
 import argparse
-import logging
-import re
-import shutil
-import sys
-from functools import partial
-from http.client import HTTPException
-from itertools import count, takewhile
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
-from urllib.error import HTTPError
-from urllib.request import urlopen
+from dataclasses import replace
+from pathlib import Path
 
-from vihje import store, training
-from vihje.errors import VihjeError, problem
-from vihje.vocabulary import read_vocabulary
+import numpy as np
+from label_ranker import indexed_texts
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import svds
 
-VOCABULARIES = "vocab/yso-skos.ttl", "vocab/yso-ysoplaces-cicero-fi.tsv", "vocab/yso-fi.tsv"
-PART, WHOLE = "training/yso-finna-fi-{:02}.tsv.gz", "training/yso-finna-fi.tsv.gz"
+from vihje import store
+from vihje.formats.corpus import Corpus
+from vihje.learning.ranker import Ranker
+from vihje.learning.sparse import Csr
+from vihje.subjects import linear, passages
+from vihje.subjects.associative import AssociativeModel, cooccurrence
+from vihje.subjects.features import Tfidf
+from vihje.subjects.fusion import MultilingualFusion
+from vihje.subjects.model import PACKAGED
+from vihje.subjects.reranker import Reranker
+from vihje.subjects.sources import Sources
+from vihje.subjects.training_set import Fold, TrainingSet
+from vihje.vocabulary import Concept, Vocabulary, read_vocabulary
 
-
-def from_folder(folder, name):
-    return folder / name if (folder / name).is_file() else None
-
-
-def download(address, folder, name):
-    """The file, or None if the server has no such one."""
-    url, path = f"{address}/{name}", folder / PurePosixPath(name).name
-    try:
-        with urlopen(url, timeout=60) as response, path.open("wb") as file:
-            print(f"Downloading {url}", file=sys.stderr)
-            shutil.copyfileobj(response, file)
-            if response.length:
-                raise HTTPException("the connection closed early")
-    except (OSError, HTTPException) as error:
-        if isinstance(error, HTTPError) and error.code == 404:
-            return None
-        raise problem(url, str(error), "Try again, or give a clone as a folder.") from error
-    return path
-
-
-def content(fetch, name):
-    """A symbolic link is served as a file that holds its target, and is cloned so on Windows."""
-    path = fetch(name)
-    text = path.read_text("latin-1") if path and path.stat().st_size < 300 else ""
-    if text.startswith("version https://git-lfs"):
-        raise problem(name, "this is only a pointer of Git LFS", "Run `git lfs pull` in a clone.")
-    if re.fullmatch(r"\w[\w.-]+\s*", text):
-        return fetch(str(PurePosixPath(name).with_name(text.strip())))
-    return path
+TITLES = {"fi": "finna-train-*", "sv": "finna-sv-train*", "en": "finna-en-train*"}
+WEIGHTS = {"fi": 2_500_000, "sv": 1_000_000, "en": 1_300_000}  # as many as fit in 40 MB
+HELD_OUT = 2500  # titles of each language, for the ranker
+DIMENSIONS = 48
+PASSAGE_LENGTH = 200  # words, as in the longer texts that the ranker sees
+CARD = {
+    "trained_on": ["Finna titles", "library-train.tsv", "thesis-titles-dev.tsv"],
+    "credits": [
+        "YSO and YSO places, 2019: National Library of Finland, CC BY 4.0",
+        "Finna titles and subjects, from Annif-corpora: National Library of Finland, CC0",
+        "Only the ranker, which keeps no word and no concept of them, is also fitted on "
+        "Ask a Librarian answers from Annif-corpora, on titles of theses from the University "
+        "of Jyväskylä, and on model-written, model-labelled texts",
+    ],
+}
 
 
-def build(source, out, vocab=None):
-    store.check_target(out)
-    with TemporaryDirectory() as downloads:
-        if re.match("https?://", source):
-            address = source.rstrip("/").removesuffix(".git")
-            if re.fullmatch(r"https://github\.com/[^/]+/[^/]+", address):
-                address += "/raw/HEAD"
-            find = partial(content, partial(download, address, Path(downloads)))
-        else:
-            find = partial(content, partial(from_folder, Path(source)))
-        remedy = "Give the top folder or the address of Annif-corpora."
-        if not (vocab := vocab or next(filter(None, map(find, VOCABULARIES)), None)):
-            raise problem(source, f"there is no {VOCABULARIES[0]}", remedy)
-        read_vocabulary(vocab)  # a fault in it should show before the long downloads
-        parts = list(takewhile(bool, (find(PART.format(number)) for number in count(1))))
-        if not all(parts := parts or [find(WHOLE)]):
-            raise problem(source, f"there is no {PART.format(1)}", remedy)
-        training.train("subjects", parts, out, vocab=str(vocab), language="fi")
+def trilingual_vocabulary(folder):
+    labels = {}
+    for language in TITLES:
+        for concept in read_vocabulary(folder / f"yso-{language}.tsv"):
+            labels.setdefault(concept.uri, {})[language] = concept.label(language)
+    return Vocabulary.of(Concept(uri, preferred) for uri, preferred in labels.items())
+
+
+def pruned_model(data):
+    """Linear models with only the weights that matter most, trained again without the rest."""
+    subjects, (tfidf, vectors) = data.subjects, data.vectors()
+    postings = vectors.transposed()
+    weights, _ = linear.fit(
+        vectors, subjects, postings.matmul_topk(subjects, 100), linear.Options()
+    )
+    importance = np.abs(weights.data) * (postings.lengths**0.3)[weights.rows]
+    weights = weights.where(importance >= np.sort(importance)[-WEIGHTS[data.language] :][0])
+    kept = np.flatnonzero(weights.lengths)
+    tfidf = Tfidf(tfidf.keys[kept], tfidf.idf[kept])
+    vectors, options = tfidf.vectors(data.counts.take(data.rows)), linear.Options(epochs=2, rate=5)
+    weights, bias = linear.fit(vectors, subjects, weights.take(kept), options)
+    nothing, no_ids = Csr.from_lists([], subjects.width), np.zeros(0, np.uint8)
+    return AssociativeModel(
+        tfidf, weights.quantised(), bias, None, nothing, nothing, data.concept_stats(), no_ids
+    )
+
+
+def learn_titles(folder, vocabulary, language):
+    """A language's sources, its titles' subjects, and the titles that were held out, with theirs."""
+    corpus = Corpus.of(sorted(folder.glob(TITLES[language])), "subjects")
+    data = TrainingSet.read(corpus, vocabulary, language)
+    # The fold is in the order of a heap, so its end is as random as any part of it.
+    fold = Fold(data.folds[0].rows[-HELD_OUT:], data.folds[0].texts[-HELD_OUT:])
+    rest = data.without(fold)
+    sources = replace(Sources.of(data.lexical), associative=pruned_model(rest))
+    return sources, rest.subjects, (language, fold.texts, data.gold.take(fold.rows))
+
+
+def concept_embeddings(subjects):
+    """The singular vectors of the concepts' positive pointwise mutual information."""
+    weights = subjects.lengths[subjects.rows] ** -0.5
+    documents = csr_array((weights, subjects.indices, subjects.indptr), shape=subjects.shape)
+    pairs = (documents.T @ documents).tocoo()
+    pairs.data[pairs.row == pairs.col] = 0
+    pairs.eliminate_zeros()
+    totals = pairs.sum(axis=1)
+    expected = totals[pairs.row] * (totals**0.75)[pairs.col] / (totals**0.75).sum()
+    pairs.data = np.maximum(np.log(pairs.data / expected), 0) * np.minimum(pairs.data, 1) ** 0.5
+    pairs = diags_array(1 / np.sqrt(pairs.power(2).sum(axis=1) + 1e-12)) @ pairs
+    vectors, values, _ = svds(pairs, DIMENSIONS, tol=1e-3, random_state=0)
+    vectors = vectors * values**0.5
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
+    return np.rint(127 * vectors).astype(np.int8)
+
+
+def without_ranker(folder):
+    """The model, and the held-out titles of each language."""
+    vocabulary = trilingual_vocabulary(folder)
+    learned = [learn_titles(folder, vocabulary, language) for language in TITLES]
+    sources, subjects, titles = zip(*learned, strict=True)
+    subjects = Csr.vstack(subjects)
+    shared = cooccurrence(subjects), concept_embeddings(subjects)
+    return MultilingualFusion(vocabulary, [*TITLES], sources, Reranker(), *shared), titles
+
+
+def candidates(model, language, texts, gold):
+    words = passages.read(texts, language)
+    table = model.by_language[language].sources.candidates(words)
+    return table.features, gold.at(table.cells)
+
+
+def with_ranker(model, titles, other_texts):
+    """The other kinds of text count twice, as most of the model is made for titles already."""
+    parts = [candidates(model, *part) for part in titles]
+    parts += 2 * [candidates(model, "fi", *part) for part in other_texts]
+    ranker = Ranker.fit(*map(np.concatenate, zip(*parts, strict=True)), hidden=48, epochs=3)
+    return replace(model, reranker=Reranker(ranker, 1.0, PASSAGE_LENGTH))
+
+
+def other_texts(folder, vocabulary):
+    files = folder / "library-train.tsv", folder / "thesis-titles-dev.tsv"
+    return [indexed_texts(vocabulary, file) for file in (*files, None)]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", help="a clone of Annif-corpora, or its address")
-    parser.add_argument("--out", default="models/yso", help="the folder for the model")
-    parser.add_argument("--vocab", help="another release of YSO than the one in the source")
-    arguments = parser.parse_args()
-    logging.basicConfig(format="%(message)s")
-    try:
-        build(**vars(arguments))
-    except VihjeError as error:
-        sys.exit(f"Error: {error}")
-    print(f"The model is in {arguments.out}.", file=sys.stderr)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--out", type=Path, default=PACKAGED["yso"])
+    given = parser.parse_args()
+    store.check_target(given.out)
+    model, titles = without_ranker(given.data / "subjects")
+    model = with_ranker(model, titles, other_texts(given.data / "subjects", model.vocabulary))
+    store.save(model, given.out, "subjects", "multilingual-fusion", **CARD)

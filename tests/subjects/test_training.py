@@ -6,7 +6,7 @@ import pytest
 
 import vihje
 from vihje import VihjeError
-from vihje.subjects import fusion, intake
+from vihje.subjects import fusion, training_set
 
 ANIMALS = (
     "<http://x/a>\tkissat\n<http://x/b>\tkoirat\n<http://x/c>\thevoset\n<http://x/d>\tlehmät\n"
@@ -47,8 +47,8 @@ def test_a_concept_with_no_examples_is_found_by_its_label(train, write, suggest)
 
 
 def test_a_large_corpus_takes_the_path_of_word_pairs_and_one_fold(train, suggest, monkeypatch):
-    monkeypatch.setattr(intake, "LARGE", (100, 10**6))
-    monkeypatch.setattr(intake, "SAMPLE", (100, 10**6))
+    monkeypatch.setattr(training_set, "LARGE", (100, 10**6))
+    monkeypatch.setattr(training_set, "SAMPLE", (100, 10**6))
     monkeypatch.setattr(fusion, "PLENTY", 500)
     model = train(corpus(600))
     card = json.loads((model / "model.json").read_text(encoding="utf-8"))

@@ -42,6 +42,7 @@ class Ranker:
         layers = ranker._layers(ranker.weights)
         for matrix, _ in layers[:-1]:
             matrix[:] = random.normal(0, len(matrix) ** -0.5, matrix.shape)
+        layers[0][0][np.ptp(features, axis=0) == 0] = 0  # or they would add noise where they vary
         if not residual:
             layers[-1][1][:] = np.log((y.sum() + 1) / (len(y) - y.sum() + 1))
         steps = int(np.clip(epochs * len(y) // BATCH, *STEPS))

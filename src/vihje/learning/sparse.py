@@ -47,6 +47,12 @@ class Csr:
         return cls(indptr, np.asarray(columns, np.int32), filled, shape[1])
 
     @classmethod
+    def from_cells(cls, cells: Integers, data: ArrayLike, shape: tuple[int, int]) -> Self:
+        """From flat indices that are in the order of their rows."""
+        rows, columns = np.divmod(cells, shape[1])
+        return cls.from_coo(rows, columns, data, shape)
+
+    @classmethod
     def from_lists(cls, lists: Sequence[Sequence[int]], width: int) -> Self:
         """Ones in the listed columns of each row."""
         indices = np.array([column for row in lists for column in row], np.int32)
@@ -61,6 +67,10 @@ class Csr:
 
     def __len__(self) -> int:
         return len(self.indptr) - 1
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), self.width
 
     @cached_property
     def lengths(self) -> Integers:
@@ -84,8 +94,8 @@ class Csr:
         return np.arange(len(starts), dtype=starts.dtype) - starts
 
     def row_sums(self, values: Floats | Integers | Mask) -> Floats:
-        """Given a value for each entry, the sum of each row's values."""
-        sums = np.zeros(len(self), np.result_type(values, np.float32))
+        """Given a value or a vector for each entry, the sum for each row."""
+        sums = np.zeros((len(self), *values.shape[1:]), np.result_type(values, np.float32))
         filled = self.lengths > 0
         sums[filled] = np.add.reduceat(values, self.indptr[:-1][filled], dtype=sums.dtype)
         return sums
@@ -120,7 +130,7 @@ class Csr:
         from scipy.sparse import csr_array
 
         parts = self.data, self.indices, self.indptr
-        csc = csr_array(parts, shape=(len(self), self.width)).tocsc()
+        csc = csr_array(parts, shape=self.shape).tocsc()
         return type(self)(csc.indptr, csc.indices, csc.data, len(self), self.scale)
 
     def quantised(self) -> Self:

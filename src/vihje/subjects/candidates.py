@@ -1,6 +1,5 @@
 """Candidates and their features. A cell is one number for a text of the batch and a concept."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,11 +13,17 @@ from vihje.learning.sparse import Csr
 class Candidates:
     cells: Integers  # sorted
     features: Floats  # a row for each
+    names: list[str]  # of the columns; a feature of several columns has its name for each
 
     @classmethod
-    def of(cls, cells: Integers, columns: Sequence[Floats]) -> Self:
-        blocks = [column[:, None] if column.ndim == 1 else column for column in columns]
-        return cls(cells, np.concatenate(blocks, axis=1, dtype=np.float32))
+    def of(cls, cells: Integers, **features: Floats) -> Self:
+        """Stored rankers depend on the order of the features, so a new one goes last."""
+        blocks = {name: one[:, None] if one.ndim == 1 else one for name, one in features.items()}
+        names = [name for name, block in blocks.items() for _ in range(block.shape[1])]
+        return cls(cells, np.concatenate([*blocks.values()], axis=1, dtype=np.float32), names)
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.features[:, self.names.index(name)]
 
     def at(self, cells: Integers) -> Floats:
         """The rows of the given cells, or zeros."""
@@ -27,9 +32,8 @@ class Candidates:
 
 def ranked(cells: Integers, scores: Floats, shape: tuple[int, int]) -> Csr:
     """Each text's concepts, the best first. Scores are from 0 to 1, and cells in order."""
-    texts, concepts = np.divmod(cells, shape[1])
-    order = np.argsort(2.0 * texts - scores, kind="stable")
-    return Csr.from_coo(texts, concepts[order], scores[order], shape)
+    order = np.argsort(2.0 * (cells // shape[1]) - scores, kind="stable")
+    return Csr.from_cells(cells[order], scores[order], shape)
 
 
 def rank_features(source: Csr, cells: Integers) -> Floats:

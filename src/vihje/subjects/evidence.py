@@ -7,7 +7,7 @@ import numpy as np
 from vihje.document import Document, Evidence, Span
 from vihje.learning.sparse import Csr
 from vihje.subjects import features
-from vihje.subjects.associative import AssociativeModel
+from vihje.subjects.associative import NEIGHBOURS, AssociativeModel
 from vihje.subjects.lexical import LexicalModel
 from vihje.subjects.sources import Sources
 from vihje.text.tokens import placed_words, words_of
@@ -53,20 +53,22 @@ def _words(
     associative: AssociativeModel, words: list[str], vectors: Csr
 ) -> Callable[[int], list[str]]:
     """The words that weigh most in a concept's linear model."""
-    pull = vectors.matmul_topk(associative.weights, 30)
+    contributions = vectors.matmul_topk(associative.weights, 30)
 
     def of(concept: int) -> list[str]:
-        own = np.flatnonzero(pull.indices == concept)
-        own = own[np.argsort(-pull.data[own], kind="stable")[:SHOWN]]
-        own = own[pull.data[own] >= pull.data[own].max(initial=0) / 3]
-        return [words[row] for row in pull.rows[own]]
+        own = np.flatnonzero(contributions.indices == concept)
+        own = own[np.argsort(-contributions.data[own], kind="stable")[:SHOWN]]
+        own = own[contributions.data[own] >= contributions.data[own].max(initial=0) / 3]
+        return [words[row] for row in contributions.rows[own]]
 
     return of
 
 
 def _documents(associative: AssociativeModel, vector: Csr) -> Callable[[int], list[str]]:
     """The nearest training documents that have a concept."""
-    nearest = associative.nearest(vector).indices
+    if associative.postings is None:
+        return lambda _: []
+    nearest = vector.matmul_topk(associative.postings, NEIGHBOURS).indices
     subjects = associative.subjects.take(nearest)
 
     def of(concept: int) -> list[str]:

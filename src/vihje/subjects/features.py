@@ -1,4 +1,4 @@
-"""Texts as sparse vectors of lemmas, compound parts, word pairs and letter sequences."""
+"""Texts as sparse vectors of lemmas, compound parts, word pairs and character n-grams."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,26 +15,24 @@ from vihje.text.phrases import MIX
 from vihje.text.words import MatchType, WordBatch, hashed, keyed
 
 GRAM = 4
-WEIGHTS = np.array(
-    [1.0, 0.5, 0.7, 0.7], np.float32
-)  # by MatchType; a letter sequence counts as a stem
+WEIGHTS = np.array([1.0, 0.5, 0.7, 0.7], np.float32)  # by MatchType; an n-gram counts as a stem
 
 
 def count(words: WordBatch, char_ngrams: bool) -> Csr:
     """How much of each feature each text has. The columns are 31-bit hashes.
 
-    Stems and letter sequences help a small corpus. A large one gains more from word pairs.
+    Stems and character n-grams help a small corpus. A large one gains more from word pairs.
     """
     keys, counts = words.readings
     lemmas = keys[indptr_of(counts)[:-1]]
-    telling = lookup(_stop_words(words.language), lemmas) < 0
-    kept, texts = np.repeat(telling, counts), np.repeat(words.texts, counts)
+    is_content = lookup(_stop_words(words.language), lemmas) < 0
+    kept, texts = np.repeat(is_content, counts), np.repeat(words.texts, counts)
     if char_ngrams:
         more, counts = words.lower.keys(_grams)
         more_texts = np.repeat(words.texts, counts)
     else:
         kept &= keys & np.uint64(3) != MatchType.STEM
-        lemmas, owners = lemmas[telling], words.texts[telling]
+        lemmas, owners = lemmas[is_content], words.texts[is_content]
         pairs = np.flatnonzero(owners[1:] == owners[:-1])
         more = (lemmas[pairs] * MIX + lemmas[pairs + 1]) | np.uint64(MatchType.HEAD)
         more_texts = owners[pairs]
@@ -51,15 +49,15 @@ def count(words: WordBatch, char_ngrams: bool) -> Csr:
 
 @dataclass(frozen=True)
 class Tfidf:
-    """The features worth keeping, and how telling each is."""
+    """The features worth keeping, and their inverse document frequencies."""
 
     keys: Integers
     idf: Floats
 
     @classmethod
-    def fit(cls, counts: Csr, fewest: int = 1) -> Self:
+    def fit(cls, counts: Csr, min_df: int = 1) -> Self:
         keys, texts = np.unique(counts.indices, return_counts=True)
-        keys, texts = keys[texts >= fewest], texts[texts >= fewest]
+        keys, texts = keys[texts >= min_df], texts[texts >= min_df]
         return cls(keys, (np.log((len(counts) + 1) / texts) ** 0.75).astype(np.float16))
 
     def vectors(self, counts: Csr) -> Csr:

@@ -11,17 +11,16 @@ import numpy as np
 from vihje.document import Document, Evidence
 from vihje.errors import problem
 from vihje.formats.corpus import Corpus
-from vihje.learning.arrays import unique
+from vihje.learning.arrays import Integers
 from vihje.learning.sparse import Csr
 from vihje.progress import track
 from vihje.subjects import evidence, linear, passages
 from vihje.subjects.associative import AssociativeModel
-from vihje.subjects.candidates import ranked
-from vihje.subjects.intake import Intake
 from vihje.subjects.lexical import LexicalModel
 from vihje.subjects.model import load_models
 from vihje.subjects.reranker import OutOfFold, Reranker
 from vihje.subjects.sources import Background, Sources
+from vihje.subjects.training_set import TrainingSet, corpus_language
 from vihje.text.words import WordBatch
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
@@ -58,29 +57,25 @@ class Fusion:
         background: str | PathLike[str] | None = None,
     ) -> Self:
         """The ranker learns from the candidates of documents that the sources have not seen."""
-        vocabulary = read_vocabulary(vocab)
-        intake = Intake(corpus, vocabulary, language)
-        general = cls._background(background, vocabulary, intake.language) if background else None
-        labels = LexicalModel.of(vocabulary, intake.language, char_ngrams=intake.small)
-        examples, folds = intake.read(labels)
-        everything = np.arange(len(examples))
-        sources, out_of_fold = Sources.of(labels, general), OutOfFold()
-        for rows, words in track(folds, "Folds"):
-            associative = AssociativeModel.fit(examples, np.delete(everything, rows), options)
-            sources = replace(sources, associative=associative)
-            for at in range(0, len(rows), BLOCK):
-                block = words[at : at + BLOCK]
-                out_of_fold.add(
-                    block, sources.candidates(block), examples.subjects.take(rows[at : at + BLOCK])
-                )
-        if len(examples) < PLENTY or not folds:
+        vocabulary, language = read_vocabulary(vocab), corpus_language(corpus, language)
+        general = _background(background, vocabulary, language) if background else None
+        data = TrainingSet.read(corpus, vocabulary, language, char_ngrams=True)
+        assert data.lexical
+        sources, out_of_fold = Sources.of(data.lexical, general), OutOfFold()
+        for fold in track(data.folds, "Folds"):
             sources = replace(
-                sources, associative=AssociativeModel.fit(examples, everything, options)
+                sources, associative=AssociativeModel.fit(data.without(fold), options)
             )
+            for at in range(0, len(fold.rows), BLOCK):
+                words = passages.read(fold.texts[at : at + BLOCK], language)
+                gold = data.gold.take(fold.rows[at : at + BLOCK])
+                out_of_fold.add(words, sources.candidates(words), gold)
+        if len(data.rows) < PLENTY or not data.folds:
+            sources = replace(sources, associative=AssociativeModel.fit(data, options))
         if (reranker := out_of_fold.fit()).scores:
             message = "F1@5 is about %.2f on %d documents that were held out."
-            log.info(message, reranker.scores["f1_at_5"], sum(len(rows) for rows, _ in folds))
-        return cls(vocabulary, intake.language, sources, reranker)
+            log.info(message, reranker.scores["f1_at_5"], sum(len(f.rows) for f in data.folds))
+        return cls(vocabulary, language, sources, reranker)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Csr:
         return self.rank(passages.read(texts, self.language), limit)
@@ -101,47 +96,45 @@ class Fusion:
         if len(parts) == len(words):
             return shares.matmul_topk(Csr.vstack(scores), limit)
         pooled = shares.matmul_topk(Csr.vstack(scores), limit + 100)
-        # No short passage shows how a label recurs, so labels are also matched over more text.
-        long = np.where(shares.lengths > 1, np.diff(words.indptr), 0)
-        whole = self.sources.by_labels(words.head(long))
-        opening = self.sources.by_labels(words.head(np.minimum(long, 2 * passages.OPENING)))
-        cells = unique(np.concatenate([pooled.cells, whole.cells, opening.cells]))
-        probabilities = 1 - (1 - pooled.at(cells)) * (1 - (whole.at(cells) + opening.at(cells)) / 2)
-        return ranked(cells, probabilities, (len(words), len(self.vocabulary))).head(limit)
+        return pooled.head(limit)
 
     def _score(self, words: WordBatch) -> Csr:
         table = self.sources.candidates(words)
         shape = len(words), len(self.vocabulary)
-        return Csr.from_coo(*np.divmod(table.cells, shape[1]), self.reranker(table.features), shape)
-
-    @classmethod
-    def _background(cls, path: str | PathLike[str], ours: Vocabulary, language: str) -> Background:
-        models = load_models(path, STORED)
-        model = models.get(language)
-        if not isinstance(model, Fusion) or not model.sources.associative:
-            cause = f"this model is for {', '.join(map(repr, models))}"
-            raise problem(path, cause, f"Give one for '{language}'.")
-        if not any(rows := ours.map_rows_from(model.vocabulary)):
-            remedy = "Give a model that was trained with the same vocabulary."
-            raise problem(path, "this model has no concept of the vocabulary", remedy)
-        return Background.of(
-            model.sources.associative, model.sources.lexical.char_ngrams, rows, len(ours)
-        )
+        return Csr.from_cells(table.cells, self.reranker(table.features), shape)
 
 
 @dataclass(frozen=True)
 class MultilingualFusion:
-    """Models for several languages, stored with one vocabulary and one reranker."""
+    """Models for several languages. What they share is stored once."""
 
     vocabulary: Vocabulary
     languages: list[str]
     sources: tuple[Sources, ...]  # for each language
     reranker: Reranker
+    cooccurrence: Csr
+    embeddings: Integers
 
     @property
     def by_language(self) -> dict[str, Fusion]:
-        pairs = zip(self.languages, self.sources, strict=True)
-        return {code: Fusion(self.vocabulary, code, own, self.reranker) for code, own in pairs}
+        models = {}
+        for language, own in zip(self.languages, self.sources, strict=True):
+            assert own.associative
+            associative = replace(own.associative, cooccurrence=self.cooccurrence)
+            sources = replace(own, associative=associative, embeddings=self.embeddings)
+            models[language] = Fusion(self.vocabulary, language, sources, self.reranker)
+        return models
 
 
 STORED: dict[str, type] = {"fusion": Fusion, "multilingual-fusion": MultilingualFusion}
+
+
+def _background(path: str | PathLike[str], ours: Vocabulary, language: str) -> Background:
+    models = load_models(path, STORED)
+    if not isinstance(model := models.get(language), Fusion):
+        cause = f"this model is for {', '.join(map(repr, models))}"
+        raise problem(path, cause, f"Give one for '{language}'.")
+    if not any(rows := ours.map_rows_from(model.vocabulary)):
+        remedy = "Give a model that was trained with the same vocabulary."
+        raise problem(path, "this model has no concept of the vocabulary", remedy)
+    return Background(model.sources, model.reranker, Csr.from_lists(rows, len(ours)).quantised())

@@ -12,7 +12,7 @@ from vihje.learning.sparse import Csr
 from vihje.subjects import features
 from vihje.subjects.candidates import Candidates, rank_features
 from vihje.subjects.features import Tfidf
-from vihje.subjects.matches import LONG, summarise
+from vihje.subjects.matches import LONG, LabelFeature, form_keys, summarise
 from vihje.text.frequency import rarity
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import analyse
@@ -22,20 +22,20 @@ from vihje.text.words import WordBatch
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
 
 QUALIFIER = re.compile(r"\s*\([^()]*\)|, .*")  # as in "kuusi (puu)" and "Langat, teollisuus"
-LABEL_FEATURES = 9
 RESEMBLING = 10  # candidates whose labels only resemble the text
-COMMON = 300  # a feature of more concepts than this is slow to look up, and tells little
+MAX_DF = 300  # a feature of more concepts than this is slow to look up, and tells little
 
 
 @dataclass(frozen=True)
 class LexicalModel:
-    char_ngrams: bool  # whether texts are counted with letter sequences
+    char_ngrams: bool  # whether texts are counted with character n-grams
     phrases: PhraseMatcher
     concepts: Integers  # of each phrase
-    label_features: Floats  # of each phrase, as `_label_features` gives them
+    label_features: Floats  # of each phrase, by `LabelFeature`
     tfidf: Tfidf
     vectors: Csr  # for each feature, the concepts whose labels have it
     relations: Csr  # for each concept: the broader, the narrower and the related
+    forms: Integers | None = None  # of each phrase, the key of its last word as it is written
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, language: str, char_ngrams: bool) -> Self:
@@ -57,7 +57,7 @@ class LexicalModel:
         counts = features.count(WordBatch.of(texts, language), char_ngrams)
         tfidf = Tfidf.fit(counts)
         vectors = tfidf.vectors(counts).transposed()
-        vectors = vectors.where(vectors.lengths[vectors.rows] <= COMMON)
+        vectors = vectors.where(vectors.lengths[vectors.rows] <= MAX_DF)
         related = [
             sorted({
                 row
@@ -70,10 +70,11 @@ class LexicalModel:
             char_ngrams,
             PhraseMatcher.of(bare, language),
             np.array([row for row, _, _ in labelled], np.int32),
-            np.array(label_features, np.float16).reshape(-1, LABEL_FEATURES),
+            np.array(label_features, np.float16).reshape(-1, len(LabelFeature)),
             tfidf,
             vectors.quantised(),
             Csr.from_lists(related, len(vocabulary)).quantised(),
+            form_keys(["".join(WORD.findall(label)[-1:]) for label in bare]),
         )
 
     def __len__(self) -> int:
@@ -94,20 +95,24 @@ class LexicalModel:
         order = order[run_starts(places[order])]
         return cells[order], Matches(*(column[order] for column in matches))
 
+    def matched(self, words: WordBatch) -> Candidates:
+        """The concepts whose labels the texts hold."""
+        return summarise(words, *self.find(words), self.label_features, self.forms)
+
     def describe(self, words: WordBatch, counts: Csr) -> Candidates:
         """What the labels alone can say of each concept that is matched or resembled."""
-        matched = summarise(words, *self.find(words), self.label_features)
+        matched = self.matched(words)
         resembling = self.tfidf.vectors(counts).matmul_topk(self.vectors, 4 * RESEMBLING)
         cells = unique(np.concatenate([matched.cells, resembling.head(RESEMBLING).cells]))
         texts, concepts = np.divmod(cells, len(self))
         near = resembling.head(2 * RESEMBLING).matmul_topk(self.relations, 40)
-        columns = [
-            matched.at(cells),
-            rank_features(resembling, cells),
-            near.at(cells) / np.sqrt(1 + self.relations.lengths[concepts]),
-            np.log1p(np.minimum(diff(words.indptr), LONG))[texts],
-        ]
-        return Candidates.of(cells, columns)
+        return Candidates.of(
+            cells,
+            matches=matched.at(cells),
+            resemblance=rank_features(resembling, cells),
+            related_resemblance=near.at(cells) / np.sqrt(1 + self.relations.lengths[concepts]),
+            log_length=np.log1p(np.minimum(diff(words.indptr), LONG))[texts],
+        )
 
 
 def labels_of(concept: Concept, language: str) -> Iterator[tuple[str, bool]]:
@@ -131,6 +136,6 @@ def _label_features(label: str, preferred: bool, bare: str, language: str) -> li
         label != bare,
         bare[:1].isupper(),
         bool(head.splits),
-        head.lemma != words[-1].lower().replace("-", ""),  # a plural, mostly
+        head.lemma != words[-1].lower().replace("-", ""),
         head.lemma in LANGUAGES[language].stop_words,
     ]

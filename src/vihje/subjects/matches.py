@@ -1,18 +1,36 @@
 """What a concept's label matches say of it: how many, how close, how early and how contested."""
 
+from enum import IntEnum
+
 import numpy as np
 
-from vihje.learning.arrays import Floats, Integers, concat_ranges, diff, run_starts
+from vihje.learning.arrays import Floats, Integers, Mask, concat_ranges, diff, run_starts
 from vihje.subjects.candidates import Candidates
 from vihje.text.phrases import Matches
-from vihje.text.words import MatchType, WordBatch
+from vihje.text.words import MatchType, WordBatch, hashed
 
 STRENGTH = np.array([1, 0.6, 0.4, 0.3])  # by MatchType
 LONG = 300  # words, past which a text's mere length must not make every label look frequent
 
 
+class LabelFeature(IntEnum):
+    RARITY = 0
+    EXTRA_WORDS = 1
+    LOG_LENGTH = 2
+    IS_PREFERRED = 3
+    HAS_QUALIFIER = 4
+    IS_CAPITALISED = 5
+    IS_COMPOUND = 6
+    IS_INFLECTED = 7  # a plural, mostly
+    IS_STOP_WORD = 8
+
+
 def summarise(
-    words: WordBatch, cells: Integers, matches: Matches, label_features: Floats
+    words: WordBatch,
+    cells: Integers,
+    matches: Matches,
+    label_features: Floats,
+    forms: Integers | None,
 ) -> Candidates:
     """A row for each cell, from matches in the order of their cells and places."""
     phrase, start, end, fit = matches
@@ -20,40 +38,63 @@ def summarise(
     last = np.append(first, len(cells))[1:] - 1
     texts = words.texts[start]
     place, length = start - words.indptr[texts], diff(words.indptr)[texts]
+    damping = np.minimum(1, LONG / length[first])[:, None] ** 0.5
 
-    rivals, inside = _contest(matches, len(words.words))
-    capital = np.array([words.words[at][0].isupper() for at in start.tolist()], np.bool_)
-    strength = STRENGTH[fit] * np.where(inside, 0.4, 1)
-    early = strength / np.sqrt(1 + place / 10)
-    sums = np.add.reduceat(
-        np.column_stack([*(fit == f for f in MatchType), strength, early]), first
-    )
-    sums *= np.minimum(1, LONG / length[first])[:, None] ** 0.5
-    shares = np.add.reduceat(np.column_stack([inside, capital, np.log1p(rivals)]), first)
+    def log_sums(*values: Floats | Mask) -> Floats:
+        sums = np.add.reduceat(np.column_stack(values), first, dtype=float)
+        return np.log1p(sums * damping, dtype=float)
 
+    def means(*values: Floats | Mask) -> Floats:
+        sums = np.add.reduceat(np.column_stack(values), first, dtype=float)
+        return np.divide(sums, (last - first + 1)[:, None], dtype=float)
+
+    ambiguity, is_nested = _overlaps(matches, len(words.words))
+    is_capitalised = _is_capitalised(words, start)
+    strength = STRENGTH[fit] * np.where(is_nested, 0.4, 1)
+    early = log_sums(strength / np.sqrt(1 + place / 10))[:, 0]
     closest = label_features[phrase[np.lexsort((start - end, fit, cells))[first]]]
-    salience = np.log1p(sums[:, -1]) * closest[:, 0]  # early and often, times the label's rarity
+    salience = early * closest[:, LabelFeature.RARITY]
     highest = np.full(len(words), 1e-6)
     np.maximum.at(highest, texts[first], salience)
-    columns = [
-        np.ones(len(first)),
-        np.log1p(sums),
-        shares / (last - first + 1)[:, None],
-        np.log1p(place[first]),
-        place[first] / length[first],
-        (place[last] - place[first]) / length[first],
-        closest,
-        salience,
-        salience / highest[texts[first]],
-    ]
-    return Candidates.of(cells[first], columns)
+    columns = {
+        "is_matched": np.ones(len(first)),
+        "counts_by_type": log_sums(*(fit == kind for kind in MatchType)),
+        "strength": log_sums(strength),
+        "early_strength": early,
+        "nested_share": means(is_nested),
+        "capitalised_share": means(is_capitalised),
+        "ambiguity": means(np.log1p(ambiguity)),
+        "log_first_occurrence": np.log1p(place[first]),
+        "first_occurrence": place[first] / length[first],
+        "spread": (place[last] - place[first]) / length[first],
+        "label": closest,
+        "salience": salience,
+        "relative_salience": salience / highest[texts[first]],
+    }
+    if forms is not None:  # which a model of format 1 lacks
+        is_verbatim = form_keys([words.words[at] for at in (end - 1).tolist()]) == forms[phrase]
+        before = (place > 0) & _is_capitalised(words, start - 1)
+        after = (place + end - start < length) & _is_capitalised(words, end % len(words.words))
+        columns["verbatim_count"] = log_sums(is_verbatim)
+        columns["verbatim_share"] = means(is_verbatim)
+        columns["in_name_share"] = means(is_capitalised & (before | after))
+    return Candidates.of(cells[first], **columns)
 
 
-def _contest(matches: Matches, size: int) -> tuple[Integers, Integers]:
+def form_keys(words: list[str]) -> Integers:
+    """Keys that are equal for the very same forms, but for letter case."""
+    return np.fromiter(map(hashed, map(str.lower, words)), np.uint64).astype(np.uint16)
+
+
+def _is_capitalised(words: WordBatch, places: Integers) -> Mask:
+    return np.array([words.words[at][0].isupper() for at in places.tolist()], np.bool_)
+
+
+def _overlaps(matches: Matches, size: int) -> tuple[Integers, Mask]:
     """For each match, how many concepts claim its first word, and whether a longer label does."""
     whole = matches.fit <= MatchType.STEM
     starts, lengths = matches.start[whole], (matches.end - matches.start)[whole]
     longest = np.zeros(size, np.int64)
     np.maximum.at(longest, concat_ranges(starts, lengths), np.repeat(lengths, lengths))
-    rivals = np.bincount(starts, minlength=size)[matches.start]
-    return rivals, longest[matches.start] > matches.end - matches.start
+    ambiguity = np.bincount(starts, minlength=size)[matches.start]
+    return ambiguity, longest[matches.start] > matches.end - matches.start

@@ -23,7 +23,7 @@ _BLOCK = re.compile(r".{1,600}\S{0,100}+(?:-\r?\n\S{1,100}+)?", re.S)
 OPENING = 100  # words by which a passage's claim to be the opening has faded to a quarter
 
 
-def own_words(text: str, language: str) -> list[str]:
+def content_words(text: str, language: str) -> list[str]:
     """The words of a text, less its list of references and its parts in other languages."""
     if len(text) > LONG:
         if references := _REFERENCES.search(text, len(text) // 2):
@@ -34,7 +34,7 @@ def own_words(text: str, language: str) -> list[str]:
 
 
 def read(texts: Iterable[str], language: str) -> WordBatch:
-    return WordBatch.of((own_words(text, language) for text in texts), language)
+    return WordBatch.of((content_words(text, language) for text in texts), language)
 
 
 def split(words: WordBatch, usual: int) -> tuple[WordBatch, Csr]:

@@ -10,7 +10,7 @@ from vihje.learning.sparse import Csr
 from vihje.subjects.candidates import Candidates, ranked
 from vihje.text.words import WordBatch
 
-ENOUGH = 2000  # right candidates for a network, and for a score that its own fit does not flatter
+ENOUGH = 2000  # correct candidates for a network, and for a score that its own fit does not flatter
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,17 @@ class OutOfFold:
         if not self._gold:
             return Reranker()
         cells, gold = np.concatenate(self._cells), Csr.vstack(self._gold)
-        right = gold.at(cells)
-        if not (hits := float(right.sum())):
+        y = gold.at(cells)
+        if not (hits := float(y.sum())):
             return Reranker()
         features, self._features = np.concatenate(self._features), []
-        ranker = Ranker.fit(features, right, hidden=48 if hits > ENOUGH else 0)
+        ranker = Ranker.fit(features, y, hidden=48 if hits > ENOUGH else 0)
         reranker = Reranker(
             ranker, hits / (hits + 50), max(int(np.quantile(self._lengths, 0.75)), 20)
         )
         if hits <= ENOUGH:
             return reranker
         probabilities = np.concatenate([*map(reranker, np.array_split(features, 20))])
-        best = ranked(cells, probabilities, (len(gold), gold.width)).head(5)
+        best = ranked(cells, probabilities, gold.shape).head(5)
         f1 = float(np.mean(2 * best.row_sums(gold.at(best.cells)) / (best.lengths + gold.lengths)))
         return replace(reranker, scores={"f1_at_5": round(f1, 3)})

@@ -10,7 +10,8 @@ from vihje.text.sharing import shared
 
 # Combining marks, soft hyphens and zero-width joiners belong to the word around them.
 _INVISIBLE = "\u00ad\u200b-\u200d\u2060\ufeff"
-_LETTERS = rf"[^\W_][\w\u0300-\u036f{_INVISIBLE}]*+"
+_SIGN = r"[#+](?<=[A-Za-z].)(?:\+|(?!\w))"  # which makes another name of "C#" and "C++" than of "C"
+_LETTERS = rf"[^\W_][\w\u0300-\u036f{_INVISIBLE}]*+(?:{_SIGN})?+"
 _CONJUNCTION = "|".join(sorted(CONJUNCTIONS))
 # A word that goes on in the next line, unlike the first of "sosiaali-\nja terveysala".
 _LINE_BREAK = rf"(?:[-\u2010\ufffe]|(?<=\u00ad))\r?\n(?!(?:{_CONJUNCTION})\b)(?=[a-zà-ž])"

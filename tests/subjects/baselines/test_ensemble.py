@@ -50,7 +50,7 @@ def test_a_folder_that_is_named_like_a_method_is_meant(train, documents, tmp_pat
 
 
 def test_a_large_corpus_has_a_sample_for_the_weights_and_one_for_maui(train, monkeypatch):
-    monkeypatch.setattr("vihje.subjects.intake.SAMPLE", (16, 10_000))
+    monkeypatch.setattr("vihje.subjects.training_set.SAMPLE", (16, 10_000))
     monkeypatch.setattr("vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search))
     maui = open_model(train("ensemble", source=["maui", "vsm"])).sources[0].model
     assert [len(one.gold) for one in spy.call_args.args[0]] == [8, 8]

@@ -16,16 +16,16 @@ from vihje.formats.corpus import Corpus
 from vihje.learning.arrays import Floats
 from vihje.learning.sparse import Csr
 from vihje.progress import track
-from vihje.subjects.baselines.material import Fold, Material, Method, check_ranges
 from vihje.subjects.baselines.maui import Maui
-from vihje.subjects.baselines.mean import Round, Votes, correction, search
+from vihje.subjects.baselines.mean import HeldOut, Suggestions, correction, search
+from vihje.subjects.baselines.method import Method, check_ranges
 from vihje.subjects.baselines.remote import Remote
 from vihje.subjects.baselines.trees import AttentionXml, Bonsai, Parabel
 from vihje.subjects.baselines.vsm import Vsm
 from vihje.subjects.fusion import STORED, Fusion
-from vihje.subjects.intake import Intake
 from vihje.subjects.model import frequencies, load_models, model_path
 from vihje.subjects.reranker import Reranker
+from vihje.subjects.training_set import Fold, TrainingSet, corpus_language
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,8 @@ class Local:
         return self.model.suggest(texts, limit).matmul_topk(self.concepts, limit)
 
 
-Plan = Mapping[str, type[Method] | Local | Remote]  # each source, or the method to train it by
+# Each source, or the method to train it by.
+SourceSpecs = Mapping[str, type[Method] | Local | Remote]
 
 
 @dataclass(frozen=True)
@@ -96,31 +97,32 @@ class Ensemble:
     ) -> Self:
         """A source is a project's address, a saved model, or the name of a method to train."""
         names = map(str, [source] if isinstance(source, str | PathLike) else source)
-        vocabulary = read_vocabulary(vocab)
-        intake = Intake(corpus, vocabulary, language)
-        plan = {name: _open(name, vocabulary, intake.language, options.timeout) for name in names}
-        plan = plan or {name: MEMBERS[name] for name in STUDY}
-        material = Material.read(intake, vocabulary, lexical=Maui in plan.values())
-        rounds = [] if _has_seen(plan, corpus) else list(_rounds(plan, material))
-        weights = search(rounds, len(plan), options.trials)
-        log.info("Weights: %s.", ", ".join(map("{} {:.2f}".format, plan, weights)))
-        ensemble = cls(vocabulary, material.language, _sources(plan, material), weights)
-        return ensemble._refined(rounds, material, options)
+        vocabulary, language = read_vocabulary(vocab), corpus_language(corpus, language)
+        specs = {name: _open(name, vocabulary, language, options.timeout) for name in names}
+        specs = specs or {name: MEMBERS[name] for name in STUDY}
+        data = TrainingSet.read(corpus, vocabulary, language, labels=Maui in specs.values())
+        held_out = [] if _has_seen(specs, corpus) else list(_held_out(specs, data))
+        weights = search(held_out, len(specs), options.trials)
+        log.info("Weights: %s.", ", ".join(map("{} {:.2f}".format, specs, weights)))
+        ensemble = cls(vocabulary, data.language, _sources(specs, data), weights)
+        return ensemble._refined(held_out, data, options)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Csr:
-        votes = Votes.of([one.suggest(texts, DEPTH, self.vocabulary) for one in self.sources])
-        return votes.best(self._scores(votes), limit)
+        suggestions = Suggestions.of(
+            [one.suggest(texts, DEPTH, self.vocabulary) for one in self.sources]
+        )
+        return suggestions.best(self._scores(suggestions), limit)
 
     def frequencies(self) -> Mapping[str, int]:
         """By the source that has seen most of each concept."""
         counts = (frequencies(one.model) for one in self.sources if isinstance(one, Local))
         return reduce(Counter.__or__, counts, Counter[str]())
 
-    def _refined(self, rounds: list[Round], material: Material, options: Any) -> Self:
+    def _refined(self, held_out: list[HeldOut], data: TrainingSet, options: Any) -> Self:
         return self
 
-    def _scores(self, votes: Votes) -> Floats:
-        return votes.mean(self.weights)
+    def _scores(self, suggestions: Suggestions) -> Floats:
+        return suggestions.mean(self.weights)
 
 
 @dataclass(frozen=True)
@@ -130,12 +132,12 @@ class NnEnsemble(Ensemble):
 
     Options: ClassVar[Any] = NetworkOptions
 
-    def _refined(self, rounds: list[Round], material: Material, options: NetworkOptions) -> Self:
-        reranker = correction(rounds, self.weights, options.nodes, options.epochs)
-        return replace(self, reranker=reranker, concept_stats=material.concept_stats())
+    def _refined(self, held_out: list[HeldOut], data: TrainingSet, options: NetworkOptions) -> Self:
+        reranker = correction(held_out, self.weights, options.nodes, options.epochs)
+        return replace(self, reranker=reranker, concept_stats=data.concept_stats())
 
-    def _scores(self, votes: Votes) -> Floats:
-        return self.reranker(votes.features(self.weights, self.concept_stats))
+    def _scores(self, suggestions: Suggestions) -> Floats:
+        return self.reranker(suggestions.features(self.weights, self.concept_stats))
 
 
 BASELINES: dict[str, type] = {**MEMBERS, "ensemble": Ensemble, "nn-ensemble": NnEnsemble}
@@ -164,9 +166,9 @@ def _open(
     return source
 
 
-def _has_seen(plan: Plan, corpus: Corpus) -> bool:
+def _has_seen(specs: SourceSpecs, corpus: Corpus) -> bool:
     """On its own training data, the source with the best memory would get all the weight."""
-    for name in (name for name, source in plan.items() if isinstance(source, Local)):
+    for name in (name for name, source in specs.items() if isinstance(source, Local)):
         if shared := corpus.seen_by(name):
             message = "%s was trained on %s, so the weights stay equal. Fit them on other data."
             log.warning(message, name, shared[0])
@@ -174,14 +176,19 @@ def _has_seen(plan: Plan, corpus: Corpus) -> bool:
     return False
 
 
-def _rounds(plan: Plan, material: Material) -> Iterator[Round]:
+def _held_out(specs: SourceSpecs, data: TrainingSet) -> Iterator[HeldOut]:
     """The sources' suggestions for documents that they have not been trained on."""
-    count, silent = 0, {name for name, source in plan.items() if isinstance(source, Remote)}
-    for whole in track(material.folds, "Folds"):
-        fold, rest = Fold(whole.rows[:MOST], whole.texts[:MOST]), material.without(whole)
-        rankings = [s.suggest(fold.texts, DEPTH, material.vocabulary) for s in _sources(plan, rest)]
-        silent &= {name for name, own in zip(plan, rankings, strict=True) if not own.lengths.any()}
-        yield Round(Votes.of(rankings), material.gold(fold), rest.concept_stats())
+    count, silent = 0, {name for name, source in specs.items() if isinstance(source, Remote)}
+    if len(data.folds) == 1 and (half := len(data.folds[0].rows) // 2):
+        rows, texts = data.folds[0]  # one half for the weights, and one for the members' rankers
+        data = replace(
+            data, folds=[Fold(rows[:half], texts[:half]), Fold(rows[half:], texts[half:])]
+        )
+    for whole in track(data.folds, "Folds"):
+        fold, rest = Fold(whole.rows[:MOST], whole.texts[:MOST]), data.without(whole)
+        rankings = [s.suggest(fold.texts, DEPTH, data.vocabulary) for s in _sources(specs, rest)]
+        silent &= {name for name, own in zip(specs, rankings, strict=True) if not own.lengths.any()}
+        yield HeldOut(Suggestions.of(rankings), data.gold.take(fold.rows), rest.concept_stats())
         if (count := count + len(fold.rows)) >= ENOUGH:
             break
     for name in silent if count else ():
@@ -193,8 +200,8 @@ def _foreign(name: str) -> VihjeError:
     return problem(name, "this source suggests no concept of the vocabulary", remedy)
 
 
-def _sources(plan: Plan, material: Material) -> tuple[Local | Remote, ...]:
+def _sources(specs: SourceSpecs, data: TrainingSet) -> tuple[Local | Remote, ...]:
     return tuple(
-        Local.of(s.fit(material, s.Options()), material.vocabulary) if isinstance(s, type) else s
-        for s in plan.values()
+        Local.of(s.fit(data, s.Options()), data.vocabulary) if isinstance(s, type) else s
+        for s in specs.values()
     )

@@ -9,11 +9,13 @@ import numpy as np
 from vihje.learning.arrays import Floats, Integers, lookup
 from vihje.learning.sparse import Csr
 from vihje.subjects import passages
-from vihje.subjects.baselines.material import Material, Method, NoOptions
+from vihje.subjects.associative import ConceptStat
+from vihje.subjects.baselines.method import Method, NoOptions
 from vihje.subjects.candidates import Candidates, ranked
 from vihje.subjects.lexical import LexicalModel
-from vihje.subjects.matches import LONG, summarise
+from vihje.subjects.matches import LONG
 from vihje.subjects.reranker import OutOfFold, Reranker
+from vihje.subjects.training_set import TrainingSet
 from vihje.text.words import WordBatch
 
 
@@ -26,15 +28,15 @@ class Maui(Method):
     lexical: ClassVar = True
 
     @classmethod
-    def fit(cls, material: Material, options: NoOptions) -> Self:
+    def fit(cls, data: TrainingSet, options: NoOptions) -> Self:
         """A document's own subjects must not count in the keyphraseness that it is ranked by."""
-        assert material.labels
+        assert data.lexical
         out_of_fold = OutOfFold()
-        for fold in material.folds:
-            words = passages.read(fold.texts, material.language)
-            table = candidates(words, material.labels, material.without(fold).concept_stats())
-            out_of_fold.add(words, table, material.gold(fold))
-        return cls(*material.basics, material.labels, material.concept_stats(), out_of_fold.fit())
+        for fold in data.folds:
+            words = passages.read(fold.texts, data.language)
+            table = candidates(words, data.lexical, data.without(fold).concept_stats())
+            out_of_fold.add(words, table, data.gold.take(fold.rows))
+        return cls.of(data, data.lexical, data.concept_stats(), out_of_fold.fit())
 
     def suggest(self, texts: Sequence[str], limit: int) -> Csr:
         table = candidates(passages.read(texts, self.language), self.labels, self.concept_stats)
@@ -43,20 +45,19 @@ class Maui(Method):
 
 
 def candidates(words: WordBatch, labels: LexicalModel, concept_stats: Floats) -> Candidates:
-    """The first feature is a probability that needs no classifier, as `Reranker` wants."""
-    matched = summarise(words, *labels.find(words), labels.label_features)
+    matched = labels.matched(words)
     texts, concepts = np.divmod(matched.cells, len(labels))
-    precision, salience = np.exp(concept_stats[concepts, 2]), matched.features[:, -1]
+    keyphraseness = np.exp(concept_stats[concepts, ConceptStat.LOG_MATCH_PRECISION])
     degrees = _node_degrees(matched.cells, labels.relations)
-    columns = [
-        precision * (1 + salience) / 2,
-        matched.features,  # frequency, first and last place, spread and term length
-        concept_stats[concepts],
-        np.log1p(degrees),
-        degrees / np.bincount(texts)[texts],
-        np.log1p(np.minimum(np.diff(words.indptr), LONG))[texts],
-    ]
-    return Candidates.of(matched.cells, columns)
+    return Candidates.of(
+        matched.cells,
+        prior=keyphraseness * (1 + matched["relative_salience"]) / 2,
+        matches=matched.features,  # frequency, first and last place, spread and term length
+        concept_stats=concept_stats[concepts],
+        log_node_degree=np.log1p(degrees),
+        relative_node_degree=degrees / np.bincount(texts)[texts],
+        log_length=np.log1p(np.minimum(np.diff(words.indptr), LONG))[texts],
+    )
 
 
 def _node_degrees(cells: Integers, neighbours: Csr) -> Floats:

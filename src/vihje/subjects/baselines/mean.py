@@ -12,11 +12,11 @@ from vihje.learning.sparse import Csr
 from vihje.subjects.candidates import rank_features, ranked
 from vihje.subjects.reranker import Reranker
 
-JUDGED = 20  # suggestions for each text, by which weights are judged
+CUTOFF = 20  # suggestions for each text, on which weights are scored
 
 
 @dataclass(frozen=True)
-class Votes:
+class Suggestions:
     rankings: Sequence[Csr]  # one from each source
     cells: Integers  # what any of them suggests
     scores: Floats  # cells by sources
@@ -31,8 +31,7 @@ class Votes:
         return mean
 
     def best(self, scores: Floats, limit: int) -> Csr:
-        shape = len(self.rankings[0]), self.rankings[0].width
-        return ranked(self.cells, scores, shape).head(limit)
+        return ranked(self.cells, scores, self.rankings[0].shape).head(limit)
 
     def features(self, weights: Sequence[float], concept_stats: Floats) -> Floats:
         """For the network: the mean, each source's view, and what is known of the concept."""
@@ -41,37 +40,39 @@ class Votes:
         return np.column_stack(columns).astype(np.float32)
 
 
-class Round(NamedTuple):
-    """Votes on documents that were held out."""
+class HeldOut(NamedTuple):
+    """Suggestions for documents that were held out."""
 
-    votes: Votes
+    suggestions: Suggestions
     gold: Csr
     concept_stats: Floats  # of the concepts, without these documents
 
-    def gain(self, weights: Sequence[float]) -> float:
-        best = self.votes.best(self.votes.mean(weights), JUDGED)
+    def dcg(self, weights: Sequence[float]) -> float:
+        best = self.suggestions.best(self.suggestions.mean(weights), CUTOFF)
         return float(np.sum(self.gold.at(best.cells) / np.log2(best.ranks + 2)))
 
 
-def search(rounds: Sequence[Round], count: int, trials: int) -> list[float]:
+def search(held_out: Sequence[HeldOut], count: int, trials: int) -> list[float]:
     """Climb from equal weights, in shrinking random steps, to those that rank the gold highest."""
     random, weights = np.random.default_rng(0), [1 / count] * count
-    highest = sum(one.gain(weights) for one in rounds)
+    highest = sum(one.dcg(weights) for one in held_out)
     for step in np.geomspace(1, 0.15, trials):
         moved = random.lognormal(np.log(weights), step)
         tried = (moved / moved.sum()).tolist()
-        if (gain := sum(one.gain(tried) for one in rounds)) > highest:
+        if (gain := sum(one.dcg(tried) for one in held_out)) > highest:
             weights, highest = tried, gain
     return weights
 
 
 def correction(
-    rounds: Sequence[Round], weights: Sequence[float], nodes: int, epochs: int
+    held_out: Sequence[HeldOut], weights: Sequence[float], nodes: int, epochs: int
 ) -> Reranker:
     """A network that adds to the mean. It starts at zero, and few examples leave it near there."""
-    right = [one.gold.at(one.votes.cells) for one in rounds]
-    if not (hits := float(sum(map(np.sum, right)))):
+    y = [one.gold.at(one.suggestions.cells) for one in held_out]
+    if not (hits := float(sum(map(np.sum, y)))):
         return Reranker()
-    features = np.concatenate([one.votes.features(weights, one.concept_stats) for one in rounds])
-    network = Ranker.fit(features, np.concatenate(right), nodes, epochs, residual=True)
+    features = np.concatenate(
+        [one.suggestions.features(weights, one.concept_stats) for one in held_out]
+    )
+    network = Ranker.fit(features, np.concatenate(y), nodes, epochs, residual=True)
     return Reranker(network, hits / (hits + 50))

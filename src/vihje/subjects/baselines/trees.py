@@ -6,8 +6,9 @@ from typing import ClassVar, Self
 
 from vihje.learning.forest import Forest
 from vihje.learning.sparse import Csr
-from vihje.subjects.baselines.material import Material, Method, check_ranges, vectors_of
+from vihje.subjects.baselines.method import Method, check_ranges, vectors_of
 from vihje.subjects.features import Tfidf
+from vihje.subjects.training_set import TrainingSet
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,14 @@ class Parabel(Method):
     Options: ClassVar = Shape
 
     @classmethod
-    def fit(cls, material: Material, options: Shape) -> Self:
+    def fit(cls, data: TrainingSet, options: Shape) -> Self:
         from vihje.learning.label_trees import train_forest
 
-        tfidf, vectors = material.vectors()
+        tfidf, vectors = data.vectors()
         # Omikuji aborts if it is to cut a node into more clusters than the node has concepts.
         settings = asdict(options) | {"min_branch_size": max(options.cluster_k, 100)}
-        forest = train_forest(vectors, material.subjects, settings)
-        return cls(*material.basics, tfidf, forest)
+        forest = train_forest(vectors, data.subjects, settings)
+        return cls.of(data, tfidf, forest)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Csr:
         return self.forest.predict(vectors_of(texts, self.language, self.tfidf), limit)
