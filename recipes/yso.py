@@ -71,7 +71,7 @@ def pruned_model(data):
 
 
 def learn_titles(folder, vocabulary, language):
-    """A language's sources, its titles' subjects, and the titles that were held out, with theirs."""
+    """A language's sources, the subjects that they learned from, and the held-out titles."""
     corpus = Corpus.of(sorted(folder.glob(TITLES[language])), "subjects")
     data = TrainingSet.read(corpus, vocabulary, language)
     # The fold is in the order of a heap, so its end is as random as any part of it.

@@ -81,8 +81,8 @@ def test_a_vocabulary_is_compiled_again_when_it_changes(write, suggest):
 
 
 def test_thousands_of_labels_that_share_a_word(write, suggest):
-    vocabulary = write("v.tsv", "".join(f"http://x/{n}\tkissa ({n})\n" for n in range(3000)))
-    assert len(suggest(vocabulary, "kissa " * 500, language="fi")) == 10
+    vocabulary = write("v.tsv", "".join(f"http://x/{n}\tkirjasto ({n})\n" for n in range(3000)))
+    assert len(suggest(vocabulary, "kirjasto " * 500, language="fi")) == 10
 
 
 PIECES = st.sampled_from([WIND, LIBRARY, "konkurssi ", "... ", "x" * 300, "\n", WIND * 30])

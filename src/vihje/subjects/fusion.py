@@ -78,7 +78,10 @@ class Fusion:
         return cls(vocabulary, language, sources, reranker)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Csr:
-        return self.rank(passages.read(texts, self.language), limit)
+        """The best concepts for each text, with their probabilities."""
+        parts, weights = passages.split(texts, self.language, self.reranker.passage_length)
+        scores = [self._score(parts[at : at + BLOCK]) for at in range(0, len(parts), BLOCK)]
+        return weights.matmul_topk(Csr.vstack(scores), limit)
 
     def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:
         return evidence.explain(self.sources, self.language, document, concepts)
@@ -88,15 +91,6 @@ class Fusion:
             return {}
         counts = enumerate(np.bincount(self.sources.associative.subjects.indices).tolist())
         return {self.vocabulary.uris[row]: count for row, count in counts if count}
-
-    def rank(self, words: WordBatch, limit: int) -> Csr:
-        """The best concepts for each text, with their probabilities."""
-        parts, shares = passages.split(words, self.reranker.passage_length)
-        scores = [self._score(parts[at : at + BLOCK]) for at in range(0, len(parts), BLOCK)]
-        if len(parts) == len(words):
-            return shares.matmul_topk(Csr.vstack(scores), limit)
-        pooled = shares.matmul_topk(Csr.vstack(scores), limit + 100)
-        return pooled.head(limit)
 
     def _score(self, words: WordBatch) -> Csr:
         table = self.sources.candidates(words)

@@ -1,53 +1,71 @@
 """Long documents, for a model that was trained on shorter ones.
 
 A ranker is sound only on texts like those it has seen. So a long text is cut into passages of
-such a length, and their scores are pooled.
+such a length, and its score for a concept is a weighted mean of theirs.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from vihje.learning.arrays import concat_ranges
 from vihje.learning.sparse import Csr
+from vihje.subjects.outline import outline
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
 from vihje.text.tokens import words_of
 from vihje.text.words import WordBatch
 
 LONG = 5000  # characters from which a text may have references and parts in other languages
+TITLE = 25  # words, at most
+WEIGHTS = {"title": 0.15, "keywords": 0.15, "headings": 0.1, "opening": 0.3, "body": 0.3}
 _HEADINGS = "|".join(sorted(word for known in LANGUAGES.values() for word in known.references))
 _REFERENCES = re.compile(rf"^[\d.#* \t]{{0,8}}(?:{_HEADINGS})[:* \t\r]*$", re.I | re.M)
 _BLOCK = re.compile(r".{1,600}\S{0,100}+(?:-\r?\n\S{1,100}+)?", re.S)
-OPENING = 100  # words by which a passage's claim to be the opening has faded to a quarter
 
 
 def content_words(text: str, language: str) -> list[str]:
     """The words of a text, less its list of references and its parts in other languages."""
-    if len(text) > LONG:
-        if references := _REFERENCES.search(text, len(text) // 2):
-            text = text[: references.start()]
-        blocks = _BLOCK.findall(text)
-        text = "".join(b for b in blocks if identify(b, [language]) == language) or text
-    return words_of(text)
+    return words_of(_in_language(_without_references(text), language) if len(text) > LONG else text)
 
 
 def read(texts: Iterable[str], language: str) -> WordBatch:
     return WordBatch.of((content_words(text, language) for text in texts), language)
 
 
-def split(words: WordBatch, usual: int) -> tuple[WordBatch, Csr]:
-    """The passages, and for each text the share of each passage in its score.
+def split(texts: Iterable[str], language: str, length: int) -> tuple[WordBatch, Csr]:
+    """Passages of about `length` words, and for each text the weights of its passages."""
+    parts = [[*_passages(text, language, length)] for text in texts]
+    rows = np.repeat(np.arange(len(parts)), [*map(len, parts)])
+    weights = np.array([weight for own in parts for _, weight in own])
+    weights /= np.bincount(rows, weights)[rows]
+    table = Csr.from_coo(rows, np.arange(len(rows)), weights, (len(parts), len(rows)))
+    return WordBatch.of((words for own in parts for words, _ in own), language), table
 
-    Half goes to the opening, where the title and abstract are, and half evenly to all.
-    """
-    lengths = np.diff(words.indptr)
-    counts = np.where(lengths > 4 * usual, -(-lengths // usual), 1)
-    texts = np.repeat(np.arange(len(words)), counts)
-    places = concat_ranges(np.zeros_like(counts), counts) * lengths[texts] // counts[texts]
-    indptr = np.append(words.indptr[texts] + places, len(words.words))
-    fading = (1 + places / OPENING) ** -2.0
-    shares = (fading / np.bincount(texts, fading)[texts] + 1 / counts[texts]) / 2
-    table = Csr.from_coo(texts, np.arange(len(texts)), shares, (len(words), len(texts)))
-    return WordBatch(words.words, indptr, words.language), table
+
+def _passages(text: str, language: str, length: int) -> Iterator[tuple[list[str], float]]:
+    if len(words := words_of(text)) <= 4 * length:
+        yield content_words(text, language), 1.0
+        return
+    if len(text) > LONG:
+        parts = outline(_without_references(text), language)
+        words = words_of(_in_language(parts.text, language))
+        title = words_of(parts.title)[:TITLE]
+        for name, own in ("title", title), ("keywords", words_of(parts.keywords)), ("headings", words_of(parts.headings)):
+            if own:
+                yield own[: 2 * length], WEIGHTS[name]
+    yield words[:length], WEIGHTS["opening"]
+    count = -(-len(words) // length)
+    for start, end in pairwise(np.linspace(0, len(words), count + 1, dtype=int).tolist()):
+        yield words[start:end], WEIGHTS["body"] / count
+
+
+def _without_references(text: str) -> str:
+    references = _REFERENCES.search(text, len(text) // 2)
+    return text[: references.start()] if references else text
+
+
+def _in_language(text: str, language: str) -> str:
+    blocks = _BLOCK.findall(text)
+    return "".join(block for block in blocks if identify(block, [language]) == language) or text

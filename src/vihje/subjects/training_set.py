@@ -140,7 +140,7 @@ def _examples(
     count = unused = 0
     for document in documents:
         words, concepts = content_words(document.titled_text, language), set()
-        for subject in document.subjects or ():
+        for subject in filter(vocabulary.covers, document.subjects or ()):
             concepts.update(rows := vocabulary.resolve(subject))
             if not rows:
                 unknown[subject.uri or subject.label or ""] += 1

@@ -23,5 +23,8 @@ LANGUAGE = Language(
     """),
     conjunctions=listed("and or"),
     references=listed("references bibliography"),
+    keywords=listed("keywords"),
+    genres=listed("thesis dissertation"),
+    institutions=listed("university faculty department programme"),
     compounds=False,
 )

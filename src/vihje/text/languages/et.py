@@ -23,4 +23,7 @@ LANGUAGE = Language(
     """),
     conjunctions=listed("ja ning või ega kui"),
     references=listed("kirjandus allikad viited"),
+    keywords=listed("märksõnad võtmesõnad"),
+    genres=listed("bakalaureusetöö magistritöö doktoritöö lõputöö väitekir"),
+    institutions=listed("ülikool kõrgkool teaduskond instituut õppekava"),
 )

@@ -12,6 +12,9 @@ class Language:
     abbreviations: frozenset[str]  # whose full stop ends no sentence
     conjunctions: frozenset[str]  # which may follow a hanging hyphen
     references: frozenset[str]  # headings of a bibliography
+    keywords: frozenset[str]  # headings of an author's keywords
+    genres: frozenset[str]  # how the words for kinds of thesis begin
+    institutions: frozenset[str]  # words of a title page, or their last parts, that name a school
     compounds: bool = True  # whether compounds are written as one word
 
 

@@ -22,4 +22,7 @@ LANGUAGE = Language(
     """),
     conjunctions=listed("och eller samt"),
     references=listed("källor källförteckning referenser litteratur litteraturförteckning"),
+    keywords=listed("nyckelord ämnesord"),
+    genres=listed("avhandling kandidatavhandling magisteravhandling doktorsavhandling examensarbete lärdomsprov diplomarbete uppsats gradu"),
+    institutions=listed("universitet universitetet högskola högskolan akademi fakulteten institutionen"),
 )
