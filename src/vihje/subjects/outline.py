@@ -21,7 +21,7 @@ RECURRING = 3  # times that a word must occur in the body
 RUNNING_HEAD = 5  # times that a line occurs if it is at the top or foot of every page
 _CITATION = re.compile(r"\((?=[^()]{0,200}\b(?:19|20)\d\d)[^()]{0,300}\)")
 _HEADING = re.compile(r"^(?:#+|\d\d?(?:\.\d\d?){0,3}\.?) +([A-ZÀ-Ž].{2,60})$", re.M)
-_LIST = re.compile(r"(?:[^\s,.:]+(?: [^\s,.:]+){0,2}, ){2,}[^,.:]{0,50}\.?")
+_LIST = re.compile(r"(?:[\w+#-]{2,}(?: [\w+#-]{2,}){0,2}, ){2,}[^,.:]{0,50}\.?")
 
 
 class Outline(NamedTuple):
@@ -51,8 +51,9 @@ def outline(text: str, language: str) -> Outline:
     lines, is_kept = front.splitlines(), []
     for line in lines:
         goes_on = line[:1].islower() and is_kept[-1:] == [True]
-        is_school = institution.search(line) and len(line.split()) < 10
-        is_kept.append(not is_school and (goes_on or _is_prose(line) or recurs(line)))
+        size = len(line.split())
+        is_name = (line.istitle() and size < 5) or (institution.search(line) and size < 10)
+        is_kept.append(not is_name and (goes_on or _is_prose(line) or recurs(line)))
     first_run = next((run for kept, run in groupby(zip(is_kept, lines, strict=True), itemgetter(0)) if kept), ())
     listed = keywords.findall(front) or filter(recurs, filter(_LIST.fullmatch, lines))
     return Outline(
