@@ -83,7 +83,7 @@ def learn_titles(folder, vocabulary, language):
 
 def concept_embeddings(subjects):
     """The singular vectors of the concepts' positive pointwise mutual information."""
-    weights = subjects.lengths[subjects.rows] ** -0.5
+    weights = subjects.lengths[subjects.rows].astype(np.float32) ** -0.5
     documents = csr_array((weights, subjects.indices, subjects.indptr), shape=subjects.shape)
     pairs = (documents.T @ documents).tocoo()
     pairs.data[pairs.row == pairs.col] = 0
@@ -91,6 +91,8 @@ def concept_embeddings(subjects):
     totals = pairs.sum(axis=1)
     expected = totals[pairs.row] * (totals**0.75)[pairs.col] / (totals**0.75).sum()
     pairs.data = np.maximum(np.log(pairs.data / expected), 0) * np.minimum(pairs.data, 1) ** 0.5
+    pairs = pairs.tocsr().astype(np.float32)
+    pairs.eliminate_zeros()
     pairs = diags_array(1 / np.sqrt(pairs.power(2).sum(axis=1) + 1e-12)) @ pairs
     vectors, values, _ = svds(pairs, DIMENSIONS, tol=1e-3, random_state=0)
     vectors = vectors * values**0.5

@@ -16,10 +16,10 @@ from vihje.failures import has_failed
 # With no `if __name__ == "__main__"`, as people write them.
 SCRIPT = """
 import itertools, multiprocessing, vihje, vihje.batch.local
-vihje.batch.local.SPAWN_AFTER = 0
+vihje.batch.local.LONG_JOB = 0
 texts = itertools.repeat({"text": "Kissa nukkuu.", "language": "fi"})
 for number, _ in enumerate(vihje.Analyzer(only="keywords", jobs=2).stream(texts)):
-    if number == 2000:
+    if number == 3000:
         print(len(multiprocessing.active_children()), flush=True)
 """
 
@@ -31,9 +31,11 @@ def workers(monkeypatch, small_batches):
 
     def noted(worker, spec):
         start(worker, spec)
+        worker._pipe.poll(120)
         started.append(psutil.Process(worker._process.pid))
 
-    monkeypatch.setattr(local, "SPAWN_AFTER", 0)
+    monkeypatch.setattr(local, "TASKS_PER_WORKER", 1)
+    monkeypatch.setattr(local, "LONG_JOB", 0)
     monkeypatch.setattr(local.Worker, "__init__", noted)
     return started
 
@@ -46,7 +48,9 @@ def is_alive(process):
 
 def test_processes_read_and_analyze_as_one_thread_does(examples, workers, monkeypatch):
     monkeypatch.setattr(job, "NEURAL_THREADS", 1)
-    analyzer = Analyzer(examples / "vihje.toml", jobs=2)
+    analyzer = Analyzer(
+        examples / "vihje.toml", only="subjects,keywords,organisations", names="fast", jobs=2
+    )
     sources = examples / "articles", examples / "indexed.tsv"
     assert list(analyzer.stream(read(*sources))) == analyzer.batch(read(*sources))
     assert [*map(is_alive, workers)] == [False, False]
@@ -71,7 +75,7 @@ def test_metadata_that_cannot_travel_stays_in_threads(analyzer, workers, monkeyp
 
 
 def test_a_short_job_starts_no_process(analyzer, records, workers, monkeypatch):
-    monkeypatch.setattr(local, "SPAWN_AFTER", 1000)
+    monkeypatch.setattr(local, "TASKS_PER_WORKER", 1000)
     assert len(list(analyzer.stream(records(50)))) == 50
     assert workers == []
 

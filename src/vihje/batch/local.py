@@ -1,11 +1,10 @@
-"""This machine's cores: threads, which hand their tasks to processes once a job proves long."""
+"""This machine's cores: threads, which hand their tasks to processes as a job proves long."""
 
 import gc
 import logging
 import multiprocessing
 import signal
-import threading
-import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -21,7 +20,8 @@ from vihje.failures import FATAL
 
 log = logging.getLogger(__name__)
 
-SPAWN_AFTER = 2.0  # seconds of work in threads, which is about what starting a process costs
+TASKS_PER_WORKER = 4  # one more process is started each time that so many have been submitted
+LONG_JOB = 200  # tasks, from which this process does none itself, as it must read and write for all
 WORKER_MEMORY = 500_000_000  # with its caches of words full
 ONE_THREAD = dict.fromkeys(
     ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
@@ -37,50 +37,45 @@ class LocalPool:
         may_spawn = jobs > 1 and not multiprocessing.current_process().daemon
         self.width = 2 * jobs + 1
         self._analyze, self._spec = analyze, spec if may_spawn else None
+        self._jobs, self._submitted = jobs, 0
         self._threads = ThreadPoolExecutor(jobs, "vihje-batch")
-        self._workers: dict[int, Worker] = {}  # by the thread that waits for each
-        self._starting = threading.Lock()
-        self._spent = 0.0
+        self._workers: set[Worker] = set()
+        self._idle: deque[Worker] = deque()
 
     def submit(self, task: Task) -> Promise:
+        self._submitted += 1
+        wanted = min(self._submitted // TASKS_PER_WORKER, self._jobs - (self._submitted < LONG_JOB))
+        if self._spec and len(self._workers) < wanted:
+            try:
+                self._workers.add(worker := Worker(self._spec))
+                self._idle.append(worker)
+            except OSError:
+                log.debug("No process could be started.", exc_info=True)
+                self._spec = None
         return self._threads.submit(self._do, task).result
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        with self._starting:
-            self._spec = None
-        for worker in [*self._workers.values()]:
+        for worker in [*self._workers]:
             worker.end()
 
     def _do(self, task: Task) -> BatchResult:
-        if self._spent >= SPAWN_AFTER and (worker := self._worker()):
-            try:
-                if done := worker.do(task):
-                    return done
-            except CrashError:
-                self._workers.pop(threading.get_ident()).end()
-                raise
-        start = time.thread_time()
-        done = task(self._analyze)
-        self._spent += time.thread_time() - start
-        return done
-
-    def _worker(self) -> "Worker | None":
-        """This thread's own. Where none can be had, the threads go on by themselves."""
-        thread = threading.get_ident()
+        """In a process if one is ready, or else in this thread. No one waits for one to start."""
         try:
-            with self._starting:
-                if not self._spec:
-                    return None
-                if thread in self._workers:
-                    return self._workers[thread]
-                worker = self._workers[thread] = Worker(self._spec)
-            if worker.is_ready():
-                return worker
-        except OSError:
-            log.debug("No process could be started.", exc_info=True)
-        self._spec = None
-        return None
+            worker = self._idle.pop()
+        except IndexError:
+            return task(self._analyze)
+        try:
+            done = worker.do(task) if worker.is_ready() else None
+        except CrashError:
+            self._workers.remove(worker)
+            worker.end()
+            raise
+        if done:
+            self._idle.append(worker)
+            return done
+        self._idle.appendleft(worker)  # those that are ready come first
+        return task(self._analyze)
 
 
 class Worker:
@@ -99,12 +94,14 @@ class Worker:
         )
         with theirs:
             self._process.start()
+        self._is_ready = False
 
     def is_ready(self) -> bool:
-        """Waits until it has loaded the models, which must not have changed meanwhile."""
-        with suppress(EOFError):
-            return bool(self._pipe.recv())
-        return False
+        """Whether it has loaded the models. If they have changed meanwhile, it never is ready."""
+        with suppress(EOFError, OSError):
+            if not self._is_ready and self._pipe.poll():
+                self._is_ready = self._pipe.recv()
+        return self._is_ready
 
     def do(self, task: Task) -> BatchResult | None:
         """None if the task cannot travel, as when its metadata holds objects of the user's own."""

@@ -1,7 +1,7 @@
 """The parts of a long document that a cataloguer reads first: title, keywords, abstract, headings.
 
-No template is assumed. A line of the front matter is about the work if it is running text, or if its
-words recur in the body. That leaves out authors, supervisors, dates and the fields of forms.
+No template is assumed. A line of the front matter is about the work if it is running text, or if
+its words recur in the body. That leaves out authors, supervisors, dates and the fields of forms.
 """
 
 import re
@@ -54,7 +54,9 @@ def outline(text: str, language: str) -> Outline:
         size = len(line.split())
         is_name = (line.istitle() and size < 5) or (institution.search(line) and size < 10)
         is_kept.append(not is_name and (goes_on or _is_prose(line) or recurs(line)))
-    first_run = next((run for kept, run in groupby(zip(is_kept, lines, strict=True), itemgetter(0)) if kept), ())
+    first_run = next(
+        (run for kept, run in groupby(zip(is_kept, lines, strict=True), itemgetter(0)) if kept), ()
+    )
     listed = keywords.findall(front) or filter(recurs, filter(_LIST.fullmatch, lines))
     return Outline(
         genre.sub("", "\n".join(line for _, line in first_run)),
@@ -65,21 +67,20 @@ def outline(text: str, language: str) -> Outline:
 
 
 def _without_running_heads(lines: list[str]) -> list[str]:
-    """A line that recurs, but for its page number, is kept only once."""
+    """A line that recurs but for its page number, and is no running text, is kept only once."""
     keys = [line.strip("0123456789()/| \t") for line in lines]
-    counts, first = Counter(keys), {key: at for at, key in reversed([*enumerate(keys)])}
-    return [
-        line
-        for at, (line, key) in enumerate(zip(lines, keys, strict=True))
-        if not key or counts[key] < RUNNING_HEAD or first[key] == at
-    ]
+    counts = Counter(key for key in keys if key[:1].isupper())
+    heads = {
+        k: keys.index(k) for k, n in counts.most_common(5) if n >= RUNNING_HEAD and not _is_prose(k)
+    }
+    return [line for at, line in enumerate(lines) if heads.get(keys[at], at) == at]
 
 
 def _is_prose(line: str) -> bool:
     words = line.split()
     lower = sum(word[0].islower() for word in words)
-    ends_sentence = line.rstrip().endswith(".")
-    return lower >= (1 if ends_sentence else 5) and 2 * lower > len(words)
+    is_punctuated = line.rstrip().endswith((".", "-"))
+    return lower >= (1 if is_punctuated else 5) and 2 * lower > len(words)
 
 
 def _content_words(line: str, language: str) -> list[str]:
@@ -103,5 +104,7 @@ def _patterns(language: str) -> tuple[re.Pattern[str], ...]:
     return (
         re.compile(rf"\b(?:pro )?{either(known.genres)}\w*", re.I),
         re.compile(rf"{either(known.institutions)}\b", re.I),
-        re.compile(rf"^\W*{either(known.keywords)}[:*\s]+(?=.*,)(.+(?:\n(?-i:[a-zà-ž]).*)?)", re.I | re.M),
+        re.compile(
+            rf"^\W*{either(known.keywords)}[:*\s]+(?=.*,)(.+(?:\n(?-i:[a-zà-ž]).*)?)", re.I | re.M
+        ),
     )

@@ -52,7 +52,11 @@ def _passages(text: str, language: str, length: int) -> Iterator[tuple[list[str]
         parts = outline(_without_references(text), language)
         words = words_of(_in_language(parts.text, language))
         title = words_of(parts.title)[:TITLE]
-        for name, own in ("title", title), ("keywords", words_of(parts.keywords)), ("headings", words_of(parts.headings)):
+        for name, own in (
+            ("title", title),
+            ("keywords", words_of(parts.keywords)),
+            ("headings", words_of(parts.headings)),
+        ):
             if own:
                 yield own[: 2 * length], WEIGHTS[name]
     yield words[:length], WEIGHTS["opening"]

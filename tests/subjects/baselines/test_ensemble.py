@@ -11,7 +11,7 @@ from vihje.errors import VihjeError
 from vihje.learning.sparse import Csr
 from vihje.subjects import METHODS
 from vihje.subjects.baselines.ensemble import Local
-from vihje.subjects.baselines.mean import Round, Votes, correction, search
+from vihje.subjects.baselines.mean import HeldOut, Suggestions, correction, search
 from vihje.subjects.model import open_model
 
 TEXT = "Yhtiö rakentaa tuulivoimaloita rannikolle, ja linnut väistävät lapoja"
@@ -69,7 +69,7 @@ def test_members_have_not_seen_the_documents_that_weights_are_fitted_on(train, w
     model = open_model(train("ensemble", corpus, vocabulary, source=["vsm"]))
     rounds = spy.call_args.args[0]
     assert sum(len(one.gold) for one in rounds) == 30
-    assert sum(one.gain([1]) for one in rounds) == 0
+    assert sum(one.dcg([1]) for one in rounds) == 0
     assert len(model.frequencies()) == 30  # and in the end they learn from all
 
 
@@ -112,9 +112,11 @@ def held_out(seed, *sources):
     """A round in which each source is a function of whether a concept is right, and of noise."""
     random = np.random.default_rng(seed)
     right = random.random((200, 30)) < 0.1
-    votes = Votes.of([ranking(source(right, random.random(right.shape))) for source in sources])
+    votes = Suggestions.of(
+        [ranking(source(right, random.random(right.shape))) for source in sources]
+    )
     gold = Csr.from_lists([np.flatnonzero(row) for row in right], 30)
-    return Round(votes, gold, np.zeros((30, 1)))
+    return HeldOut(votes, gold, np.zeros((30, 1)))
 
 
 @given(st.integers(0, 100), st.floats(0.05, 1))
@@ -122,16 +124,16 @@ def held_out(seed, *sources):
 def test_the_search_finds_the_source_that_knows_however_faint(seed, scale):
     one = held_out(seed, lambda _, noise: noise, lambda right, noise: scale * (right + noise) / 2)
     weights = search([one], 2, 60)
-    assert one.gain(weights) >= 0.98 * one.gain([0, 1])
+    assert one.dcg(weights) >= 0.98 * one.dcg([0, 1])
 
 
 def test_the_network_learns_what_no_weights_can():
     sources = (lambda _, noise: noise), (lambda right, noise: (~right + noise) / 2)
     taught, new = held_out(0, *sources), held_out(1, *sources)
     features, right = (
-        new.votes.features([0.5, 0.5], new.concept_stats),
-        new.gold.at(new.votes.cells),
+        new.suggestions.features([0.5, 0.5], new.concept_stats),
+        new.gold.at(new.suggestions.cells),
     )
-    assert np.allclose(correction([], [0.5, 0.5], 8, 8)(features), new.votes.mean([0.5, 0.5]))
+    assert np.allclose(correction([], [0.5, 0.5], 8, 8)(features), new.suggestions.mean([0.5, 0.5]))
     probabilities = correction([taught], [0.5, 0.5], 32, 8)(features)
     assert np.mean((probabilities > 0.5) == right) > 0.98

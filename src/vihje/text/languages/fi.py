@@ -29,6 +29,11 @@ LANGUAGE = Language(
     conjunctions=listed("ja tai sekä eikä että"),
     references=listed("lähteet lähdeluettelo kirjallisuus kirjallisuusluettelo viitteet"),
     keywords=listed("avainsanat asiasanat hakusanat"),
-    genres=listed("tutkielm kandidaatintutkielm maisterintutkielm opinnäyte opinnäytte diplomity kandidaatinty insinöörity väitöskirj gradu"),
-    institutions=listed("yliopisto korkeakoulu tiedekunta laitos osasto koulutusohjelma tutkinto-ohjelma"),
+    genres=listed(
+        "tutkielm kandidaatintutkielm maisterintutkielm opinnäyte opinnäytte "
+        "diplomity kandidaatinty insinöörity väitöskirj gradu"
+    ),
+    institutions=listed(
+        "yliopisto korkeakoulu tiedekunta laitos osasto koulutusohjelma tutkinto-ohjelma"
+    ),
 )

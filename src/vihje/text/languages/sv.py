@@ -23,6 +23,11 @@ LANGUAGE = Language(
     conjunctions=listed("och eller samt"),
     references=listed("källor källförteckning referenser litteratur litteraturförteckning"),
     keywords=listed("nyckelord ämnesord"),
-    genres=listed("avhandling kandidatavhandling magisteravhandling doktorsavhandling examensarbete lärdomsprov diplomarbete uppsats gradu"),
-    institutions=listed("universitet universitetet högskola högskolan akademi fakulteten institutionen"),
+    genres=listed(
+        "avhandling kandidatavhandling magisteravhandling doktorsavhandling "
+        "examensarbete lärdomsprov diplomarbete uppsats gradu"
+    ),
+    institutions=listed(
+        "universitet universitetet högskola högskolan akademi fakulteten institutionen"
+    ),
 )
