@@ -1,9 +1,5 @@
-"""Pack a BERT folder with linear `heads.*` into the form that the package carries.
+"""Pack a BERT folder with linear `heads.*` into the form that the package carries."""
 
-python recipes/encoder/pack.py BERT_FOLDER OUT
-"""
-
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +12,27 @@ from vihje.encoders.subwords import WINDOW
 from vihje.encoders.weights import Floats, Weights
 
 POSITIONS = "embeddings.position_embeddings.weight"
+CLIPPINGS = np.array([1, 0.92, 0.84, 0.76], np.float32)  # of a row's largest weight
 
 
 def quantize_table(table: Floats) -> tuple[np.ndarray, Floats]:
     """Each weight's place in LEVELS, and each row's scale. Doing it twice changes nothing."""
-    scales = np.abs(table).max(axis=1).clip(min=1e-20)
-    places = np.searchsorted((LEVELS[1:] + LEVELS[:-1]) / 2, table / scales[:, None])
-    return places.astype(np.uint8), scales
+
+    def places(scales: Floats) -> np.ndarray:
+        return np.searchsorted((LEVELS[1:] + LEVELS[:-1]) / 2, table / scales[:, None])
+
+    largest = np.abs(table).max(axis=1).clip(min=1e-20)
+    errors = [
+        np.square(LEVELS[places(scales)] * scales[:, None] - table).sum(axis=1)
+        for scales in CLIPPINGS[:, None] * largest
+    ]
+    scales = CLIPPINGS[np.argmin(errors, axis=0)] * largest
+    return places(scales).astype(np.uint8), scales
+
+
+def rounded_table(table: Floats) -> Floats:
+    places, scales = quantize_table(table)
+    return LEVELS[places] * scales[:, None]
 
 
 def pack(folder: Path, out: Path) -> None:
@@ -34,7 +44,3 @@ def pack(folder: Path, out: Path) -> None:
     codes = places[:, ::2] << 4 | places[:, 1::2]
     packed = PackedEncoder(config, sorted(ids, key=ids.get), codes, scales, Weights.pack(tensors))
     store.save(packed, out, "encoder", "packed")
-
-
-if __name__ == "__main__":
-    pack(Path(sys.argv[1]), Path(sys.argv[2]))
