@@ -1,77 +1,88 @@
-"""Prints the tables of docs/feedback.md: python benchmarks/feedback.py DATA_FOLDER FINNA_MODEL
+"""Prints the tables of docs/measurements/feedback.md: python benchmarks/feedback.py DATA
 
-FINNA_MODEL is the one that benchmarks/subjects.py trains. It is copied, and stays as it is.
+What the packaged model learns here is kept in a temporary folder.
 """
 
+import os
 import random
-import shutil
 import sys
-import time
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-
-from peer_annif import row
+from time import process_time
 
 import vihje
+from vihje.archive import Archive
 
 
-def f1(model: Path, gold: list) -> float:
-    return vihje.evaluate("subjects", gold, subjects=model, language="fi").to_record()["f1_at_5"]
+def row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
 
 
-def gain(name: str, documents: list, first: int, more: int, vocab: Path, work: Path) -> None:
+def finnish(path, limit=None):
+    return [replace(document, language="fi") for document in islice(vihje.read(path), limit)]
+
+
+def f1(model, gold):
+    report = vihje.evaluate("subjects", gold, subjects=model, language="fi", jobs=1)
+    return report.to_record()["f1_at_5"]
+
+
+def gain(name, documents, first, more, vocab, work):
     """Train on the first documents, learn or retrain with the next, and score on the rest."""
-    taught, retrained, rest = work / name, work / f"{name} retrained", documents[first + more :]
-    vihje.train("subjects", documents[:first], taught, vocab=vocab, language="fi")
+    model, retrained, rest = work / name, work / f"{name} retrained", documents[first + more :]
+    vihje.train("subjects", documents[:first], model, vocab=vocab, language="fi")
     vihje.train("subjects", documents[: first + more], retrained, vocab=vocab, language="fi")
-    before, best = f1(taught, rest), f1(retrained, rest)
-    vihje.learn(taught, documents[first : first + more])
-    after = f1(taught, rest)
-    share = (after - before) / (best - before)
-    row(name, f"{first:,} + {more:,}", *(f"{f:.4f}" for f in (before, after, best)), f"{share:.0%}")
+    before = f1(model, rest)
+    vihje.learn(model, documents[first : first + more])
+    scores = before, f1(model, rest), f1(retrained, rest)
+    row(name, f"{first:,}", f"{more:,}", f"{len(rest):,}", *(f"{score:.3f}" for score in scores))
 
 
-def speed(name: str, model: Path, documents: list) -> None:
-    analyzer = vihje.Analyzer(only="subjects", subjects=model, language="fi")
-    analyzer.batch(documents)
-    steady = median(milliseconds(analyzer, document) for document in documents)
-    times = [(milliseconds(vihje.learn, model, [d]), milliseconds(analyzer, d)) for d in documents]
-    row(name, *(f"{took:.1f} ms" for took in (*map(median, zip(*times, strict=True)), steady)))
-
-
-def milliseconds(function, *arguments) -> float:
-    start = time.perf_counter()
+def milliseconds(function, *arguments):
+    start = process_time()
     function(*arguments)
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (process_time() - start)
 
 
-def main(data: Path, finna: Path, work: Path) -> None:
-    train, test, links = (
-        list(vihje.read(data / f"{name}.tsv"))
-        for name in ("library-train", "library-test", "links-train")
-    )
-    yso = data / "yso-fi.tsv"
-    row("Corpus", "Trained + learned", "F1@5 before", "Learned", "Retrained", "Share", rule=True)
-    gain("library, in order", train + test, 1000, 500, yso, work)
-    shuffled = random.Random(10).sample(train + test, len(train + test))
-    gain("library, shuffled", shuffled, 1000, 500, yso, work)
-    gain("links", random.Random(10).sample(links, 7000), 2000, 1000, data / "ykl.ttl", work)
+def speed(archive, documents):
+    """A decision in an archive, and the model following it, as in the server."""
+    analyzer = vihje.Analyzer(only="subjects", subjects="yso", language="fi")
+    analyzer.batch(documents)
+    steady, times = median(milliseconds(analyzer, document) for document in documents), []
+    for document, (number, _) in zip(documents, archive.add(documents), strict=True):
+        archive.decide_subject(number, document.subjects[0].uri, True)
+        learning = milliseconds(vihje.learn, "yso", archive.decided())
+        times.append((learning, milliseconds(analyzer, document)))
+    medians = *map(median, zip(*times, strict=True)), steady
+    row(f"{len(vihje.subjects.learned('yso')):,}", *(f"{took:.0f} ms" for took in medians))
 
-    model = shutil.copytree(finna, work / "finna")
-    before = f1(model, train[500:1500])
-    vihje.learn(model, train[:500])
-    row("library, into the Finna model", "1,037,451 + 500", f"{before:.4f}",
-        f"{f1(model, train[500:1500]):.4f}", "", "")  # fmt: skip
 
-    print()
-    row("Learned before", "Learning one document", "The next suggestion", "Any other", rule=True)
-    speed("500 answers", model, test[:30])
-    vihje.learn(model, train + list(islice(vihje.read(data / "finna-train-1.tsv.gz"), 17_375)))
-    speed("20,000 answers and titles", model, test[30:60])
+def main(data, work):
+    names = "library-train", "library-test", "links-train"
+    train, test, links = (finnish(data / f"{name}.tsv") for name in names)
+    row("Corpus", "Trained on", "Feedback", "Scored on", "Before", "With feedback", "Retrained")
+    shuffled = random.Random(10).sample(train, 2100)
+    gain("library", shuffled, 1000, 500, data / "yso-fi.tsv", work)
+    gain("links", random.Random(10).sample(links, 5000), 2000, 1000, data / "ykl.ttl", work)
+    before = f1("yso", shuffled[1500:])
+    vihje.learn("yso", shuffled[1000:1500])
+    after = f1("yso", shuffled[1500:])
+    row("library, with `yso`", "", "500", "600", f"{before:.3f}", f"{after:.3f}", "")
+
+    row("Texts with feedback", "Learning a decision", "The next suggestion", "Any other")
+    archive = Archive(work / "archive.sqlite", create=True)
+    speed(archive, test[:15])
+    titles = finnish(data / "finna-train-1.tsv.gz", 5000)
+    for title, (number, _) in zip(titles, archive.add(titles), strict=True):
+        archive.decide_subject(number, title.subjects[0].uri, True)
+    vihje.learn("yso", archive.decided())
+    speed(archive, test[15:30])
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        main(Path(sys.argv[1], "subjects"), Path(sys.argv[2]), Path(folder))
+        os.environ["VIHJE_DATA"] = folder
+        main(Path(sys.argv[1], "subjects"), Path(folder))

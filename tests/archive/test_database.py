@@ -158,6 +158,21 @@ def test_writers_and_readers_work_at_once(path, news):
     assert (archive.search().total, len(archive.get(1).decisions.subjects)) == (33, 32)
 
 
+def test_no_write_or_checkpoint_overlaps_another(archive, path, news, monkeypatch):
+    """That overlap is what SQLite's WAL-reset bug needs. `_erase` is the last step of a write."""
+    monkeypatch.setattr(database, "TIMEOUT", 0.05)
+    checked = []
+
+    def while_writing(_db):
+        with pytest.raises(UnavailableError, match="lock"):
+            Archive(path).mark([1], "seen")
+        checked.append(archive.search().total)
+
+    monkeypatch.setattr(database, "_erase", while_writing)
+    archive.add([news("Kissa kehrää.")])
+    assert checked == [1]
+
+
 def test_a_deleted_document_leaves_no_byte_behind(archive, path, news):
     def others(first):
         return [news(f"Juttu {n} kertoo kissasta. " * 9) for n in range(first, first + 60)]

@@ -145,8 +145,9 @@ class Database:
         """SQLite before 3.51.3 can lose a commit that another connection makes during a checkpoint.
 
         Only writers checkpoint, and they hold this lock until they have (sqlite.org/wal.html).
+        Closing checkpoints only when no other connection is open. Any user may take the lock.
         """
-        return FileLock(f"{self.path.resolve()}-lock", TIMEOUT, poll_interval=0.01)
+        return FileLock(f"{self.path.resolve()}-lock", TIMEOUT, 0o666, poll_interval=0.01)
 
     def _foreign(self) -> VihjeError:
         remedy = "Name a file that `vihje analyze --archive` made."

@@ -37,8 +37,10 @@ class NewDocument:
     def __init__(self, document: Document, arrived: str) -> None:
         self.key = document_key(document)
         own_id, metadata = from_json(to_json([document.id, document.metadata]))  # as they read back
-        if isinstance(metadata.get("archive"), dict):  # which an export has added
-            del metadata["archive"]
+        match metadata.get("archive"):
+            case {"story": _, "sources": [{"date": date}, *_]}:  # an export, as it first came
+                metadata |= {"date": date} if date else {}
+                del metadata["archive"]
         document = replace(document, text=storable(document.text), metadata=metadata)
         self.document, self.source = document, Source.of(own_id, metadata, arrived)
         self.date = _date(self.source)

@@ -18,7 +18,7 @@ project_option = click.option(
 
 
 def open_archive(path: str, project: str | None, decided: bool = False) -> "Archive":
-    """As the named project sees it, or else the only one with findings or with decisions."""
+    """With no project: `default` if that has findings (or decisions), or else the only other."""
     from vihje.archive import Archive
 
     archive = Archive(path, project=project)
@@ -27,10 +27,12 @@ def open_archive(path: str, project: str | None, decided: bool = False) -> "Arch
         if project not in known:
             log.warning("%s has nothing of the project '%s' yet.", path, project)
         return archive
-    known = archive.projects(decided) or known
-    if len(known) > 1 and archive.project not in known:
-        raise click.UsageError(f"{path} has the projects {', '.join(known)}. Add --project.")
-    return archive.of(known[0]) if len(known) == 1 else archive
+    named = [name for name in known if name != archive.project]
+    if not named or archive.project in (archive.projects(decided) or known):
+        return archive
+    if len(named) > 1:
+        raise click.UsageError(f"{path} has the projects {', '.join(named)}. Add --project.")
+    return archive.of(named[0])
 
 
 @click.group()
