@@ -2,7 +2,7 @@
 
 import sqlite3
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,10 +51,10 @@ class FacetIndex:
     """It never changes, so any thread may read it. A mask is indexed by a document's number."""
 
     revision: int = 0
-    documents: NDArray[np.void] = field(default_factory=partial(np.zeros, 0, DOCUMENT))
-    labels: NDArray[np.void] = field(default_factory=partial(np.zeros, 0, LABEL))
-    entries: NDArray[np.void] = field(default_factory=partial(np.zeros, 0, ENTRY))
-    owners: Integers = field(default_factory=partial(np.zeros, 0, np.intp))  # of each entry, rising
+    documents: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, DOCUMENT))
+    labels: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, LABEL))
+    entries: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, ENTRY))
+    owners: Integers = field(default_factory=lambda: np.zeros(0, np.intp))  # of each entry, rising
     _totals: dict[int, Integers] = field(default_factory=dict)  # of `counts`, by its flags
 
     def updated(self, db: sqlite3.Connection, project: str) -> "FacetIndex":
@@ -109,12 +109,14 @@ class FacetIndex:
 
     @cached_property
     def has_copies(self) -> Mask:
-        return np.bincount(self.rows)[self.rows] > 1
+        is_shared: Mask = np.bincount(self.rows)[self.rows] > 1
+        return is_shared
 
     @cached_property
     def days(self) -> Integers:
         """Each document's date, in days since 1970."""
-        return self.documents["moment"].astype("M8[D]").astype(np.int64)
+        days: Integers = self.documents["moment"].astype("M8[D]").astype(np.int64)
+        return days
 
     @cached_property
     def newest(self) -> Integers:
@@ -152,9 +154,10 @@ class FacetIndex:
         inside: Mask = precision > 0
         if start is not None:
             inside &= moments >= start
-        for unit in "DMY" if end is not None else "":
-            limit = (end + 1).astype(f"M8[{unit}]")  # type: ignore[operator]
-            inside &= (moments < limit) | (precision > PRECISIONS[unit])
+        if end is not None:
+            for unit in "DMY":
+                limit = np.asarray(end + 1).astype(f"M8[{unit}]")
+                inside &= (moments < limit) | (precision > PRECISIONS[unit])
         return inside
 
     def counts(self, chosen: Mask, flags: int = 0) -> Integers:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Self
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from vihje.archive.facets import (
 from vihje.archive.index import FacetIndex
 from vihje.archive.stored import Source, Stored
 from vihje.archive.terms import MOST_WORDS, Clause, Snippet
-from vihje.document import EVENT_KINDS, SENTIMENTS
+from vihje.document import EVENT_KINDS, SENTIMENTS, Organisation
 from vihje.errors import VihjeError, choose
 from vihje.formats.dates import iso_date
 from vihje.learning.arrays import Integers, Mask
@@ -89,6 +90,11 @@ class HitOrganisation:
     label: str
     sentiment: str | None
     events: list[str]
+
+    @classmethod
+    def of(cls, one: Organisation) -> Self:
+        sentiment = sentiment_of(one) if one.sentiment else None
+        return cls(value_of(one), one.name, sentiment, events_of(one))
 
 
 @dataclass(frozen=True)
@@ -248,12 +254,7 @@ class Snapshot:
     def _hit(self, number: int, clauses: Sequence[Clause], first: set[str]) -> Hit:
         stored, copies = self.load(number), self.index.copies(number)
         document, confidence = stored.document, float(self.index.documents["confidence"][number])
-        named = [
-            HitOrganisation(
-                value_of(one), one.name, one.sentiment and sentiment_of(one), events_of(one)
-            )
-            for one in document.organisations or []
-        ]
+        named = map(HitOrganisation.of, document.organisations or [])
         return Hit(
             *(number, stored.story, copies, stored.date, stored.arrived, stored.title),
             language=document.language,

@@ -107,12 +107,12 @@ class _CorrectedCorpus(Corpus):
     def __iter__(self) -> Iterator[Document]:
         rest = dict(self.feedback)
         for document in super().__iter__():
-            keys = keys_of(document) if self.feedback or document.rejected_subjects else ()
+            keys = keys_of(document) if self.feedback else ()
             if key := next(filter(self.feedback.__contains__, keys), None):
                 rest.pop(key, None)
                 document = self._corrected(document, self.feedback[key])
             elif document.rejected_subjects:
-                self.reviews[keys[0]] = document
+                self.reviews[keys_of(document)[0]] = document
             yield document
         yield from (document for document in rest.values() if document.subjects)
 

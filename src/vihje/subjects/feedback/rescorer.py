@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vihje.cache import Stamp, stamp
 from vihje.document import Document
@@ -52,8 +53,8 @@ class KnnRescorer:
         self._expected = scores.where(counts)
         self._accepted = verdicts.where(counts & (verdicts.data == ACCEPTED))
         self._rejected = verdicts.with_data(-verdicts.data).where(verdicts.data == REJECTED)
-        totals = (np.bincount(m.indices, m.data, m.width) for m in (self._accepted, self._expected))
-        self._overall = _ratio(*totals, prior=OVERALL)  # the factor on a concept's odds in any text
+        totals = [np.bincount(m.indices, m.data, m.width) for m in (self._accepted, self._expected)]
+        self._overall = _ratio(totals[0], totals[1], OVERALL)  # a factor on the odds in any text
         in_use = zip(features, self._expected.lengths.tolist(), strict=True)
         indptr, words = _unpacked([own if n else b"" for own, n in in_use], similarity.FEATURE)
         texts = Csr(indptr, words["key"], words["weight"].astype(np.float32), 1 << 31)
@@ -151,19 +152,19 @@ def _in_force(blobs: Sequence[bytes], keys: Integers, successors: Csr) -> tuple[
     return matrix.with_data(scores), matrix.with_data(verdicts)
 
 
-def _sums(near: Csr, matrix: Csr, cells: Integers) -> Floats:
+def _sums(near: Csr, matrix: Csr, cells: Integers) -> NDArray[Any]:
     """The product of the two in the given cells."""
     taken = matrix.take(near.indices)
     places = lookup(cells, near.rows[taken.rows] * np.int64(matrix.width) + taken.indices)
     return np.bincount(places + 1, near.data[taken.rows] * taken.data, len(cells) + 1)[1:]
 
 
-def _ratio(accepted: Floats, expected: Floats, prior: tuple[float, float]) -> Floats:
+def _ratio(accepted: NDArray[Any], expected: NDArray[Any], prior: tuple[float, float]) -> Floats:
     count, power = prior
     ratio: Floats = ((count + accepted) / (count + expected)) ** power
     return ratio
 
 
-def _unpacked(blobs: Sequence[bytes], kind: np.dtype[Any]) -> tuple[Integers, Integers]:
+def _unpacked(blobs: Sequence[bytes], kind: np.dtype[Any]) -> tuple[Integers, NDArray[Any]]:
     lengths = np.fromiter(map(len, blobs), np.int64, len(blobs)) // kind.itemsize
     return indptr_of(lengths), np.frombuffer(b"".join(blobs), kind)
