@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from vihje.archive import Archive, Query
 from vihje.document import Topic
 from vihje.errors import VihjeError
+from vihje.text.languages import LANGUAGES
+from vihje.text.tokens import WORD
 
 MILK = "Kastemaa Piim", "Kastemaa Piim AS", "19900011"
 SHOP = "Korvike", "Korvike AS", "19900028"
@@ -122,6 +124,9 @@ def fresh(tmp_path):
         ("fi", "vaalit", "vaaleissa", "vaaleanpunainen"),
         ("fi", "velvollisuus", "velvollisuuksista", "velvollinen"),
         ("fi", "joki", "joessa", "talot, joissa asutaan"),
+        ("fi", "Nokia", "Nokian tulos", "noin sata grammaa nokea"),
+        ("fi", "Yle", "Ylen mukaan", "yleensä"),
+        ("et", "vesi", "vett", "Veel kord"),
         ("fi", "tee", "teetä", "tehtiin"),
         ("fi", "aika", "aikana", "aikoi"),
         ("fi", "valittaa", "valitti", "välitti"),
@@ -141,6 +146,14 @@ def test_a_word_finds_its_own_forms_only(fresh, news, language, query, wanted, u
     fresh.add(news(text, language=language) for text in (wanted, unwanted))
     (hit,) = fresh.search(query).hits
     assert (hit.number, len(hit.snippet.matches)) == (1, 1)
+
+
+@pytest.mark.parametrize("language", ["fi", "et"])
+def test_every_word_finds_itself(fresh, news, examples, language):
+    words = {*WORD.findall((examples / "news.jsonl").read_text("utf-8"))}
+    words = sorted(words | LANGUAGES[language].stop_words)[::3] + ["tuli", "he", "Sako", "A:n"]
+    fresh.add(news(" ".join(words), language=language))
+    assert [word for word in words if not fresh.find(Query(word))] == []
 
 
 def test_a_word_is_read_in_each_documents_own_language(fresh, news):

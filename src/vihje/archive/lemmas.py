@@ -20,14 +20,12 @@ def lemmas(word: str, language: str) -> tuple[list[str], list[str]]:
     A name, or a word that the dictionary lacks, also gets its stem and guesses at its base form.
     """
     word = plain(word)[:LONGEST_WORD]
-    lower = word.lower()
+    lower, stop_words = word.lower(), LANGUAGES[language].stop_words
     lemma = dictionary(language).get(lower) or lower
     # A pronoun stays as it is, and so does what the dictionary takes for dialect: `yle` for `üle`.
     is_odd = len(lemma) < 3 or lemma[0] != lower[0]
-    if not lower[-1].isalpha() or (is_odd and lemma in LANGUAGES[language].stop_words):
+    if not lower[-1].isalpha() or (is_odd and lemma in stop_words):
         return [folded(word)], [part for part in lower.split("-") if part != lower]
-    if word == lower != lemma and {lower, lemma} <= LANGUAGES[language].stop_words:
-        return [lemma], []  # `joissa` is far more often of `joka` than of `joki`
     known = _look_up(lower, language)
     whole = [*(known or _by_last_part(lower, language))]
     parts = [*_parts(whole[0] if whole else lower, language)]
@@ -35,6 +33,8 @@ def lemmas(word: str, language: str) -> tuple[list[str], list[str]]:
         whole += readings(word, language)
     if not known:
         whole.append(stem(lower, language))
+    if lower in stop_words:  # `joissa` is seldom a form of `joki`, and `noin` never of `noki`
+        whole, parts = [one for one in whole if one in stop_words] or [lower], []
     return [*dict.fromkeys(one.replace("-", "") for one in whole)], parts
 
 
@@ -57,7 +57,7 @@ def _look_up(word: str, language: str) -> list[str]:
     found += [
         one
         for one in forms + stems
-        if len(one) > 2 and one not in found and is_base_form(one, language)
+        if (len(one) > 2 or one == word) and one not in found and is_base_form(one, language)
     ]
     return [*dict.fromkeys(found)]
 

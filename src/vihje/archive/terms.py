@@ -109,12 +109,14 @@ def _query_terms(clause: Clause, language: str) -> tuple[list[str], list[str], r
     *before, word = clause.words
     written, forms = folded(word), lemmas(word, language)[0]
     stop_words = LANGUAGES[language].stop_words
-    is_name = word.istitle() and (clause.is_quoted or forms[0] in stop_words - {written})
+    is_capitalised = word[0].isupper() and word.istitle()
+    is_name = is_capitalised and (clause.is_quoted or forms[0] in stop_words - {written})
     if is_name and not before:  # the company Jolla, and not a form of `joka`
         marks, forms = "^", [form for form in forms if form not in stop_words]
     else:
         marks = "=~" if before or clause.is_quoted else "=~+"
-    forms = [written] if is_base_form(written, language) else [*dict.fromkeys([*forms, written])]
+    is_base = is_base_form(written, language) or is_base_form(word, language)  # the name Nokia
+    forms = [written] if is_base else [*dict.fromkeys([*forms, written])]
     last = [term for mark in marks for term in _marked(language, mark, forms)]
     starts = [rf"\b{re.escape(form[: 1 + (len(form) > 4)])}" for form in forms]  # `työ`, `töitä`
     parts = [re.escape(form[:3]) for form in forms if "+" in marks and len(form) > 2]
