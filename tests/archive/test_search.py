@@ -151,7 +151,7 @@ def test_a_word_finds_its_own_forms_only(fresh, news, language, query, wanted, u
 @pytest.mark.parametrize("language", ["fi", "et"])
 def test_every_word_finds_itself(fresh, news, examples, language):
     words = {*WORD.findall((examples / "news.jsonl").read_text("utf-8"))}
-    words = sorted(words | LANGUAGES[language].stop_words)[::3] + ["tuli", "he", "Sako", "A:n"]
+    words = [*sorted(words | LANGUAGES[language].stop_words)[::3], "tuli", "he", "Sako", "A:n"]
     fresh.add(news(" ".join(words), language=language))
     assert [word for word in words if not fresh.find(Query(word))] == []
 
