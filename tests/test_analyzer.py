@@ -149,3 +149,12 @@ def test_the_archive_keeps_the_results_of_every_call(tmp_path):
 def test_the_public_names_can_be_listed():
     assert {"Analyzer", "Event", "Organisation", "write", "__version__"} <= {*dir(vihje)}
     assert all(getattr(vihje, name).__doc__ for name in vihje.__all__)
+
+
+def test_documents_that_were_read_can_be_run_twice(examples, tmp_path):
+    documents, output = vihje.read(examples / "articles"), tmp_path / "out.jsonl"
+    analyzer = Analyzer(only="keywords")
+    analyzer.run(documents, output)
+    first = output.read_bytes()
+    assert analyzer.run(documents, output).documents == 6
+    assert output.read_bytes() == first

@@ -113,3 +113,10 @@ def test_a_full_disk_is_one_line():
     command = ["analyze", "--only", "keywords", "-o", "/dev/full"]
     result = CliRunner().invoke(main, command, input="Kissa kehrää.", catch_exceptions=False)
     assert (result.exit_code, result.stderr) == (1, "Error: No space left on device.\n")
+
+
+def test_messages_carry_no_escape_codes_from_the_input(vihje):
+    text = "Die Stadtbibliothek öffnet nach der Renovierung am Montag wieder."
+    record = json.dumps({"id": "a\x1b[2Jb", "text": text})
+    result = vihje("analyze", "--only", "keywords", input=record)
+    assert "a\ufffd[2Jb: The text is in 'de'" in result.stderr

@@ -24,6 +24,7 @@ from vihje.cli.serve import serve
 from vihje.cli.train import train
 from vihje.cli.vocab import vocab
 from vihje.errors import VihjeError
+from vihje.text.normalise import printable
 
 
 class Commands(click.Group):
@@ -31,11 +32,17 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except VihjeError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(str(error))) from error
         except OSError as error:
             if isinstance(error, BrokenPipeError):  # as after `| head`, which click keeps quiet
                 raise
-            raise click.ClickException(_explained(error)) from error
+            raise click.ClickException(printable(_explained(error))) from error
+
+
+class Messages(logging.StreamHandler):  # type: ignore[type-arg]
+    def format(self, record: logging.LogRecord) -> str:
+        """A message may quote an identifier or a file name from the input."""
+        return "\n".join(map(printable, super().format(record).split("\n")))
 
 
 def _explained(error: OSError) -> str:
@@ -61,7 +68,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     messages = logging.getLogger("vihje")
-    messages.handlers = [logging.StreamHandler(sys.stderr)]
+    messages.handlers = [Messages(sys.stderr)]
     messages.setLevel(logging.INFO)
 
 

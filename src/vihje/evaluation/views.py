@@ -7,7 +7,7 @@ from textwrap import wrap
 from jinja2 import Environment, FileSystemLoader
 
 from vihje.evaluation.result import Result, Table, caption, shown, value_of
-from vihje.formats.rows import CONTROLS
+from vihje.text.normalise import printable
 
 WIDTH = 100
 
@@ -20,7 +20,7 @@ def as_text(result: Result) -> str:
             lines += ["", table.title, *_lines(table), *_wrapped(table.finding, table.note)]
         elif table.facts:
             lines += ["", table.title, *_wrapped(table.finding)]
-    return "\n".join(CONTROLS.sub(" ", line) for line in lines)
+    return "\n".join(map(printable, lines))
 
 
 def as_html(result: Result) -> str:

@@ -1,6 +1,5 @@
 """Findings as the rows of a table."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
 CONTEXT = ("title", "date", "url")
 PLAIN = str, int, float, type(None)
 # Characters that move the cursor, recolour the terminal or reverse the text after them.
-CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def table(documents: Document | Iterable[Document], layer: str) -> "DataFrame":

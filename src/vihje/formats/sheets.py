@@ -4,13 +4,13 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import chain, count, islice
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, TextIO
 
 from vihje.document import FINDINGS, Document
-from vihje.formats.rows import CONTEXT, CONTROLS, cells, columns, context, findings
+from vihje.formats.rows import CONTEXT, cells, columns, context, findings
+from vihje.text.normalise import printable
 
 # All layers share the columns of one sheet, where what was found is always under `label`.
 LABELS = {"text": "label", "name": "label"}
@@ -28,7 +28,7 @@ Sheet = tuple[Mapping[str, int], Iterable[Sequence[Cell]]]  # the columns' width
 def write_csv(
     documents: Iterable[Document], file: TextIO, dialect: str = "excel", start: str = ""
 ) -> None:
-    shown = partial(CONTROLS.sub, "\ufffd") if file.isatty() else str
+    shown = printable if file.isatty() else str
     rows = _rows(documents, lambda cell: escape_formula(shown(cell)))
     first = list(islice(rows, 1))  # input that cannot be read fails before any output
     file.write(start)

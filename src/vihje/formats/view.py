@@ -11,7 +11,8 @@ from rich.style import Style
 from rich.text import Text
 
 from vihje.document import FINDINGS, Document, Name, Organisation, Subject, Topic
-from vihje.formats.rows import CONTROLS, brief, findings
+from vihje.formats.rows import brief, findings
+from vihje.text.normalise import printable
 
 BAR = 10
 MARGIN = max(map(len, FINDINGS)) + 2
@@ -136,4 +137,4 @@ def _times(count: int) -> Text:
 
 
 def safe_text(value: object, style: str = "") -> Text:
-    return Text.assemble((CONTROLS.sub("\ufffd", " ".join(str(value).split())), style))
+    return Text.assemble((printable(" ".join(str(value).split())), style))
