@@ -27,16 +27,16 @@ def folder(tmp_path_factory):
     return folder
 
 
-def assert_holds(found, expected):
+def assert_holds(found, expected, tolerance):
     """A finding may have gained keys, and int8 sums differ a little between processors."""
     if isinstance(expected, dict):
         for key, part in expected.items():
-            assert_holds(found[key], part)
+            assert_holds(found[key], part, tolerance)
     elif isinstance(expected, list):
         for one, other in zip(found, expected, strict=True):
-            assert_holds(one, other)
+            assert_holds(one, other, tolerance)
     else:
-        assert found == pytest.approx(expected, abs=0.01)
+        assert found == pytest.approx(expected, abs=tolerance)
 
 
 @pytest.mark.parametrize("model", EXPECTED)
@@ -48,4 +48,6 @@ def test_a_stored_model_gives_what_it_always_gave(model, folder, monkeypatch):
     layer = layers()[case["layer"]]
     results = Analyzer(only=layer.name, **{layer.sources[0]: model}).batch(case["documents"])
     assert not any(result.error for result in results)
-    assert_holds([result.to_record()[layer.record_field] for result in results], case["findings"])
+    found = [result.to_record()[layer.record_field] for result in results]
+    # A register's scores come from the packaged scorer, which is fitted anew for each release.
+    assert_holds(found, case["findings"], 0.05 if layer.name == "organisations" else 0.01)

@@ -40,6 +40,17 @@ Oy Bergvik Ab;9900005-5
 Rannikon Siipiseura ry;9900006-6
 Saimaan Laivat Oy;9900007-7
 Työ- ja elinkeinoministeriö;9900008-8
+Kuljetusalan Työntekijäliitto KTL ry;9900009-9
+Kauppaliitto KL ry;9900010-1
+Keskinäinen Vakuutusyhtiö Ankkurila;9900011-1
+Nokia Oyj;9900012-2
+Apple Oy;9900013-3
+Zentrix Oy (Finland) Co. Ltd;9900014-4
+Asunto-osakeyhtiö Kuusitie 4;9900015-5
+Swedbank AS;10000017
+AS Kadrina Spordikeskus;10000018
+Tulundusühistu Lumira Vili;10000019
+Tartu linn, Aia tn 4 korteriühistu;80000001
 """
 
 

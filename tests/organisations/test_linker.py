@@ -29,6 +29,10 @@ def linked(found):
         ("Noored kutsub teenistusse [KRA].", "Kaitseressursside Amet", "KRA"),
         ("Paki tõi [Omniva].", "AS Eesti Post", "Omniva"),
         ("Laeva ehitab [Puhurinta Oy].", "Puhurinta Oy", "Puhurinta Oy"),
+        ("Ära jäid [Finlento] lennud.", "Finlento Oyj", "Finlento"),
+        ("Intresse tõstab [Swedbank].", "Swedbank AS", "Swedbank"),
+        ("Kuivati ostis [TÜH Lumira Vili].", "Tulundusühistu Lumira Vili", "TÜH Lumira Vili"),
+        ("Kaebas [KÜ Aia tn 4].", "Tartu linn, Aia tn 4 korteriühistu", "KÜ Aia tn 4"),
     ],
 )
 def test_estonian_mentions_are_linked(link, text, name, mention):
@@ -46,6 +50,11 @@ def test_estonian_mentions_are_linked(link, text, name, mention):
         ("Hän on [Saimaan Laivojen] omistaja.", "Saimaan Laivat Oy"),
         ("Tuen myönsi [elinkeinoministeriö].", "Työ- ja elinkeinoministeriö"),
         ("[UPM:n] tulos parani.", "UPM-Kymmene Oyj"),
+        ("[Nokian] tulos parani.", "Nokia Oyj"),
+        ("[Puhurinta-lähetti] kaatui.", "Puhurinta Oy"),
+        ("Lakosta päätti [KTL].", "Kuljetusalan Työntekijäliitto KTL ry"),
+        ("Vahingon korvasi [Ankkurila].", "Keskinäinen Vakuutusyhtiö Ankkurila"),
+        ("Valituksen teki [As Oy Kuusitie 4].", "Asunto-osakeyhtiö Kuusitie 4"),
         ("Lennon perui [Fin\u00adlento].", "Finlento Oyj"),
         ("Moottorit teki [Wa\u0308rtsa\u0308].", "Wärtsä Oyj"),
     ],
@@ -72,10 +81,53 @@ def test_finnish_mentions_are_linked(link, text, name):
         "Maja ehitab [Maristo Ehitus]. Katuse paneb [Maristo] sügisel.",
         "Ta sõitis [LOC Viru], Kütusekeemia jäi õppimata.",
         "Puhkus möödus [LOC Tais].",
+        "[Kadrina] tehas suletakse.",
+        "Võlgu jäi [AS Kuldne Käsi]. [Kuldne Käsi] vaikib.",
+        "Tulekahju oli aadressil [LOC Aia tn 4].",
     ],
 )
 def test_look_alikes_are_not_linked(link, text):
     assert linked(link(text)) == {}
+
+
+@pytest.mark.parametrize(
+    "text", ["[Nokian kaupunki] lomauttaa.", "[Kaisla & Co] sulkee ovensa.", "[KL] seuraa pörssiä."]
+)
+def test_finnish_fragments_are_not_linked(link, text):
+    assert linked(link(text, "fi")) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("[Puhurintas] vd och [Kastemaa Piim] tiger.", "sv"),
+        ("[Puhurinta Ltd] sued [Kastemaa Piim's] owner.", "en"),
+    ],
+)
+def test_swedish_and_english_mentions_are_linked(link, text, language):
+    assert [one.code for one in link(text, language)] == ["9900001-1", "10000002"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "name"),
+    [
+        ("[Swedbank] sai [LOC Rootsis] trahvi. [Swedbank] vaikib.", "et", "Swedbank"),
+        ("[Telmira] sai [LOC Lätis] trahvi.", "et", "Telmira"),
+        ("[Applea] epäillään kartellista.", "fi", "Apple"),
+    ],
+)
+def test_a_foreign_parents_news_is_only_doubtfully_its_subsidiarys(link, text, language, name):
+    [found] = link(text, language)
+    assert (found.name, found.code) == (name, None)
+    assert name in found.alternatives[0].name
+
+
+def test_a_unit_stays_apart_and_has_its_group_as_parent(link):
+    unit, group = link("[Puhurinta Marine] lomauttaa. [Puhurinta] pahoittelee.", "fi")
+    assert (unit.code, group.code, group.parents) == (None, "9900001-1", None)
+    assert [parent.code for parent in unit.parents] == ["9900001-1"]
+    assert link("Maja ehitab [Maristo Ehitus].")[0].parents is None
+    assert link("[Nokian Panimo] kasvaa.", "fi")[0].parents is None
 
 
 def test_each_half_of_a_coordination_is_linked(link):

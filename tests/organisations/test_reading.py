@@ -61,6 +61,13 @@ def test_the_finnish_register_is_read_with_its_other_names(read):
     ]
 
 
+def test_a_reply_of_prhs_api_is_read_with_its_open_proceedings(read):
+    situations = [{"type": "KONK", "endDate": "2020-01-01"}, {"type": "SANE"}]
+    reply = {"companies": [company("1", ("TMI Paja Oy", "1"), companySituations=situations)]}
+    entry = Entry("TMI Paja Oy", "1", status="in restructuring")
+    assert read("reply.json", json.dumps(reply)) == [entry]
+
+
 def test_any_table_of_names_and_codes_will_do(read):
     rows = "Asiakkaat\n\nY-tunnus\tYritys\tLiikevaihto\tEntinen nimi\n"
     rows += "1\t A  Oy \t1 200,5\tB Oy | C Oy\n"
@@ -89,6 +96,7 @@ def test_a_code_that_a_spreadsheet_took_for_a_number_is_restored(read, code):
         ("a.csv", "name,code\nKamel, AS,1\n", "line 2: there are 3 cells"),
         ("a.csv", "name;code;turnover\nA Oy;1;1,250\n", "'1,250' is not a plain number"),
         ("a.json", FINNISH[:-30], "a.json, company 4: the JSON is broken"),
+        ("a.json", '[{"ariregistri_kood": 1}]', "Download its 'lihtandmed' file"),
         ("a.json", '[{"name": "A Oy"}]', "company 1: the businessId or the names"),
     ],
 )

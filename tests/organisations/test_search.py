@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from vihje import organisations
-from vihje.organisations.search import RegisterSearch
+from vihje.organisations import RegisterSearch
 
 
 @pytest.fixture

@@ -25,6 +25,8 @@ from vihje.text.languages import LANGUAGES
         ("fi", ":n", ":n"),
         ("fi", "Fiskarsin", "Fiskars"),
         ("fi", "Googlen", "Google"),
+        ("fi", "Applea", "Apple"),
+        ("fi", "Twitteriä", "Twitter"),
         ("fi", "NOKIAN", "NOKIA"),
         ("fi", "Fin\u00adnairin", "Finnair"),
         ("fi", "Wa\u0308rtsila\u0308n", "Wärtsilä"),

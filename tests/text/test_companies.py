@@ -28,6 +28,8 @@ def test_a_code_is_read_as_people_type_it(typed, codes):
         ("AS Ehitus OÜ", "as ehitus", "OÜ"),
         ("Nordvik Bank A/S Eesti filiaal", "nordvik bank", "AS"),
         ("Bauvik AS (end Aerovik AS)", "bauvik", "AS"),
+        ("Asunto Oy Kuusitie 4", "kuusitie 4", "AsOy"),
+        ("Siipiseura r.y.", "siipiseura", "ry"),
         ("Oy", "oy", None),
     ],
 )

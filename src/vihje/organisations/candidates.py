@@ -10,6 +10,7 @@ from vihje.organisations.passage import Passage
 from vihje.organisations.variants import Kind, Variant
 from vihje.text.base_form import word_class
 from vihje.text.languages.legal_forms import HOUSING_FORMS, LegalForm
+from vihje.text.languages.organisations import COUNTRIES, MUNICIPALITIES, SITES
 from vihje.text.morphology import lemma
 from vihje.text.phrases import PhraseMatcher
 from vihje.text.spelling import WRITTEN, folded, is_acronym, is_common, is_lower, reading_keys
@@ -24,6 +25,22 @@ class Candidate(NamedTuple):
     variant: int
     ambiguity: int
     fit: int  # how surely the words are forms of the name's
+
+    @property
+    def is_well_known(self) -> bool:
+        """By an alias, or by the name of a public limited company in Finland."""
+        is_listed = "Oyj" in self.entity.forms and self.variant <= Variant.TRIMMED
+        return is_listed or self.variant == Variant.ALIAS
+
+    @property
+    def drops_country(self) -> bool:
+        """As `Telmira` does of `Telmira Eesti AS`."""
+        return self.variant == Variant.TRIMMED and self.entity.parsed.words[-1] in COUNTRIES
+
+    @property
+    def is_minor(self) -> bool:
+        """Too small to have units. In Finland the legal form does not tell."""
+        return self.entity.parsed.kind != Kind.LARGE and "Oy" not in self.entity.forms
 
 
 @dataclass
@@ -98,7 +115,7 @@ def generate_candidates(
             for row, variant, ambiguity in register.entities_of(phrase):
                 if variant <= loosest:
                     candidate = Candidate(row, entity(row), variant, ambiguity, fit)
-                    if end - start == 1 or _is_one_name(segments[at], match, candidate):
+                    if _is_written_so(segments[at], match, candidate):
                         _add(segments[at], match, candidate)
     found: dict[Passage, list[Match]] = {passage: [] for passage in passages}
     for segment in segments:
@@ -113,9 +130,12 @@ def _add(segment: _Segment, match: Match, candidate: Candidate) -> None:
     forms = {form.abbreviation for form in match.forms.values()}
     if segment.passage.language == "en":
         forms.discard("Ltd")  # which translates any form
+    is_public = entity.parsed.kind in (Kind.STATE, Kind.PUBLIC)
     if variant == Variant.ALIAS and match.alias and match.alias.is_users:
         match.candidates[row] = candidate
-    elif entity.parsed.kind not in (Kind.STATE, Kind.PUBLIC) and segment.is_inside(match):
+    elif not is_public and segment.passage.is_before(match.end, MUNICIPALITIES):
+        return
+    elif not is_public and segment.is_inside(match):
         # `Veldora Kinnisvara` is not `AS Veldora`, but an agency may have a department.
         match.groups.append(candidate)
     elif forms and entity.forms and not forms & entity.forms and variant != Variant.FORMER:
@@ -138,6 +158,8 @@ def _loosest_variant(passage: Passage, match: Match) -> Variant:
     if len(match.words) == 1:
         if kind in ("PER", "LOC") or (not kind and is_common(word, passage.language)):
             return Variant.COMPOUND
+        if passage.is_before(match.end, SITES):  # as in `Kadrina tehas`
+            return Variant.COMPOUND
         if is_acronym(word):
             return Variant.INITIALS
     # `Eesti Nukuteater` is not the end of `Viljandi Nukuteater`.
@@ -145,18 +167,18 @@ def _loosest_variant(passage: Passage, match: Match) -> Variant:
     return Variant.BEGINNING if is_continued else Variant.END
 
 
-def _is_one_name(segment: _Segment, match: Match, candidate: Candidate) -> bool:
+def _is_written_so(segment: _Segment, match: Match, candidate: Candidate) -> bool:
     """Before the last word of a name, only adjectives inflect."""
-    entity, language = candidate.entity, segment.passage.language
-    return (
-        segment.is_punctuated_as(match.start, match.end, entity.name)
-        and (
-            candidate.fit == WRITTEN
-            or candidate.variant in (Variant.FORMER, Variant.BRAND)  # whose words are not stored
-            or all(
-                folded(word) in entity.parsed.words
-                or word_class(lemma(word.lower(), language), language) == "adjective"
-                for word in match.words[:-1]
-            )
-        )
+    _, entity, variant, _, fit = candidate
+    if len(match.words) == 1:  # `Aktia` is a bank's alias, and so no form of the abbreviation `AKT`
+        return not match.alias or variant not in (Variant.BRAND, Variant.INITIALS)
+    language = segment.passage.language
+    is_tagged = segment.passage.type_at(match.start) == "ORG"
+    if variant == Variant.BEGINNING and is_lower(match.words[-1]) and not is_tagged:
+        return False  # `Tallinna vanalinn` is no short form of `Tallinna Vanalinna Galerii OÜ`
+    is_inflected = fit != WRITTEN and variant not in (Variant.FORMER, Variant.BRAND)
+    return segment.is_punctuated_as(match.start, match.end, entity.name) and all(
+        word_class(lemma(word.lower(), language), language) == "adjective"
+        for word in match.words[:-1]
+        if is_inflected and folded(word) not in entity.parsed.words
     )

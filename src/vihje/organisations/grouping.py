@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from vihje.document import Link, Organisation, Span
+from vihje.document import Organisation, Span
 from vihje.organisations.passage import QUOTES, Passage
-from vihje.organisations.variants import LONGEST_PART, initials
+from vihje.organisations.variants import LONGEST_PART, abbreviates, initials
 from vihje.text.languages.legal_forms import LegalForm
 from vihje.text.languages.organisations import HOME, TRADES
-from vihje.text.spelling import folded, is_acronym, is_common, is_lower, readings
+from vihje.text.spelling import folded, is_acronym, is_common, is_lower
 
 DEFINITION = re.compile(rf"[{QUOTES}]?\s*\((?:edaspidi|lühendatult|jäljempänä|myöhemmin)?\W{{0,2}}")
 
@@ -22,36 +22,34 @@ class Mention:
     span: Span
     words: list[str]  # of the name itself
     form: LegalForm | None
-    name: str = ""  # to go by if it is not linked
-    links: Sequence[Link] = ()  # several for an alias of a group
-    alternatives: Sequence[Link] = ()
-    is_firm: bool = False  # whether the link stands, even if this may be short for another mention
+    readings: list[Organisation]  # whom it names if it stands alone; several for a group's alias
+    is_firm: bool = False  # the link stands, even if this may be short for another mention
+
+    @property
+    def is_linked(self) -> bool:
+        return bool(self.readings[0].code)
 
 
 @dataclass(eq=False)
 class _Group:
     head: Mention
-    link: Link | None
+    organisation: Organisation
     spans: list[Span] = field(default_factory=list)
-
-    def organisation(self) -> Organisation:
-        spans = sorted(self.spans, key=lambda span: span.start)
-        others = list(self.head.alternatives) or None
-        if not self.link:
-            return Organisation(self.head.name, None, None, spans, others)
-        return Organisation(self.link.name, self.link.code, self.link.score, spans, others)
 
 
 def group_mentions(passage: Passage, mentions: Sequence[Mention]) -> list[Organisation]:
-    """The fullest mentions found the groups, and the shorter ones join them."""
+    """The fullest mentions start the groups, and the shorter ones join them."""
     groups = _Groups(passage)
-    for mention in sorted(mentions, key=lambda m: (-len(m.words), not m.form, not m.links)):
+    for mention in sorted(mentions, key=lambda m: (-len(m.words), not m.form, not m.is_linked)):
         groups.add(mention)
     taken = {at for mention in mentions for at in range(mention.start, mention.end)}
-    for at, word in enumerate(passage.words):
+    for at, word in enumerate(passage.words if mentions else ()):
         if not word.islower() and at not in taken:
-            groups.add_unnoticed(at)
-    organisations = [group.organisation() for group in groups.groups]
+            groups.add_untagged(at)
+    organisations = [
+        replace(group.organisation, mentions=sorted(group.spans, key=lambda span: span.start))
+        for group in groups.groups
+    ]
     return sorted(organisations, key=lambda organisation: organisation.mentions[0].start)
 
 
@@ -60,93 +58,85 @@ class _Groups:
         self.passage, self.language = passage, passage.language
         self.groups: list[_Group] = []
         self.by_code: dict[str, _Group] = {}
-        self.defined: dict[str, _Group] = {}
-        self.whole: dict[str, dict[_Group, None]] = defaultdict(dict)
-        self.short: dict[str, dict[_Group, None]] = defaultdict(dict)
+        self.by_acronym: dict[str, _Group] = {}  # those that the text defines
+        self.by_name: dict[str, dict[_Group, None]] = defaultdict(dict)
+        self.by_short_name: dict[str, dict[_Group, None]] = defaultdict(dict)
 
     def add(self, mention: Mention) -> None:
-        keys = self._keys(mention.words)
-        earlier = self._definer(mention.words) or (
-            not mention.is_firm and self._fuller(mention, keys)
-        )
-        groups = [earlier] if earlier else [self._group(mention, link) for link in mention.links]
-        for group in groups or [self._group(mention, None)]:
+        keys = self.passage.keys(mention.words)
+        earlier = self._defined(mention.words) or self._fuller(mention, keys)
+        for group in [earlier] if earlier else [self._group(mention, r) for r in mention.readings]:
             group.spans.append(mention.span)
             for key in keys:
-                self.whole[key][group] = None
-            for key in self._shortened(mention.words):
-                self.short[key][group] = None
+                self.by_name[key][group] = None
+            for key in self._short_names(mention.words):
+                self.by_short_name[key][group] = None
             if acronym := self._acronym_after(mention):
-                self.defined[acronym] = group
+                self.by_acronym[acronym] = group
 
-    def add_unnoticed(self, at: int) -> None:
+    def add_untagged(self, at: int) -> None:
         """A word that the tagger missed or mistook, but which is a name in use and no other."""
         word, tag = self.passage.words[at], self.passage.tags.get(at)
-        group = self._definer([word])
-        alone = not tag or tag.end - tag.start == 1
-        if (
-            not group
-            and alone
-            and not (is_common(word, self.language) or self.passage.is_surname(at))
-        ):
-            group = _only(self._keys([word]), self.whole, self.short)
+        group = self._defined([word])
+        is_alone = not tag or tag.end - tag.start == 1
+        is_other = is_common(word, self.language) or self.passage.is_surname(at)
+        if not group and is_alone and not is_other:
+            group = self._only(self.passage.keys([word]))
         if group:
             group.spans.append(self.passage.span(at, at + 1))
 
-    def _group(self, mention: Mention, link: Link | None) -> _Group:
-        group = self.by_code.get(link.code) if link else None
+    def _group(self, mention: Mention, reading: Organisation) -> _Group:
+        group = self.by_code.get(reading.code or "")
         if not group:
-            self.groups.append(group := _Group(mention, link))
-        if link:
-            self.by_code[link.code] = group
-            if group.link and (link.score or 0) > (group.link.score or 0):
-                group.head, group.link = mention, link
+            self.groups.append(group := _Group(mention, reading))
+        if reading.code:
+            self.by_code[reading.code] = group
+            if (reading.score or 0) > (group.organisation.score or 0):
+                group.head, group.organisation = mention, reading
         return group
 
-    def _definer(self, words: list[str]) -> _Group | None:
-        if self.defined and len(words) == 1 and is_acronym(words[0]):
-            return next(filter(None, map(self.defined.get, self._keys(words))), None)
+    def _defined(self, words: list[str]) -> _Group | None:
+        if self.by_acronym and len(words) == 1 and is_acronym(words[0]):
+            return next(filter(None, map(self.by_acronym.get, self.passage.keys(words))), None)
         return None
 
     def _fuller(self, mention: Mention, keys: list[str]) -> _Group | None:
-        group = _only(keys, self.whole, self.short)
-        if group and mention.form and mention.form != group.head.form:
+        group = None if mention.is_firm else self._only(keys)
+        if not group or mention.form not in (None, group.head.form):
             return None
         # The same words may be linked in one sentence and left in doubt in another.
-        same = group and len(group.head.words) == len(mention.words) and not group.head.form
-        return None if same and mention.links else group
+        is_same = len(group.head.words) == len(mention.words) and not group.head.form
+        # `Valio` stays apart from its unit `Valio Aimo`.
+        is_parent = any(
+            p.code == mention.readings[0].code for p in group.organisation.parents or ()
+        )
+        return None if mention.is_linked and (is_same or is_parent) else group
 
-    def _keys(self, words: list[str]) -> list[str]:
-        start = [*map(folded, words[:-1])]
-        return [" ".join([*start, last]) for last in readings(words[-1], self.language)]
+    def _only(self, keys: list[str]) -> _Group | None:
+        """The one group that the closest key leads to. A name that two share is neither's."""
+        for table in self.by_name, self.by_short_name:
+            for key in keys:
+                if groups := table.get(key):
+                    return next(iter(groups)) if len(groups) == 1 else None
+        return None
 
-    def _shortened(self, words: list[str]) -> Iterator[str]:
+    def _short_names(self, words: list[str]) -> Iterator[str]:
         names = [*map(folded, words)]
         if len(names) > 1:
             for length in range(1, min(len(names), LONGEST_PART + 1)):
                 if names[length - 1] not in HOME[self.language]:
                     yield " ".join(names[:length])
             if names[0] in TRADES or names[0] in HOME[self.language] or len(names) > 2:
-                yield from self._keys(words[1:])
+                yield from self.passage.keys(words[1:])
             yield from (short for short in initials(names, self.language) if len(short) > 2)
 
     def _acronym_after(self, mention: Mention) -> str | None:
-        """As in `Viru Keemia Grupp (VKG)`. Its letters must be in the name, and in that order."""
+        """As in `Viru Keemia Grupp (VKG)`."""
         passage = self.passage
         opening = DEFINITION.match(passage.text, mention.span.end)
         for at in range(mention.end, min(mention.end + 2, len(passage.words))) if opening else ():
             word = passage.words[at]
             if opening and passage.starts[at] == opening.end() and is_acronym(word):
                 short = "".join(letter for letter in word if not is_lower(letter)).lower()
-                letters = iter(mention.span.text.lower())
-                return short if all(letter in letters for letter in short) else None
+                return short if abbreviates(short, mention.span.text.lower()) else None
         return None
-
-
-def _only(keys: list[str], *tables: dict[str, dict[_Group, None]]) -> _Group | None:
-    """The one group that the closest key leads to. A name that two share is neither's."""
-    for table in tables:
-        for key in keys:
-            if groups := table.get(key):
-                return next(iter(groups)) if len(groups) == 1 else None
-    return None

@@ -72,7 +72,7 @@ class KnowledgeBase:
     def by_code(self, code: str | None) -> Organisation | None:
         """The organisation with exactly this code."""
         row = self._rows.get(code or "")
-        return None if row is None else self._organisation(row)
+        return None if row is None else self.organisation(row)
 
     def by_name(self, names: Sequence[str]) -> list[list[Organisation]]:
         """Those that each name stands for: as a whole name, or else an alias or a short name."""
@@ -81,8 +81,12 @@ class KnowledgeBase:
         for name, exact, loose in zip(names, whole, short, strict=True):
             alias = self._by_alias.get(" ".join(name_words(name)))
             rows = alias.rows if alias and (alias.is_users or not exact) else exact
-            found.append([*map(self._organisation, rows or loose)])
+            found.append([*map(self.organisation, rows or loose)])
         return found
+
+    def organisation(self, row: int) -> Organisation:
+        name, code, *_, status, _ = self.entity(row)
+        return Organisation(name, code, status=status, parents=[*self.parents(row)] or None)
 
     def aliases_by_code(self) -> dict[str, list[str]]:
         aliases: dict[str, list[str]] = {}
@@ -105,10 +109,6 @@ class KnowledgeBase:
         return Entity(
             name, code, parsed, forms, float(register.priors[row]), status or None, parent
         )
-
-    def _organisation(self, row: int) -> Organisation:
-        name, code, *_, status, _ = self.entity(row)
-        return Organisation(name, code, status=status, parents=[*self.parents(row)] or None)
 
     def _parents(self, row: int) -> tuple[Link, ...]:
         """The nearest first. One that the register lacks has only what the file says of it."""

@@ -1,18 +1,23 @@
 """The step: generate candidates, score them, choose among overlapping matches, and group."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vihje.document import Document, Link, Organisation, Span
-from vihje.organisations.candidates import Match, generate_candidates
+from vihje.organisations.candidates import Candidate, Match, generate_candidates
 from vihje.organisations.grouping import Mention, group_mentions
 from vihje.organisations.knowledge_base import KnowledgeBase
-from vihje.organisations.multinationals import doubtful_subsidiaries, usual_spelling
+from vihje.organisations.multinationals import (
+    doubtful_subsidiaries,
+    is_multinational,
+    usual_spelling,
+)
 from vihje.organisations.namesakes import drop_namesakes
 from vihje.organisations.passage import Passage, Tagged
 from vihje.organisations.variants import Kind, Variant
 from vihje.text.base_form import base_form
 from vihje.text.languages.organisations import INFLECTIONS
+from vihje.text.spelling import WRITTEN
 
 THRESHOLD, RUNNER_UP = 0.6, 0.02  # the least probability of a link, and of an alternative
 FOREIGN_PARENT = 0.3  # the most that a subsidiary gets where its parent may be meant
@@ -38,6 +43,7 @@ class Linker:
     def _organisations(self, passage: Passage, matches: list[Match]) -> list[Organisation]:
         """The longest links win their words. The tagger's other organisations stay unlinked."""
         scored = self._scored(passage, matches)
+        groups = {m.start: group for m in matches if (group := _group_of(passage, m))}
         mentions, taken = [], set[int]()
         for match, probabilities in sorted(scored, key=lambda pair: pair[0].start - pair[0].end):
             own = range(match.start, match.end)
@@ -45,12 +51,13 @@ class Linker:
                 mentions.append(self._linked(passage, match, probabilities))
                 taken.update(own)
         by_place = {(match.start, match.end): probabilities for match, probabilities in scored}
+        taken.update(at for mention in mentions for at in range(mention.start, mention.end))
         mentions += [
             self._unlinked(passage, tag, by_place)
             for tag in dict.fromkeys(passage.tags.values())
             if tag.name.type == "ORG" and taken.isdisjoint(range(tag.start, tag.end))
         ]
-        return group_mentions(passage, mentions)
+        return group_mentions(passage, [self._as_unit(one, groups) for one in mentions])
 
     def _scored(self, passage: Passage, matches: list[Match]) -> list[tuple[Match, Probabilities]]:
         stated = drop_namesakes(passage, matches)
@@ -66,27 +73,22 @@ class Linker:
             scored.append((match, own))
         return scored
 
-    def _links(self, probabilities: Probabilities) -> dict[int, Link]:
-        return {
-            row: Link(
-                *self.knowledge_base.entity(row)[:2], round(p, 4) if self.has_scores else None
-            )
-            for row, p in sorted(probabilities.items(), key=lambda pair: -pair[1])
-            if p >= RUNNER_UP
-        }
-
     def _linked(self, passage: Passage, match: Match, probabilities: Probabilities) -> Mention:
-        links = self._links(probabilities)
-        best = match.candidates[next(iter(links))]
+        best = match.candidates[max(probabilities, key=probabilities.__getitem__)]
         forms = {at: f for at, f in match.forms.items() if f.abbreviation in best.entity.forms}
         start, end = min([match.start, *forms]), max([match.end - 1, *forms]) + 1
+        others = self._alternatives(probabilities)
+        readings = [
+            replace(
+                self.knowledge_base.organisation(row), score=self._shown(p), alternatives=others
+            )
+            for row, p in probabilities.items()
+            if p >= THRESHOLD
+        ]
         is_whole = len(match.words) > 1 or bool(forms) or best.entity.parsed.kind == Kind.STATE
-        return Mention(
-            *(start, end, passage.span(start, end), match.words, next(iter(forms.values()), None)),
-            links=[link for row, link in links.items() if probabilities[row] >= THRESHOLD],
-            alternatives=[link for row, link in links.items() if probabilities[row] < THRESHOLD],
-            is_firm=bool(match.alias) or (best.variant <= Variant.FORMER and is_whole),
-        )
+        is_firm = best.is_well_known or (best.variant <= Variant.FORMER and is_whole)
+        form = next(iter(forms.values()), None)
+        return Mention(start, end, passage.span(start, end), match.words, form, readings, is_firm)
 
     def _unlinked(
         self, passage: Passage, tag: Tagged, by_place: dict[tuple[int, int], Probabilities]
@@ -95,12 +97,50 @@ class Linker:
         forms = {at: passage.form_at(at) for at in (start, end - 1) if end - start > 1}
         start, end = start + bool(forms.get(start)), end - bool(forms.get(end - 1))
         words = passage.words[tag.start : tag.end]
+        base = (
+            usual_spelling(passage.keys(words)) or name.base or base_form(words, passage.language)
+        )
+        others = self._alternatives(by_place.get((start, end), {}))
         return Mention(
             *(tag.start, tag.end, Span(name.start, name.end, passage.text[name.start : name.end])),
             words=passage.words[start:end] or words,
             form=next(filter(None, forms.values()), None),
-            name=usual_spelling(passage.keys(words))
-            or name.base
-            or base_form(words, passage.language),
-            alternatives=list(self._links(by_place.get((start, end), {})).values()),
+            readings=[Organisation(base, alternatives=others)],
         )
+
+    def _as_unit(self, mention: Mention, groups: dict[int, Candidate]) -> Mention:
+        """`UPM Plywood` gets UPM as its parent, unless the register gives one."""
+        own, group = mention.readings[0], groups.get(mention.start)
+        if not group or own.parents or own.code == group.entity.code:
+            return mention
+        if (own.code or mention.form) and not group.is_well_known:
+            return mention  # a company in its own right, and perhaps a mere namesake
+        parents = [Link(*group.entity[:2]), *self.knowledge_base.parents(group.row)]
+        if any(parent.code == own.code for parent in parents):
+            return mention
+        return replace(mention, readings=[replace(own, parents=parents), *mention.readings[1:]])
+
+    def _alternatives(self, probabilities: Probabilities) -> list[Link] | None:
+        return [
+            Link(*self.knowledge_base.entity(row)[:2], self._shown(p))
+            for row, p in sorted(probabilities.items(), key=lambda pair: -pair[1])
+            if RUNNER_UP <= p < THRESHOLD
+        ] or None
+
+    def _shown(self, probability: float) -> float | None:
+        return round(probability, 4) if self.has_scores else None
+
+
+def _group_of(passage: Passage, match: Match) -> Candidate | None:
+    """The company whose uninflected name begins a longer one, if that can be no coincidence."""
+    if not match.groups or is_multinational(passage.keys(match.words)):
+        return None
+    is_common_word = passage.are_common(match.words)
+    fitting = [
+        one
+        for one in match.groups
+        if one.fit == WRITTEN and one.variant <= Variant.TRIMMED
+        if one.entity.parsed.kind != Kind.ASSOCIATION
+        if one.is_well_known or not (is_common_word or one.is_minor)
+    ]
+    return min(fitting, key=lambda one: (not one.is_well_known, one.variant), default=None)

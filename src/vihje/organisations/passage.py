@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from vihje.document import Document, Name, Span
 from vihje.text.languages import LANGUAGES
-from vihje.text.languages.legal_forms import LegalForm
+from vihje.text.languages.legal_forms import HOUSING_FORMS, LEGAL_FORMS, LegalForm
 from vihje.text.languages.organisations import AGENCIES, COUNTRIES, DESCRIPTORS, HOME
 from vihje.text.morphology import lemma
-from vihje.text.spelling import folded, is_lower, legal_form, readings
+from vihje.text.spelling import folded, is_common, is_lower, legal_form, readings
 from vihje.text.tokens import placed_words
 
 QUOTES = "\"'„“”«»"
@@ -31,6 +31,7 @@ class Tagged(NamedTuple):
 class Passage:
     def __init__(self, document: Document) -> None:
         self.text, self.language = document.text, str(document.language)
+        self.country = "fi" if self.language == "sv" else self.language  # whose news it is
         found = placed_words(self.text)
         self.words = [*map(re.Match.group, found)]
         self.starts, self.ends = [*map(re.Match.start, found)], [*map(re.Match.end, found)]
@@ -57,6 +58,10 @@ class Passage:
         """The country that a word names: by its language if that is ours, or else as empty."""
         return _country(self.words[at], self.language) if 0 <= at < len(self.words) else None
 
+    def last_country(self, start: int, reach: int) -> str | None:
+        before = range(start - 1, max(start - reach, 0) - 1, -1)
+        return next((c for c in map(self.country_at, before) if c is not None), None)
+
     def nearest_country(self, start: int, end: int, reach: int) -> str | None:
         around = (at for step in range(reach) for at in (start - 1 - step, end + step))
         return next((c for c in map(self.country_at, around) if c is not None), None)
@@ -80,18 +85,23 @@ class Passage:
         return (
             self.joined(at)
             and not is_lower(self.words[at - 1])
-            and (at - 1 in self.tags or not self.opens_sentence(at - 1))
+            and (at - 1 in self.tags or not SENTENCE_START.search(self.gap(at - 1)))
         )
 
-    def is_introduced(self, at: int) -> bool:
-        """As by `ehitusfirma` or `kauppaketju`."""
-        before = self.words[at - 1].lower() if self.joined(at) else ""
-        return lemma(before, self.language).endswith(DESCRIPTORS)
+    def are_common(self, words: list[str]) -> bool:
+        return all(is_common(word, self.language) for word in words)
+
+    def is_before(self, end: int, nouns: frozenset[str]) -> bool:
+        """Whether a name that ends there is followed by one of these."""
+        return self.joined(end) and lemma(self.words[end], self.language) in nouns
 
     def is_preceded(self, start: int) -> bool:
-        """By a word that may make the name another's."""
-        continued = self.is_continued(start) and self._distinguishes(start - 1)
-        return continued and not self.is_introduced(start)
+        """By a word that may make the name another's, as `Ehitusfirma` does not."""
+        return (
+            self.is_continued(start)
+            and self._distinguishes(start - 1)
+            and not lemma(self.words[start - 1].lower(), self.language).endswith(DESCRIPTORS)
+        )
 
     def is_followed(self, end: int) -> bool:
         return self.joined(end) and self._distinguishes(end)
@@ -108,10 +118,12 @@ class Passage:
         word = self.words[at]
         return not (is_lower(word) or self.form_at(at) or word.lower() in HOME[self.language])
 
-    def opens_sentence(self, at: int) -> bool:
-        return bool(SENTENCE_START.search(self.gap(at)))
-
     def form_at(self, at: int) -> LegalForm | None:
+        """`Asunto Oy` is one form in two words."""
+        for first in at - 1, at:
+            pair = " ".join(self.words[max(first, 0) : first + 2]).lower()
+            if " " in pair and pair in LEGAL_FORMS:
+                return LEGAL_FORMS[pair]
         return legal_form(self.words[at], self.language)
 
     def forms_beside(self, start: int, end: int) -> dict[int, LegalForm]:
@@ -122,6 +134,8 @@ class Passage:
                 tag = self.tags.get(at)
                 if not tag or tag is self.tags.get(own) or tag.end - tag.start == 1:
                     forms[at] = form
+        if start > 1 and forms.get(start - 1) in HOUSING_FORMS and self.form_at(start - 2):
+            forms[start - 2] = forms[start - 1]
         return forms
 
     def span(self, start: int, end: int) -> Span:
@@ -151,5 +165,5 @@ class Passage:
 
 @lru_cache(maxsize=1 << 16)
 def _country(word: str, language: str) -> str | None:
-    lower = word.lower()
-    return COUNTRIES.get(lower, COUNTRIES.get(lemma(lower, language).lower()))
+    forms = [word, lemma(word, language)] if is_lower(word) else readings(word, language)
+    return next((COUNTRIES[form] for form in forms if form in COUNTRIES), None)

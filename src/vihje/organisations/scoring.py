@@ -13,6 +13,7 @@ from vihje.learning.ranker import Ranker
 from vihje.organisations.candidates import Match
 from vihje.organisations.features import features
 from vihje.organisations.passage import Passage
+from vihje.organisations.reading import CEASED
 
 PACKAGED = Path(__file__).with_name("scorer")
 
@@ -27,7 +28,7 @@ class Scorer:
 
     def __call__(self, passage: Passage, matches: Sequence[Match]) -> list[dict[int, float]]:
         """For each match, the probability of each candidate's row."""
-        rows = features(passage, matches)
+        rows = [[*one.values()] for one in features(passage, matches)]
         scores = iter(self.ranker(np.array(rows, np.float32)).tolist() if rows else ())
         return [_normalised(match, [*islice(scores, len(match.candidates))]) for match in matches]
 
@@ -35,7 +36,8 @@ class Scorer:
 def _normalised(match: Match, scores: list[float]) -> dict[int, float]:
     """At most one candidate is right, so they compete: by their odds, and by their size."""
     odds = [score / (1.000001 - score) for score in scores]
-    sizes = [candidate.entity.prior**0.5 + 1e-3 for candidate in match.candidates.values()]
+    entities = [candidate.entity for candidate in match.candidates.values()]
+    sizes = [1e-3 + (one.status != CEASED) * one.prior**0.5 for one in entities]
     weights = [one * size for one, size in zip(odds, sizes, strict=True)]
     scale = sum(odds) / (1 + sum(odds)) / (sum(weights) or 1)
     return {row: weight * scale for row, weight in zip(match.candidates, weights, strict=True)}

@@ -130,10 +130,11 @@ def _brands(parsed: ParsedName) -> Iterator[tuple[list[str], Variant]]:
     starts = {word[0] for word in described[:2]}
     is_abbreviation = last[0] in starts and abbreviates(last, "".join(described))
     if is_abbreviation and kind != Kind.SMALL:
-        yield described, Variant.LEMMA
-        yield [last], Variant.BRAND
-    elif described[-1].endswith((*DESCRIPTORS, "keskus", "opisto")):
-        yield [last], Variant.BRAND
+        yield described, Variant.WHOLE
+    is_described = described[-1].endswith((*DESCRIPTORS, "keskus", "opisto"))
+    is_described &= kind != Kind.ASSOCIATION or len(described) > 1  # or `last` is its region
+    if len(last) > 2 and (is_described or (is_abbreviation and kind != Kind.SMALL)):
+        yield [last], Variant.BRAND  # two letters stand for too many things
     if words[1] in TRADES or words[1] == "keskinäinen":
         yield words[:1], Variant.BRAND
 

@@ -36,6 +36,8 @@ def readings(word: str, language: str) -> dict[str, int]:
             for form in rule.apply(lower):
                 if len(form) >= SHORTEST_GUESS:
                     found.setdefault(folded(form), GUESSED)
+    if start and last.islower() and not is_common(start, language):  # as in `Wolt-lähetti`
+        found.setdefault(folded(start), GUESSED)
     return found
 
 

@@ -7,7 +7,7 @@ from vihje.organisations.candidates import Match
 from vihje.organisations.passage import Passage
 from vihje.organisations.register import Register
 from vihje.organisations.variants import Kind, Variant
-from vihje.text.spelling import is_common, is_lower
+from vihje.text.spelling import is_lower
 
 MOST_AMBIGUITY = 5  # the study's limit on the organisations that a phrase may match
 
@@ -18,16 +18,14 @@ class Rules(Register):
 
 
 def choose_by_rules(passage: Passage, matches: Sequence[Match]) -> list[dict[int, float]]:
-    return [_choose(match, passage.language) for match in matches]
+    return [_choose(passage, match) for match in matches]
 
 
-def _choose(match: Match, language: str) -> dict[int, float]:
+def _choose(passage: Passage, match: Match) -> dict[int, float]:
     """Common words need a legal form unless they name an agency. Ambiguous parts are dropped."""
     best = min(match.candidates.values(), key=lambda one: one.variant, default=None)
     if not best or (best.variant > Variant.WHOLE and best.ambiguity > MOST_AMBIGUITY):
         return {}
-    if best.variant != Variant.ALIAS and best.entity.parsed.kind != Kind.STATE and not match.forms:
-        words = match.words
-        if all(is_common(word, language) for word in words) or all(map(is_lower, words)):
-            return {}
-    return {best.row: 1.0}
+    is_known = best.variant == Variant.ALIAS or best.entity.parsed.kind == Kind.STATE
+    is_doubtful = passage.are_common(match.words) or all(map(is_lower, match.words))
+    return {best.row: 1.0} if is_known or match.forms or not is_doubtful else {}

@@ -74,10 +74,12 @@ FINNISH = Endings(
         Rule(f"(?<=[aeiouyäö])(?:se(?:{_FI_WEAK}|en))", "nen", "se"),
         Rule(f"(?<=[aeiouyäö])kse(?:{_FI_WEAK}|en)", "s"),
         Rule(f"(?<={_FI_CONSONANT})i(?:{_FI_WEAK}|in|n[aä])", "", "i"),
-        Rule("(?<=[b-dfghjpsvxz])i[aä]|(?<=[nrsc][kt])i[aä]|(?<=[eo][kn])i[aä]", "", "i"),
+        Rule(
+            "(?<=[b-dfghjpsvxz])i[aä]|(?<=[nrsc][kt])i[aä]|(?<=[eo][kn]|lt)ia|(?<=[k-t])iä", "", "i"
+        ),
         Rule(r"([aeiouyäö])\1n|(?<=[aeiouyäö]{2})h[aeiouyäö]n", r"\1"),
         Rule(f"(?<=[aeiouyäö])(?:{_FI_WEAK})", ""),
-        Rule("(?<=a)a|(?<=ä)ä|(?<=[ouyö])[aä]", ""),
+        Rule("(?<=a)a|(?<=ä)ä|(?<=[ouyö])[aä]|(?<=[bcgkpt]le)a|(?<=[bi]e)a", ""),
     ),
     whole_names=listed("""
         Alain Alan Allen Amazon American Austin Benjamin Berlin Biden Brian Brooklyn Canon Chaplin

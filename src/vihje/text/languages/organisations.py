@@ -41,8 +41,6 @@ BRANCH = listed("filiaal sivuliike")
 
 _WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 SUFFIXES, TRADES = listed(_WORDS["suffixes"]), listed(_WORDS["trades"])
-MUNICIPALITIES = listed(_WORDS["municipalities"])
-AGENCIES, DESCRIPTORS, BUSINESS_WORDS = (
-    tuple(_WORDS[name].split()) for name in ("agencies", "descriptors", "business_words")
-)
+MUNICIPALITIES, SITES = listed(_WORDS["municipalities"]), listed(_WORDS["sites"])
+AGENCIES, DESCRIPTORS = tuple(_WORDS["agencies"].split()), tuple(_WORDS["descriptors"].split())
 COUNTRIES = {word: code for code, words in _WORDS["countries"].items() for word in words.split()}
