@@ -81,7 +81,9 @@ class Fusion:
         """The best concepts for each text, with their probabilities."""
         parts, weights = passages.split(texts, self.language, self.reranker.passage_length)
         scores = [self._score(parts[at : at + BLOCK]) for at in range(0, len(parts), BLOCK)]
-        return weights.matmul_topk(Csr.vstack(scores), limit)
+        # A quadratic mean lets a subject count that fills one chapter and is absent from the rest.
+        pooled = weights.matmul_topk(Csr.vstack([one.with_data(one.data**2) for one in scores]), limit)
+        return pooled.with_data(np.minimum(np.sqrt(pooled.data), 1))
 
     def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:
         return evidence.explain(self.sources, self.language, document, concepts)

@@ -1,7 +1,7 @@
 """Long documents, for a model that was trained on shorter ones.
 
 A ranker is sound only on texts like those it has seen. So a long text is cut into passages of
-such a length, and its score for a concept is a weighted mean of theirs.
+such a length, and their scores are pooled.
 """
 
 import re
@@ -19,7 +19,7 @@ from vihje.text.words import WordBatch
 
 LONG = 5000  # characters from which a text may have references and parts in other languages
 TITLE = 25  # words, at most
-WEIGHTS = {"title": 0.15, "keywords": 0.15, "headings": 0.1, "opening": 0.3, "body": 0.3}
+WEIGHTS = {"title": 0.15, "keywords": 0.15, "headings": 0.1, "opening": 0.3, "body": 0.4}
 _HEADINGS = "|".join(sorted(word for known in LANGUAGES.values() for word in known.references))
 _REFERENCES = re.compile(rf"^[\d.#* \t]{{0,8}}(?:{_HEADINGS})[:* \t\r]*$", re.I | re.M)
 _BLOCK = re.compile(r".{1,600}\S{0,100}+(?:-\r?\n\S{1,100}+)?", re.S)
@@ -51,14 +51,14 @@ def _passages(text: str, language: str, length: int) -> Iterator[tuple[list[str]
     if len(text) > LONG:
         parts = outline(_without_references(text), language)
         words = words_of(_in_language(parts.text, language))
-        title = words_of(parts.title)[:TITLE]
-        for name, own in (
-            ("title", title),
-            ("keywords", words_of(parts.keywords)),
-            ("headings", words_of(parts.headings)),
-        ):
-            if own:
-                yield own[: 2 * length], WEIGHTS[name]
+        summaries = {
+            "title": words_of(parts.title)[:TITLE],
+            "keywords": words_of(parts.keywords)[:length],
+            "headings": words_of(parts.headings)[: 2 * length],
+        }
+        for name, own in summaries.items():
+            if own and identify(" ".join(own), [language]) == language:
+                yield own, WEIGHTS[name]
     yield words[:length], WEIGHTS["opening"]
     count = -(-len(words) // length)
     for start, end in pairwise(np.linspace(0, len(words), count + 1, dtype=int).tolist()):
