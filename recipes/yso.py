@@ -6,6 +6,7 @@ It takes about five minutes on one core. docs/yso.md lists the files that it rea
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from label_ranker import indexed_texts
@@ -21,7 +22,7 @@ from vihje.subjects.associative import AssociativeModel, cooccurrence
 from vihje.subjects.features import Tfidf
 from vihje.subjects.fusion import MultilingualFusion
 from vihje.subjects.model import PACKAGED
-from vihje.subjects.reranker import Reranker
+from vihje.subjects.reranker import Reranker, f1_at_5
 from vihje.subjects.sources import Sources
 from vihje.subjects.training_set import Fold, TrainingSet
 from vihje.vocabulary import Concept, Vocabulary, read_vocabulary
@@ -29,6 +30,7 @@ from vihje.vocabulary import Concept, Vocabulary, read_vocabulary
 TITLES = {"fi": "finna-train-*", "sv": "finna-sv-train*", "en": "finna-en-train*"}
 WEIGHTS = {"fi": 2_500_000, "sv": 1_000_000, "en": 1_300_000}  # as many as fit in 40 MB
 HELD_OUT = 2500  # titles of each language, for the ranker
+FOLDS = 5
 DIMENSIONS = 48
 PASSAGE_LENGTH = 200  # words, as in the longer texts that the ranker sees
 CARD = {
@@ -36,11 +38,19 @@ CARD = {
     "credits": [
         "YSO and YSO places, 2019: National Library of Finland, CC BY 4.0",
         "Finna titles and subjects, from Annif-corpora: National Library of Finland, CC0",
-        "Only the ranker, which keeps no word and no concept of them, is also fitted on "
+        "Only the ranker, which keeps no word of them, is also fitted on "
         "Ask a Librarian answers from Annif-corpora, on titles of theses from the University "
         "of Jyväskylä, and on model-written, model-labelled texts",
     ],
 }
+
+
+class Labelled(NamedTuple):
+    """The candidates of some texts, and those texts' subjects."""
+
+    cells: np.ndarray
+    features: np.ndarray
+    gold: Csr
 
 
 def trilingual_vocabulary(folder):
@@ -95,7 +105,7 @@ def concept_embeddings(subjects):
     pairs.eliminate_zeros()
     pairs = diags_array(1 / np.sqrt(pairs.power(2).sum(axis=1) + 1e-12)) @ pairs
     vectors, values, _ = svds(pairs, DIMENSIONS, tol=1e-3, random_state=0)
-    vectors = vectors * values**0.5
+    vectors = (vectors * values**0.5)[:, np.argsort(-values)]
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
     return np.rint(127 * vectors).astype(np.int8)
 
@@ -113,20 +123,43 @@ def without_ranker(folder):
 def candidates(model, language, texts, gold):
     words = passages.read(texts, language)
     table = model.by_language[language].sources.candidates(words)
-    return table.features, gold.at(table.cells)
+    return Labelled(table.cells, table.features, gold)
 
 
-def with_ranker(model, titles, other_texts):
-    """The other kinds of text count twice, as most of the model is made for titles already."""
-    parts = [candidates(model, *part) for part in titles]
-    parts += 2 * [candidates(model, "fi", *part) for part in other_texts]
-    ranker = Ranker.fit(*map(np.concatenate, zip(*parts, strict=True)), hidden=48, epochs=3)
-    return replace(model, reranker=Reranker(ranker, 1.0, PASSAGE_LENGTH))
+def fit_ranker(titles, others):
+    """The other kinds of text count three times, as the rest of the model is made for titles."""
+    features = np.concatenate([part.features for part in titles + 3 * others])
+    y = np.concatenate([part.gold.at(part.cells) for part in titles + 3 * others])
+    return Ranker.fit(features, y, hidden=48, epochs=2)
 
 
-def other_texts(folder, vocabulary):
-    files = folder / "library-train.tsv", folder / "thesis-titles-dev.tsv"
-    return [indexed_texts(vocabulary, file) for file in (*files, None)]
+def cross_validated(titles, others):
+    """F1@5 on each of the other kinds of text, by rankers that were not fitted on the document."""
+    probabilities = {name: np.zeros(len(part.cells)) for name, part in others.items()}
+    for fold in range(FOLDS):
+        is_held_out = {n: p.cells // p.gold.width % FOLDS == fold for n, p in others.items()}
+        rest = [
+            Labelled(part.cells[~is_held_out[name]], part.features[~is_held_out[name]], part.gold)
+            for name, part in others.items()
+        ]
+        ranker = fit_ranker(titles, rest)
+        for name, part in others.items():
+            probabilities[name][is_held_out[name]] = ranker(part.features[is_held_out[name]])
+    return {
+        f"f1_at_5 on {name}": f1_at_5(part.cells, probabilities[name], part.gold)
+        for name, part in others.items()
+    }
+
+
+def with_ranker(model, titles, folder):
+    titles = [candidates(model, *part) for part in titles]
+    files = {name: folder / f"{name}.tsv" for name in ("library-train", "thesis-titles-dev")}
+    others = {
+        name: candidates(model, "fi", *indexed_texts(model.vocabulary, file))
+        for name, file in (files | {"model-written texts": None}).items()
+    }
+    ranker, scores = fit_ranker(titles, [*others.values()]), cross_validated(titles, others)
+    return replace(model, reranker=Reranker(ranker, 1.0, PASSAGE_LENGTH, scores))
 
 
 if __name__ == "__main__":
@@ -136,5 +169,6 @@ if __name__ == "__main__":
     given = parser.parse_args()
     store.check_target(given.out)
     model, titles = without_ranker(given.data / "subjects")
-    model = with_ranker(model, titles, other_texts(given.data / "subjects", model.vocabulary))
+    model = with_ranker(model, titles, given.data / "subjects")
     store.save(model, given.out, "subjects", "multilingual-fusion", **CARD)
+    print(model.reranker.scores)

@@ -82,7 +82,9 @@ class Fusion:
         parts, weights = passages.split(texts, self.language, self.reranker.passage_length)
         scores = [self._score(parts[at : at + BLOCK]) for at in range(0, len(parts), BLOCK)]
         # A quadratic mean lets a subject count that fills one chapter and is absent from the rest.
-        pooled = weights.matmul_topk(Csr.vstack([one.with_data(one.data**2) for one in scores]), limit)
+        pooled = weights.matmul_topk(
+            Csr.vstack([one.with_data(one.data**2) for one in scores]), limit
+        )
         return pooled.with_data(np.minimum(np.sqrt(pooled.data), 1))
 
     def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:

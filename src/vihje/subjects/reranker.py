@@ -57,6 +57,10 @@ class OutOfFold:
         if hits <= ENOUGH:
             return reranker
         probabilities = np.concatenate([*map(reranker, np.array_split(features, 20))])
-        best = ranked(cells, probabilities, gold.shape).head(5)
-        f1 = float(np.mean(2 * best.row_sums(gold.at(best.cells)) / (best.lengths + gold.lengths)))
-        return replace(reranker, scores={"f1_at_5": round(f1, 3)})
+        return replace(reranker, scores={"f1_at_5": f1_at_5(cells, probabilities, gold)})
+
+
+def f1_at_5(cells: Integers, probabilities: Floats, gold: Csr) -> float:
+    best = ranked(cells, probabilities, gold.shape).head(5)
+    hits = best.row_sums(gold.at(best.cells))
+    return round(float(np.mean(2 * hits / np.maximum(best.lengths + gold.lengths, 1))), 3)

@@ -18,6 +18,7 @@ from vihje.subjects.reranker import Reranker
 from vihje.text.words import WordBatch
 
 LABEL_RANKER = Path(__file__).with_name("label-ranker")
+FIELD_DIMENSIONS = 24  # the first of an embedding, which tell what field a concept belongs to
 # How many of each source's best concepts become candidates.
 OFFERED = {"lexical": 20, "linear": 30, "neighbours": 12, "cooccurring": 4, "related": 2}
 OFFERED |= {"background": 25, "background_linear": 20, "background_neighbours": 5}
@@ -94,6 +95,7 @@ class Sources:
         if self.associative_background:
             columns["background_stats"] = self.associative_background.concept_stats[concepts]
         if self.embeddings is not None:
+            columns["embedding"] = self.embeddings[concepts, :FIELD_DIMENSIONS] / np.float32(127)
             columns["linear_coherence"] = _coherence(likely, cells, self.embeddings)
             columns["lexical_coherence"] = _coherence(lexical.head(15), cells, self.embeddings)
         return Candidates.of(cells, **columns)

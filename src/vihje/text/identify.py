@@ -34,8 +34,11 @@ def language_of(document: Document) -> str:
 
 def language_probabilities(text: str, expected: Collection[str] = LANGUAGES) -> dict[str, float]:
     """The likeliest languages, with their probabilities."""
-    sample = _sample(text)
+    sample = _sample(text, SAMPLE_LENGTH)
     labels, scores = _model().predict(sample, k=5)
+    if scores[0] < CERTAIN_IF_LONG and len(text) > SAMPLES * SAMPLE_LENGTH:
+        sample = _sample(text, 7 * SAMPLE_LENGTH)  # the first may have hit on quotations and links
+        labels, scores = _model().predict(sample, k=5)
     found = {label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)}
     best, probability = next(iter(found.items()))
     if best in LANGUAGES:
@@ -64,11 +67,11 @@ def _is_foreign(sample: str, probability: float) -> bool:
     return len(sample) >= 30 and probability >= (0.85 if len(sample) < LONG else 0.5)
 
 
-def _sample(text: str) -> str:
+def _sample(text: str, length: int) -> str:
     """A long text is sampled from end to end, so an abstract in another language cannot decide."""
-    if len(text) > SAMPLES * SAMPLE_LENGTH:
+    if len(text) > SAMPLES * length:
         step = len(text) // SAMPLES
-        text = " ".join(text[i * step : i * step + SAMPLE_LENGTH] for i in range(SAMPLES))
+        text = " ".join(text[i * step : i * step + length] for i in range(SAMPLES))
     return plain(" ".join(text.lower().split())).encode(errors="ignore").decode()
 
 
