@@ -7,10 +7,12 @@ and every decision is withdrawn again. Times are taken in Chromium, from the cli
 first frame that has the result. Each page is opened on different content each time.
 """
 
+import os
 import shutil
 import sys
 from collections import defaultdict
 from datetime import datetime
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 import httpx
@@ -23,14 +25,15 @@ from vihje.archive import Archive
 TIMES, WATCHED = 12, 1000
 OFFLINE = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}"
 # Acts, and resolves to the milliseconds until something is no longer busy and has been drawn.
-TIMED = """([hash, key]) => new Promise((done) => {
+TIMED = """([hash, key]) => new Promise((done, fail) => {
+    setTimeout(fail, 20000, `Nothing came of ${hash || key}`);
     const start = performance.now();
     const watcher = new MutationObserver(() => {
-        if (document.querySelector("[aria-busy=true]")) return;
+        if (document.querySelector("[aria-busy=true], #busy p")) return;
         watcher.disconnect();
         requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
     });
-    watcher.observe(page, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
+    watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
     if (hash) location.hash = hash;
     else document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
 })"""
@@ -64,11 +67,16 @@ def measure(page: Page, archive: Archive) -> dict[str, list[float]]:
 def main(path: str, *options: str) -> None:
     archive = Archive(path)
     today = datetime.fromisoformat(archive.search("", limit=1).hits[0].arrived).timestamp() + 3600
-    watched = "\n".join(one.value for one in archive.organisations("", WATCHED))
+    watched = [f"{one.label}\t{one.value}" for one in archive.organisations("", WATCHED)]
+    table = "\n".join(["name\tcode", *watched])
     command = [*SERVE, "--archive", path, *options]
-    with server(command, "/ready") as (port, _), sync_playwright() as playwright:
+    with (
+        TemporaryDirectory() as feedback,  # in place of the user's own, for a model that may learn
+        server(command, "/ready", env=os.environ | {"VIHJE_DATA": feedback}) as (port, _),
+        sync_playwright() as playwright,
+    ):
         url = f"http://{HOST}:{port}"
-        httpx.post(f"{url}/api/archive/watch-list?name=list.txt", content=watched, trust_env=False)
+        httpx.post(f"{url}/api/archive/watch-list?name=list.tsv", content=table, trust_env=False)
         chromium = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=[OFFLINE]
         )

@@ -36,10 +36,20 @@ const PARTS = {
   10: { year: "numeric", month: "long", day: "numeric" },
 };
 
+const formats = new Map(); // Making one takes far longer than using it.
+
+function dateFormat(parts) {
+  const locale = language === "en" ? "en-GB" : language;
+  const key = JSON.stringify([locale, parts]);
+  if (!formats.has(key)) {
+    formats.set(key, new Intl.DateTimeFormat(locale, { timeZone: "UTC", ...parts }));
+  }
+  return formats.get(key);
+}
+
 /** An ISO year, month or day in words. Anything else is shown as it was written. */
 export function date(given, parts) {
   const [iso] = `${given}`.match(/^\d{4}(-\d\d){0,2}(?=$|[T ])/) ?? [];
   if (Number.isNaN(Date.parse(iso))) return `${given}`;
-  const style = { timeZone: "UTC", ...(parts ?? PARTS[iso.length]) };
-  return new Date(iso).toLocaleDateString(language === "en" ? "en-GB" : language, style);
+  return dateFormat(parts ?? PARTS[iso.length]).format(new Date(iso));
 }

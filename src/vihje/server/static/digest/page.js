@@ -108,5 +108,11 @@ export async function digest(parameters, signal) {
     { since },
     { Excel: "xlsx", HTML: "html" },
   );
-  return h("div.digest-page", h("div.actions", period, files, h("span.note", name), chooser), view);
+  const fresh = { class: !history.state && "fresh" }; // Returning to a place needs true heights.
+  return h(
+    "div.digest-page",
+    fresh,
+    h("div.actions", period, files, h("span.note", name), chooser),
+    view,
+  );
 }

@@ -7,6 +7,7 @@ import { href } from "../router.js";
 const [HEIGHT, TOP, BOTTOM] = [270, 12, 46];
 const KINDS = ["negative", "unrated", "neutral", "positive"]; // from the bottom up
 const MIN_COLUMN = 28; // pixels, enough for a finger
+const MIN_TICK = 56; // pixels between two labels
 const DAY = 86_400_000;
 const TICKS = {
   day: { day: "numeric", month: "short" },
@@ -89,7 +90,8 @@ export function chart({ value, coverage, step }) {
   }
 
   function ticks() {
-    const every = Math.ceil(coverage.length / 12);
+    const columnWidth = Math.max(MIN_COLUMN, (0.8 * innerWidth) / coverage.length);
+    const every = Math.ceil(Math.max(coverage.length / 12, MIN_TICK / columnWidth));
     let year;
     return coverage.flatMap((period, index) => {
       if (index % every) return [];

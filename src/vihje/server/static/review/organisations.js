@@ -2,7 +2,7 @@
 import { Problem, get } from "../api.js";
 import { SENTIMENTS, choiceButton, events, icon, organisationLink } from "../components.js";
 import { ask, h } from "../dom.js";
-import { keysUnder, percent, t } from "../i18n.js";
+import { has, keysUnder, percent, t } from "../i18n.js";
 import { pick } from "../picker.js";
 import { project } from "../projects.js";
 
@@ -35,7 +35,7 @@ async function pickEvents(name, kinds) {
 export function organisationRow(decisions, index) {
   const { stored } = decisions;
   const { organisation, decided } = stored.organisations[index];
-  const { name, code, score, sentiment } = organisation;
+  const { name, code, score, sentiment, status } = organisation;
   const id = `organisation-${index}`;
   const mentions = [...(organisation.title_mentions ?? []), ...organisation.mentions];
   const kinds = organisation.events?.map(({ kind }) => kind) ?? [];
@@ -86,6 +86,7 @@ export function organisationRow(decisions, index) {
       inline("link.change", actions.relink, code ?? t("link.none")),
       code && score < 0.9 ? score : null,
     ),
+    has(`digest.status.${status}`) && h("span.negative", t(`digest.status.${status}`)),
     fact(
       "events",
       inline(
