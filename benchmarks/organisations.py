@@ -16,8 +16,9 @@ from vihje import organisations, store
 from vihje.document import Organisation
 from vihje.evaluation import evaluate
 from vihje.evaluation.result import shown
+from vihje.organisations.baselines.rules import Rules
 from vihje.organisations.reading import read_register
-from vihje.organisations.register import Register, Rules
+from vihje.organisations.register import Register
 
 sys.path.append(str(Path(__file__).parents[1] / "recipes"))
 from organisations_data import identity, make_register, read_table
@@ -27,7 +28,7 @@ SPEED_LINES = 1_000
 SPEED = """
 import sys, time, vihje, vihje.organisations
 documents, start = list(vihje.read(sys.argv[2])), time.process_time()
-step = vihje.organisations.load(sys.argv[1], [])
+step = vihje.organisations.load([sys.argv[1]])
 print(time.process_time() - start)
 for _ in "cold", "warm":
     start = time.process_time()
@@ -36,35 +37,40 @@ for _ in "cold", "warm":
 """
 
 
-def with_gold(documents, entries):
+def with_codes(document, codes):
+    return replace(document, organisations=[Organisation(code, code) for code in codes if code])
+
+
+def from_table(documents, entries):
     codes = {identity(entry.name): entry.code for entry in entries}
-    return [
-        replace(
-            document,
-            organisations=[Organisation(n, codes[identity(n)]) for n in document.metadata["right"]],
-        )
-        for document in documents
-    ]
+    return [with_codes(d, [codes[identity(n)] for n in d.metadata["right"]]) for d in documents]
+
+
+def from_feed(document):
+    codes = [company.get("code") for company in document.metadata["companies"]]
+    return with_codes(document, [*codes, *document.metadata.get("other_codes", ())])
 
 
 def report(title, gold, model):
-    result = evaluate("organisations", gold, register=str(model))
-    cells = ["{} ({})".format(*shown(result.metrics[name])) for name in ("precision", "recall")]
-    print("|", " | ".join([title, *cells]), "|")
-
-
-def as_rules(model):
-    register = store.load(model, "organisations", organisations.METHODS)
-    store.save(Rules(**vars(register)), f"{model}-rules", "organisations", "rules")
-    return f"{model}-rules"
+    """One row of the table: the scorer, and the study's rules on the same register."""
+    if not Path(rules := f"{model}-rules").exists():
+        register = store.load(model, "organisations", organisations.METHODS)
+        store.save(Rules(**vars(register)), rules, "organisations", "rules")
+    scored, ruled = (
+        [shown(result.metrics[name]) for name in ("precision", "recall")]
+        for result in (evaluate("organisations", gold, register=str(m)) for m in (model, rules))
+    )
+    cells = [f"{value} ({interval})" for value, interval in scored]
+    print("|", " | ".join([title, *cells, " / ".join(value for value, _ in ruled)]), "|")
 
 
 def calibration(gold, model):
-    step, bins = organisations.load(str(model), []), {0.6: [], 0.8: [], 0.95: []}
-    for document, found in zip(gold, step(gold), strict=True):
+    bins = {0.6: [], 0.8: [], 0.95: []}
+    results = vihje.Analyzer(only="organisations", register=str(model), jobs=1).batch(gold)
+    for document, result in zip(gold, results, strict=True):
         right = {one.code for one in document.organisations}
         optional = set(document.metadata.get("optional_codes", ())) - right
-        for one in found:
+        for one in result.organisations:
             if one.code and one.code not in optional:
                 bins[max(low for low in bins if low <= one.score)].append(one.code in right)
     for low, hits in bins.items():
@@ -75,28 +81,32 @@ def calibration(gold, model):
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.option("--names", default="accurate", help="The tagger.")
 def main(data, names):
-    tag = vihje.Analyzer(only="names", names=names).batch
-    real = data / "register/ee-register.csv"
+    tag = vihje.Analyzer(only="names", names=names, jobs=1).batch
+    ee, fi = data / "register/ee-register.csv", data / "register/fi-register.csv"
+    feeds = [*map(from_feed, tag(vihje.read(data / "news/feeds-fi-dev.jsonl")))]
     dev = tag(vihje.read(data / "register/links-et-dev.jsonl"))
-    estonian = with_gold(tag(read_table("et", "-test")), read_register(real))
+    estonian = from_table(tag(read_table("et", "-test")), read_register(ee))
     finnish = tag(read_table("fi", "-test"))
     entries = make_register(finnish, 0.6, 0, Random(0))
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
-
-        vihje.train("organisations", real, folder / "real")
+        for name, files in {"fi": fi, "ee": ee, "both": [fi, ee]}.items():
+            vihje.train("organisations", files, folder / name)
         start = time.process_time()
-        vihje.train("organisations", [real, data / "register/ee-padding.csv.gz"], folder / "padded")
+        vihje.train("organisations", [ee, data / "register/ee-padding.csv.gz"], folder / "padded")
         compiling = time.process_time() - start
-        store.save(Register.of(entries), folder / "finnish", "organisations", "scored")
+        store.save(Register.of(entries), folder / "made-up", "organisations", "scored")
 
-        print("| Passages, register, method | Precision | Recall |\n|---|---|---|")
-        for title, gold in ("links-et-dev", dev), ("Estonian test", estonian):
-            for size in "real", "padded":
-                report(f"{title}, {size}", gold, folder / size)
-                report(f"{title}, {size}, `rules`", gold, as_rules(folder / size))
-        report("Finnish test, made up", with_gold(finnish, entries), folder / "finnish")
-        calibration(dev + estonian, folder / "padded")
+        print("| Texts | Register | Precision | Recall | `rules` |\n|---|---|---|---|---|")
+        for title, gold, registers in (
+            ("feeds-fi-dev", feeds, ["fi", "both"]),
+            ("links-et-dev", dev, ["ee", "both", "padded"]),
+            ("Written Estonian", estonian, ["ee", "padded"]),
+            ("Written Finnish", from_table(finnish, entries), ["made-up"]),
+        ):
+            for name in registers:
+                report(f"{title} | {name}", gold, folder / name)
+        calibration(feeds + dev + estonian, folder / "both")
 
         lines = (data / "text/news-et.txt").read_text(encoding="utf-8").splitlines()[:SPEED_LINES]
         texts = [" ".join(lines[at : at + 20]) for at in range(0, len(lines), 20)]

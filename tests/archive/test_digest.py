@@ -67,6 +67,7 @@ def written(digest, kind):
         "19900028,Korvike AS,Tartu\n,Honkaveräjän Saha Oy,Kuhmo\n",
         "Asiakasyritys;Nimi\nKorvike;Mari Tamm\nHonkaveräjän Saha;Matti Koski\n",
         "Partner;Nimi\nKorvike AS;Mari Tamm\nHonkaveräjän Saha Oy;Matti Koski\n",
+        "Ettevõtte ärinimi;Reg. number\nKorvike AS;\n;0990002-2\n",
         "kood,nimi\n1001,Korvike AS\n990002,Honkaveräjän Saha\n",
         "name,code,name,code\nKorvike AS,19900028,Honkaveräjän Saha Oy,0990002-2\n",
     ],

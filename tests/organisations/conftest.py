@@ -47,6 +47,7 @@ Nokia Oyj;9900012-2
 Apple Oy;9900013-3
 Zentrix Oy (Finland) Co. Ltd;9900014-4
 Asunto-osakeyhtiö Kuusitie 4;9900015-5
+Männivaik AS;10000020
 Swedbank AS;10000017
 AS Kadrina Spordikeskus;10000018
 Tulundusühistu Lumira Vili;10000019

@@ -30,6 +30,7 @@ def linked(found):
         ("Paki tõi [Omniva].", "AS Eesti Post", "Omniva"),
         ("Laeva ehitab [Puhurinta Oy].", "Puhurinta Oy", "Puhurinta Oy"),
         ("Ära jäid [Finlento] lennud.", "Finlento Oyj", "Finlento"),
+        ("Põles [Männivaiga] tehas.", "Männivaik AS", "Männivaiga"),
         ("Intresse tõstab [Swedbank].", "Swedbank AS", "Swedbank"),
         ("Kuivati ostis [TÜH Lumira Vili].", "Tulundusühistu Lumira Vili", "TÜH Lumira Vili"),
         ("Kaebas [KÜ Aia tn 4].", "Tartu linn, Aia tn 4 korteriühistu", "KÜ Aia tn 4"),

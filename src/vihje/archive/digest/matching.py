@@ -111,10 +111,8 @@ class WatchList:
         if found.code and found.score is not None and found.score < SURE:
             weak = Message("weak", percent=round(100 * found.score))
         current = self._register and self._register.by_code(found.code)
-        groups = filter(
-            None, map(self._watched, (current and current.parents) or found.parents or ())
-        )
-        parent = next(groups, None)
+        parents = (current and current.parents) or found.parents or ()
+        parent = next(filter(None, map(self._watched, parents)), None)
         if watched := self._by_code.get(found.code or ""):
             yield Company(found.name, found.code, watched.doubt or weak, parent and parent.name)
         elif parent:
@@ -142,9 +140,8 @@ def _agrees(name: str, coded: Organisation, named: list[Organisation]) -> bool:
     ours, theirs = ({*map(company_key, split_name(one)[0])} for one in (name, coded.name))
     if not named:
         return ours <= theirs or theirs <= ours
-    return any(one.code == coded.code for one in named) or (
-        ours < theirs and not split_name(name)[1]
-    )
+    is_short = ours < theirs and not split_name(name)[1]
+    return is_short or any(one.code == coded.code for one in named)
 
 
 def _has_other_form(name: str, other: str) -> bool:
@@ -157,11 +154,8 @@ def _holds(outer: Span, inner: Span) -> bool:
 
 def _is_all_of(outer: Span, inner: Span) -> bool:
     """Apart from a legal form, which may be inflected."""
-    rest = outer.text.replace(inner.text, "x")
-    return all(
-        word == "x" or legal_form(word, "fi") or legal_form(word, "et")
-        for word in WORD.findall(rest)
-    )
+    others = WORD.findall(outer.text.replace(inner.text, " "))
+    return all(legal_form(word, "fi") or legal_form(word, "et") for word in others)
 
 
 def _is_name(text: str, language: str) -> bool:

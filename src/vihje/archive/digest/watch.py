@@ -10,19 +10,17 @@ from vihje.formats.decoding import File
 from vihje.formats.tables import Table, column_key, read_tables
 from vihje.organisations import COLUMNS
 from vihje.text.companies import code_spellings, plain_code, split_name
-from vihje.text.languages.language import listed
 
 COMPANY = re.compile(
-    r"(?:(?:client|customer|asiakas|kliendi)_?)?(?:company|organi[sz]ation|firma|ettevõt(?:e|te|ja)"
-    r"|ärinimi|toiminimi|yrity(?:s|ksen)|yhtiön?|företag)(?:_?(?:name|nimi))?"
+    r"(client|customer|asiakas|kliendi|ettevõtte|yrityksen)?_?(company|organi[sz]ation|firma"
+    r"|ettevõt(e|te|ja)|ärinimi|toiminimi|yrity(s|ksen)|yhtiön?|företag(ets)?)_?(name|nimi|namn)?"
+)
+CODE = re.compile(
+    r"(\w+_)?((äri|ari)?reg\w*\.?_?(kood|code|nr|no|number)\.?|y_?tunnus|business_id)"
 )
 # These may also hold a contact person, and a customer number of the user's own.
-NAME = re.compile(r"(?:client|customer|klient|kliendi|asiakas|asiakkaan|kund)(?:_?(?:name|nimi))?")
-VAGUE = listed("code kood name nimi namn")
-CODES = COLUMNS["code"] | listed("""
-    ytunnus äriregistri_kood reg_kood reg._kood reg.kood reg_nr reg._nr fo_nummer
-    registration_number
-""")
+CLIENT = re.compile(r"(client|customer|klient|kliendi|asiakas|asiakkaan|kund)_?(name|nimi)?")
+NAMES, CODES = ("name", "nimi", "namn"), ("code", "kood", "fo_nummer")
 
 
 class Client(NamedTuple):
@@ -41,7 +39,7 @@ def read_watch_list(path: File) -> list[Client]:
 
 
 def _is_wanted(key: str) -> bool:
-    return key in CODES | VAGUE or bool(COMPANY.fullmatch(key) or NAME.fullmatch(key))
+    return key in NAMES + CODES or any(one.fullmatch(key) for one in (COMPANY, CODE, CLIENT))
 
 
 def _clients(table: Table) -> Iterator[Client]:
@@ -64,7 +62,7 @@ def _name_column(table: Table) -> str:
     def fit(at: int) -> tuple[bool, ...]:
         key, cells = column_key(table.header[at]), (row[at : at + 1] for row in table.head)
         has_forms = any(split_name(cell)[1] for cell in chain(*cells))
-        named = bool(NAME.fullmatch(key)), key in VAGUE - CODES
+        named = bool(CLIENT.fullmatch(key)), key in NAMES
         return bool(COMPANY.fullmatch(key)), has_forms and key not in COLUMNS["parent"], *named
 
     best = max(range(len(table.header)), key=fit, default=None)
@@ -72,8 +70,9 @@ def _name_column(table: Table) -> str:
 
 
 def _code_column(table: Table) -> str:
-    fitting = (name for name in table.header if column_key(name) in CODES)
-    return min(fitting, key=lambda name: column_key(name) in VAGUE, default="")
+    keys = {name: column_key(name) for name in table.header}
+    official = (name for name, key in keys.items() if CODE.fullmatch(key))
+    return next(chain(official, (name for name, key in keys.items() if key in CODES)), "")
 
 
 def _without_header(cells: Sequence[str], table: Table) -> tuple[str, str]:

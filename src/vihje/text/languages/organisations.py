@@ -7,6 +7,7 @@ from vihje.text.languages.endings import Rule
 from vihje.text.languages.language import listed
 
 _ET = "sse|st|le|lt|ks|ga|ni|na|ta|s|l|t|d"
+_ET_GRADES = {"g": "k", "d": "t", "b": "p", "nn": "nd", "ll": "ld", "rr": "rd"}
 _FI = "ss[aä]|st[aä]|ll[aä]|lt[aä]|lle|ksi|n"
 _FI_GRADES = {"nn": "nt", "ll": "lt", "rr": "rt", "mm": "mp", "ng": "nk", "d": "t", "v": "p"}
 
@@ -17,8 +18,7 @@ INFLECTIONS = {
         Rule(f"(?<![aiou])[aeiu](?:{_ET})?", ""),
         Rule(f"se(?:{_ET})?", "ne"),
         Rule(f"([kpt])[aiu](?:{_ET})?", r"\1\1"),
-        Rule(f"gi(?:{_ET})?", "k"),
-        Rule(f"di(?:{_ET})?", "t"),
+        *(Rule(f"{weak}[aiu](?:{_ET})?", strong) for weak, strong in _ET_GRADES.items()),
     ),
     "fi": (
         Rule(f"(?<=[aeiouyäö])(?:{_FI}|n[aä]|t?[aä])?(?:kin|k[aä][aä]n)?", ""),
