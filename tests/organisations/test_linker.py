@@ -31,6 +31,7 @@ def linked(found):
         ("Laeva ehitab [Puhurinta Oy].", "Puhurinta Oy", "Puhurinta Oy"),
         ("Ära jäid [Finlento] lennud.", "Finlento Oyj", "Finlento"),
         ("Põles [Männivaiga] tehas.", "Männivaik AS", "Männivaiga"),
+        ("[Telmira] buss sõidab [LOC Riiga].", "Telmira Eesti AS", "Telmira"),
         ("Intresse tõstab [Swedbank].", "Swedbank AS", "Swedbank"),
         ("Kuivati ostis [TÜH Lumira Vili].", "Tulundusühistu Lumira Vili", "TÜH Lumira Vili"),
         ("Kaebas [KÜ Aia tn 4].", "Tartu linn, Aia tn 4 korteriühistu", "KÜ Aia tn 4"),
@@ -183,6 +184,17 @@ def test_the_rules_of_the_study_give_no_scores(link, register, tmp_path):
     found = link(text, register=str(tmp_path / "model"))
     assert [one.code for one in found] == ["10000001", "70000001", "10000010"]
     assert {one.score for one in found} == {None}
+
+
+def test_a_company_is_linked_however_many_names_begin_with_its_own(link, write):
+    names = ["Valio Oy", "Lumix Suomi Oy"]
+    names += [
+        f"{a} Nro{n} {b}" for a in ("Valio", "Lumix") for b in ("Oy", "ry") for n in range(40)
+    ]
+    rows = "".join(f"{name},99{at:05}-0\n" for at, name in enumerate(names))
+    register = write("many.csv", f"name,code\n{rows}")
+    found = link("[Valio] ja [Lumix] investoivat.", "fi", register=register)
+    assert [one.code for one in found] == ["9900000-0", "9900001-0"]
 
 
 def test_a_word_that_thousands_share_links_none_of_them(link, write):

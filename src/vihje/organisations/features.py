@@ -102,7 +102,7 @@ def _with_candidate(
         "legal form": has_form,
         "legal form, whole name": is_bounded and variant <= Variant.FORMER,
         "guessed inflection": fit == GUESSED,
-        "log ambiguity": log(ambiguity),
+        "log ambiguity": (not tagged) * log(ambiguity),  # many subsidiaries weaken no whole name
         "another's whole name": bool(whole - {Kind.SMALL}),
         "another's whole name, small": bool(whole) and small,
         "abroad": abroad and not (is_distinctive and (kind == Kind.LARGE or not is_local_news)),
@@ -126,6 +126,7 @@ def _with_candidate(
         "length": (not company) * min(sum(map(len, match.words)) / LONG_NAME, 1),
         "company, untagged": company and seen["untagged"],
         "company, one common word": company and single and common,
+        "company, untagged common word": company and single and common and seen["untagged"],
         "rare place": seen["place"] and not common,
         "rare person": seen["person"] and single and not (common or seen["surname"]),
         "small, acronym": small and acronym,

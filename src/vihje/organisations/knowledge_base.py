@@ -77,11 +77,12 @@ class KnowledgeBase:
     def by_name(self, names: Sequence[str]) -> list[list[Organisation]]:
         """Those that each name stands for: as a whole name, or else an alias or a short name."""
         found = []
-        whole, short = self._named(names, Variant.WHOLE), self._named(names, Variant.TRIMMED)
-        for name, exact, loose in zip(names, whole, short, strict=True):
+        for name, rows in zip(names, self._named(names, Variant.TRIMMED), strict=True):
             alias = self._by_alias.get(" ".join(name_words(name)))
-            rows = alias.rows if alias and (alias.is_users or not exact) else exact
-            found.append([*map(self.organisation, rows or loose)])
+            is_whole = any(self.entity(row).parsed.words == split_name(name)[0] for row in rows)
+            if alias and alias.rows and (alias.is_users or not is_whole):
+                rows = alias.rows
+            found.append([*map(self.organisation, rows)])
         return found
 
     def organisation(self, row: int) -> Organisation:
@@ -112,7 +113,7 @@ class KnowledgeBase:
 
     def _parents(self, row: int) -> tuple[Link, ...]:
         """The nearest first. One that the register lacks has only what the file says of it."""
-        chain, seen = [], {row}
+        chain, seen = list[Link](), {row}
         while written := self.entity(row).parent:
             codes = code_spellings(written)
             rows = [self._rows[code] for code in (written, *codes) if code in self._rows][:1]

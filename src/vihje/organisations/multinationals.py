@@ -10,6 +10,7 @@ from vihje.organisations.variants import Variant
 from vihje.text.companies import name_words
 
 REACH = 15  # words on either side of a name, within which a country tells where the news is from
+LOCATIVE = {"et": ("s", "l"), "fi": ("ssa", "ssä", "lla", "llä")}
 _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 GLOBAL, LOCAL, DOMESTIC = (
     {" ".join(name_words(name)): name for name in _LISTS[kind]}
@@ -39,8 +40,18 @@ def doubtful_subsidiaries(passage: Passage, matches: Sequence[Match]) -> set[int
                 if candidate.variant <= Variant.FORMER:
                     doubtful[row] = False
             elif is_global:
-                doubtful.setdefault(row, passage.nearest_country(match.start, match.end, 1) != home)
+                doubtful.setdefault(row, _country_near(passage, match, 1) != home)
             else:
-                country = passage.nearest_country(match.start, match.end, REACH)
+                country = _country_near(passage, match, REACH)
                 doubtful.setdefault(row, (passage.country if country is None else country) != home)
     return {row for row, is_doubtful in doubtful.items() if is_doubtful}
+
+
+def _country_near(passage: Passage, match: Match, reach: int) -> str | None:
+    """Later in the text, only a country where something happens counts, and no destination."""
+    for step in range(reach):
+        for at in match.start - 1 - step, match.end + step:
+            country, endings = passage.country_at(at), LOCATIVE.get(passage.language, "")
+            if country is not None and (at <= match.end or passage.words[at].endswith(endings)):
+                return country
+    return None

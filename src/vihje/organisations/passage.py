@@ -62,10 +62,6 @@ class Passage:
         before = range(start - 1, max(start - reach, 0) - 1, -1)
         return next((c for c in map(self.country_at, before) if c is not None), None)
 
-    def nearest_country(self, start: int, end: int, reach: int) -> str | None:
-        around = (at for step in range(reach) for at in (start - 1 - step, end + step))
-        return next((c for c in map(self.country_at, around) if c is not None), None)
-
     def type_at(self, at: int) -> str | None:
         return self.tags[at].name.type if at in self.tags else None
 

@@ -115,7 +115,8 @@ def _entity_table(
     small = kind == Kind.SMALL
     # Small companies are counted apart, so that they do not make a large one's name ambiguous.
     ambiguity = np.bincount(group := 2 * phrase + small)[group]
-    order = np.lexsort((variant, small, -priors[row], variant > Variant.WHOLE, phrase))
+    closeness = np.digitize(variant, [Variant.WHOLE, Variant.TRIMMED], right=True)
+    order = np.lexsort((variant, small, -priors[row], closeness, phrase))
     sizes = np.bincount(phrase, minlength=count)
     kept = np.minimum(sizes, MOST_CANDIDATES)
     best = order[concat_ranges(indptr_of(sizes)[:-1], kept)]

@@ -46,6 +46,7 @@ def name_words(name: str) -> list[str]:
     return WORD.findall(folded(_DOTTED_FORM.sub(r" \1\2\3\4", name)))
 
 
+@lru_cache(maxsize=1 << 14)
 def split_name(name: str) -> tuple[list[str], LegalForm | None]:
     """The folded words of the name itself, and its legal form, which may be on either side."""
     words, form = name_words(PARENTHESIS.sub("", name) if "(" in name else name), None

@@ -45,8 +45,9 @@ class WatchList:
                     self._by_code.setdefault(company.code, company)
                 short = " ".join(short_name(split_name(company.name)[0]))
                 whole = company.name, client.name, *aliases.get(company.code or "", ())
-                self._names += [(name, company, True) for name in whole]
-                self._names.append((short, company, False))
+                self._names += [(name, company, True) for name in dict.fromkeys(whole) if name]
+                if short != " ".join(split_name(company.name)[0]):
+                    self._names.append((short, company, False))
                 self._by_key[company_key(company.name)].append(company)
         self._finder = NameFinder(name for name, *_ in self._names)
 

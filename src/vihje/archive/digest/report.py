@@ -1,6 +1,7 @@
 """The digest: what has arrived on the watched companies, the worst first."""
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from textwrap import shorten
@@ -14,6 +15,7 @@ from vihje.archive.stored import Source, Stored
 from vihje.archive.terms import known_language
 from vihje.document import EVENT_KINDS, Document, Link, Organisation
 from vihje.organisations import KnowledgeBase, Linker
+from vihje.text.companies import code_spellings
 from vihje.text.tokens import sentences
 
 SECTIONS = "bad", "unread", "unsure", "other"
@@ -70,14 +72,20 @@ def compile_digest(
     archive: Archive, clients: Sequence[Client], since: datetime, linker: Linker | None = None
 ) -> Digest:
     """The linker gives the register, against which the watch list is checked."""
-    numbers, register = [*archive.arrivals(since)], linker and linker.knowledge_base
-    links = [*_links(archive, numbers)]
-    if not (register or all(client.name for client in clients)):
-        links += [Link(one.label, one.code or "") for one in archive.organisations(limit=1 << 30)]
-    watched = WatchList(clients, KnowledgeBase.of(links), register)
-    folded, unjudged = dict[tuple[object, ...], Item](), 0
+    numbers, register = [*archive.arrivals(since)], linker.knowledge_base if linker else None
+    links, unjudged = list[Link](), 0
     for story in archive.get_many(numbers, without=UNUSED):
         unjudged += not _is_judged(story.document)
+        for one in story.document.organisations or []:
+            links += Link(one.name, one.code or ""), *(one.alternatives or ()), *(one.parents or ())
+    # To find a client in an unjudged story takes its name, which earlier stories may give.
+    nameless = {code for one in clients if not one.name for code in code_spellings(one.code)}
+    if unjudged and nameless and not register:
+        covered = archive.organisations(limit=sys.maxsize)
+        links += [Link(one.label, one.value) for one in covered if one.code in nameless]
+    watched = WatchList(clients, KnowledgeBase.of(links), register)
+    folded: dict[tuple[object, ...], Item] = {}
+    for story in archive.get_many(numbers, without=UNUSED):
         for item in _items(story, watched, register):
             item = _with_additions(item, story, archive)
             findings = item.section, item.code or item.company, item.sentiment, *item.events
@@ -94,13 +102,6 @@ def compile_digest(
     items = sorted(folded.values(), key=_worst_first)
     sections = {name: [item for item in items if item.section == name] for name in SECTIONS}
     return Digest(since, len(clients), len(numbers), unjudged, sections, watched.notes)
-
-
-def _links(archive: Archive, numbers: list[int]) -> Iterator[Link]:
-    for story in archive.get_many(numbers, without=(*UNUSED, "names")):
-        for one in story.document.organisations or []:
-            yield Link(one.name, one.code or "")
-            yield from (*(one.alternatives or ()), *(one.parents or ()))
 
 
 def _is_judged(document: Document) -> bool:
