@@ -100,5 +100,6 @@ def test_a_watch_list_belongs_to_its_project(serve, tmp_path):
     assert client.post(f"{AT}/watch-list?name=a.txt", content="19900028").json() == []
     assert RECORD["text"] in client.get(f"{AT}/digest").json()["html"]
     assert RECORD["text"] not in client.get(f"{AT}/digest?since=2999-01-01").json()["html"]
+    assert client.get(f"{AT}/digest?since=0001-01-01").status_code == 400
     assert client.get(f"{AT}/digest?project=other").json() == {"watch_list": None, "html": None}
     assert client.get(f"{AT}/digest/export?project=other").status_code == 404

@@ -23,12 +23,13 @@ from vihje.server.storage import ArchiveParameter
 
 router = APIRouter(tags=["Digest"])
 STATE = "watch list"
-Since = Annotated[datetime | None, Query(description="Of arrival. The default is 24 hours ago.")]
+Moment = Annotated[datetime, Field(gt=datetime(1971, 1, 1), lt=datetime(3000, 1, 1))]
+Since = Annotated[Moment | None, Query(description="Of arrival. The default is 24 hours ago.")]
 
 
 class View(BaseModel):
-    watch_list: str | None = Field(None, description="The name of its file, if there is one.")
-    html: str | None = None
+    watch_list: str | None = Field(description="The name of its file, if there is one.")
+    html: str | None
 
 
 @router.post("/watch-list", openapi_extra=file_body("name\nKorvike AS\n"))
@@ -45,7 +46,7 @@ def set_watch_list(request: Request, project: ProjectParameter, upload: Uploaded
 def get_digest(project: ProjectParameter, archive: ArchiveParameter, since: Since = None) -> View:
     """The news on the watched companies, as a piece of HTML."""
     if not (saved := archive.state(STATE)):
-        return View()
+        return View(watch_list=None, html=None)
     return View(watch_list=saved["name"], html=render_html(_digest(project, archive, saved, since)))
 
 

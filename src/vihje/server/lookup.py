@@ -13,7 +13,7 @@ from vihje.server.projects import Project, ProjectParameter
 from vihje.subjects.language_indexer import LanguageIndexer
 from vihje.text.languages import language_code
 from vihje.vocabulary import Concept
-from vihje.vocabulary.search import Search
+from vihje.vocabulary.search import Hit, Search
 
 router = APIRouter(prefix="/api", tags=["Look-up"])
 Kind = Literal["vocabulary", "register"]
@@ -64,7 +64,7 @@ def _concepts(project: Project, query: str, limit: int, language: str | None) ->
     """From each of the project's vocabularies, less the excluded concepts."""
     language = language_code(language or project.settings.label_language or project.language)
     parts = sorted(project.indexer.parts, key=lambda part: part.language == language)
-    hits = {}
+    hits: dict[str, Hit] = {}
     for part in {part.path: part for part in parts}.values():
         search = project.reloaders["subjects"].index(Search, part.vocabulary)
         found = search(query, limit, language, partial(_is_allowed, part))

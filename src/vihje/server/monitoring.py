@@ -2,23 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, exposition
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
-from pydantic import BaseModel
 
 from vihje.server.batching import Queues
 from vihje.server.reloading import Reloaders
 
 router = APIRouter(tags=["Monitoring"])
 BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
-
-
-class Status(BaseModel):
-    status: str
+Status = dict[Literal["status"], str]
 
 
 class Metrics(Collector):
@@ -57,7 +54,7 @@ class Metrics(Collector):
 @router.get("/health")
 async def health() -> Status:
     """Answers whenever the process is alive."""
-    return Status(status="ok")
+    return {"status": "ok"}
 
 
 @router.get("/ready")
@@ -65,7 +62,7 @@ async def ready(request: Request) -> Status:
     """503 until the models that the settings name have loaded."""
     if not request.app.state.ready.is_set():
         raise HTTPException(503, "The models are loading.", {"Retry-After": "1"})
-    return Status(status="ready")
+    return {"status": "ready"}
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

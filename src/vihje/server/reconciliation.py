@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field, TypeAdapter
+from pydantic.alias_generators import to_camel
 
 from vihje.server.bodies import FORM, body, form_of, from_json
 from vihje.server.lookup import MAX_HITS, Kind, check_has, find
@@ -43,6 +44,18 @@ class Candidate(BaseModel):
     match: bool = Field(description="Whether it is certain.")
 
 
+class Manifest(BaseModel, alias_generator=to_camel, populate_by_name=True):
+    versions: list[str] = ["0.2"]
+    name: str
+    service_version: str = version("vihje")
+    identifier_space: str
+    schema_space: str
+    default_types: list[dict[str, str]]
+    suggest: dict[Literal["entity"], dict[str, str]]
+    batch_size: int = MAX_QUERIES
+    view: dict[Literal["url"], str] | None = None
+
+
 Result = dict[Literal["result"], list[Candidate]]
 QUERIES = TypeAdapter(dict[str, EntityQuery])
 
@@ -75,20 +88,17 @@ class Service:
     def uris(self) -> list[str]:
         return [uri for one in self.project.indexer.vocabularies for uri in one.uris]
 
-    def manifest(self, url: str) -> dict[str, Any]:
-        manifest: dict[str, Any] = {
-            "versions": ["0.2"],
-            "name": f"Vihje: the {self.kind} of {self.project.title}",
-            "serviceVersion": version("vihje"),
-            "identifierSpace": f"{url}/",
-            "schemaSpace": TYPES[self.kind]["id"],
-            "defaultTypes": [TYPES[self.kind]],
-            "suggest": {"entity": {"service_url": url, "service_path": "/suggest"}},
-            "batchSize": MAX_QUERIES,
-        }
+    def manifest(self, url: str) -> Manifest:
+        manifest = Manifest(
+            name=f"Vihje: the {self.kind} of {self.project.title}",
+            identifier_space=f"{url}/",
+            schema_space=TYPES[self.kind]["id"],
+            default_types=[TYPES[self.kind]],
+            suggest={"entity": {"service_url": url, "service_path": "/suggest"}},
+        )
         if self.kind == "vocabulary":
-            manifest["identifierSpace"] = re.sub("[^/#:]*$", "", self.uris[len(self.uris) // 2])
-            manifest["view"] = {"url": url + "/view?id={{id}}"}
+            manifest.identifier_space = re.sub("[^/#:]*$", "", self.uris[len(self.uris) // 2])
+            manifest.view = {"url": url + "/view?id={{id}}"}
         return manifest
 
 
@@ -100,10 +110,10 @@ async def _service(request: Request, project: str, kind: Kind) -> Service:
 ServiceParameter = Annotated[Service, Depends(_service)]
 
 
-@router.get("")
+@router.get("", response_model_exclude_none=True)
 def manifest(
     request: Request, service: ServiceParameter, queries: str | None = None
-) -> dict[str, Any]:
+) -> Manifest | dict[str, Result]:
     """The service's manifest: give OpenRefine this address. With `queries`, the same as a POST."""
     prefix = request.headers.get("x-forwarded-prefix", "").rstrip("/")
     url = request.url.replace(path=prefix + request.url.path, query="")

@@ -107,7 +107,7 @@ def test_accepted_subjects_are_copied(serve, visit):
 def test_a_marc_file_comes_back_with_a_persons_headings(serve, visit):
     tab = visit(serve())
     tab.drop({"uutuudet.xml": marcxml()})
-    tab.says("Already in the record: kevät", ".findings")
+    tab.shows("article + section li", ["kevät"])
     decide(tab)
     tab.reload()
     tab.follow("2 left")

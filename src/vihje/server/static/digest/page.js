@@ -18,14 +18,15 @@ async function upload([file]) {
     for (const warning of warnings) showError(new Problem(warning), file.name);
     navigate();
   } catch (error) {
-    if (error.code === "column") error.code = "watch-list";
+    if (["column", "broken"].includes(error.code)) error.code = "watch-list";
     showError(error, file.name);
   }
 }
 
 function ondrop(event) {
+  if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  if (event.dataTransfer.files.length) upload(event.dataTransfer.files);
+  upload(event.dataTransfer.files);
 }
 
 /** Each phrase of the view has a code in `data-say`, and its values in other data attributes. */
@@ -87,12 +88,8 @@ export async function digest(parameters, signal) {
   const { watch_list: name, html } = await get("archive/digest", { since }, signal);
   const chooser = fileButton(t(name ? "digest.replace" : "digest.upload"), upload);
   if (!name) {
-    return empty(
-      { ondrop },
-      h("h1", t("digest.start")),
-      h("p", t("digest.intro")),
-      h("p.actions", chooser),
-    );
+    addEventListener("drop", ondrop, { capture: true, signal });
+    return empty(h("h1", t("digest.start")), h("p", t("digest.intro")), h("p.actions", chooser));
   }
   // The server escapes the view's text, and no script in markup would pass the page's policy.
   const view = new DOMParser().parseFromString(html, "text/html").body.firstElementChild;

@@ -50,7 +50,8 @@ function segmenter(record, field, segments, at = 0) {
 
 /** The headline's nodes, and the paragraphs. A text's first line may be its headline. */
 function content(record, title, segments) {
-  const line = record.text.match(HEADLINE);
+  const isRepeated = title && record.text.split(/\r?\n/, 1)[0] === title;
+  const line = isRepeated ? [title, "", title] : record.text.match(HEADLINE);
   const [, marks, first] = line && (!title || title === line[2]) ? line : ["", "", ""];
   const cut = segmenter(record, "text", segments, marks.length);
   const headline = first ? cut(first) : segmenter(record, "title", segments)(title);

@@ -109,7 +109,7 @@ function editor(item, stored, signal) {
     saveProgress({ place: queue.items.indexOf(item) });
     if (!text || text.number !== number) {
       text = { number, ...article(decisions.stored) };
-      render(left, text.node);
+      render(left, text.node, presentSubjects(item));
       history.replaceState(history.state, "", hrefOf(item));
     }
     const subjects = subjectRows(decisions);
@@ -117,11 +117,7 @@ function editor(item, stored, signal) {
     rows = [...subjects, ...named];
     current ??= (rows.find(({ verdict }) => !verdict) ?? rows[0])?.id;
     const adder = h("button.quiet", { id: "add", onclick: add }, icon("add"), t("subjects.add"));
-    const more = [
-      project().vocabulary && adder,
-      copyButtons(decisions.stored),
-      presentSubjects(item),
-    ];
+    const more = [project().vocabulary && adder, copyButtons(decisions.stored)];
     render(
       findings,
       section(t("subjects"), list("subjects", subjects), more),

@@ -1,6 +1,6 @@
 // The suggested subjects, each a row to accept or reject, and copying the accepted ones.
 import { get } from "../api.js";
-import { bar, buttonGroup, choiceButton } from "../components.js";
+import { bar, buttonGroup, choiceButton, section } from "../components.js";
 import { byId, closeButton, h, modal } from "../dom.js";
 import { percent, t } from "../i18n.js";
 import { toast } from "../notifications.js";
@@ -63,9 +63,9 @@ export async function addSubject(decisions) {
 
 /** The headings that a catalogue record came with. */
 export function presentSubjects({ record }) {
-  const labels = record?.subjects?.filter(({ score }) => score == null).map(({ label }) => label);
-  const known = labels?.filter(Boolean).join(", ");
-  return known && h("p.note", t("subjects.present", { labels: known }));
+  const present = record?.subjects?.filter(({ label, score }) => label && score == null) ?? [];
+  const labels = present.map(({ label }) => h("li", label));
+  return labels.length > 0 && section(t("subjects.present"), h("ul.keywords", labels));
 }
 
 /** Browsers give the clipboard only to HTTPS and localhost. Elsewhere the text is shown selected. */
