@@ -66,6 +66,6 @@ def test_the_digest_is_a_page_and_names_unknown_clients(run, examples, tmp_path)
     result = run(*command, "--register", examples / "register.csv")
     assert result.stdout.startswith("<!doctype html>")
     assert '<li class="bad"><b>1</b>' in result.stdout
-    assert "line 2: Olematu OÜ is not in the register" in result.stderr
+    assert "line 2, Olematu OÜ: not in the register" in result.stderr
     assert run(*command, "--since", "2999-01-01 08:00", "--format", "jsonl").stdout == ""
     assert "Write it as 24h" in run(*command, "--since", "24").stderr

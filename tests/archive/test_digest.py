@@ -270,6 +270,11 @@ def test_a_story_in_another_language_is_listed_and_counted(archive, news, mornin
         assert json.loads(written(digest, kind).splitlines()[-1])["unjudged"] == 2
 
 
+def test_an_everyday_word_is_a_name_in_a_language_that_has_no_dictionary(archive, morning):
+    archive.add([Document("Компания Bolt уволила водителей.", language="ru")])
+    assert companies(morning("Bolt").unread) == ["Bolt"]
+
+
 def test_an_address_without_a_scheme_is_a_link(archive, news, morning):
     archive.add([news("Korvike on võlgu.", (*SHOP, "negative"), url="www.a.example/1")])
     assert 'href="https://www.a.example/1"' in written(morning("Korvike"), "html")

@@ -60,7 +60,7 @@ def digest(archive: str, watch: str, since: str, output: str | None, **given: An
         writer(report, stream)
     for client, note in report.notes[:NAMED_ROWS]:
         log.warning(
-            "%s", safe_text(f"{watch}, {client.place}: {client.name or client.code} {note}.")
+            "%s", safe_text(f"{watch}, {client.place}, {client.name or client.code}: {note}.")
         )
     if len(report.notes) > NAMED_ROWS:
         log.warning("The watch list has %d such notes in all.", len(report.notes))

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from vihje.archive.digest.messages import Message
 from vihje.archive.digest.watch import Client
 from vihje.archive.stored import Stored
-from vihje.archive.terms import known_language
 from vihje.document import Link, Organisation, Span
 from vihje.organisations import KnowledgeBase
 from vihje.text.companies import NameFinder, code_spellings, company_key, short_name, split_name
+from vihje.text.languages import LANGUAGES
 from vihje.text.spelling import is_common, legal_form
 from vihje.text.tokens import WORD
 
@@ -66,7 +66,7 @@ class WatchList:
         tagged = [*(document.title_names or ()), *(document.names or ())]
         for number, span in places:
             is_alone = all(_is_all_of(name, span) for name in tagged if _holds(name, span))
-            if is_alone and _is_name(span.text, known_language(document.language)):
+            if is_alone and _is_name(span.text, document.language):
                 company = self._names[number][1]
                 found = Organisation(company.name, mentions=[] if span.field else [span])
                 yield None, found, company._replace(doubt=Message("untagged", name=span.text))
@@ -159,8 +159,10 @@ def _is_all_of(outer: Span, inner: Span) -> bool:
     return all(legal_form(word, "fi") or legal_form(word, "et") for word in others)
 
 
-def _is_name(text: str, language: str) -> bool:
+def _is_name(text: str, language: str | None) -> bool:
     """One capital on everyday words is no sign: `Tere` and `Uus maja` begin sentences too."""
+    if language not in LANGUAGES:
+        return True
     words = WORD.findall(text)
     has_capitals = any(word[0].isupper() for word in words[1:])
     return has_capitals or not all(is_common(word, language) for word in words)

@@ -64,7 +64,7 @@ def write_text(digest: Digest, stream: BinaryIO) -> None:
     for section, items in digest.sections.items():
         heading = Text(f"{Message(section)}: {len(items) or 'none'}", "bold cyan")
         blocks += [[heading], *map(_lines, items)]
-    if notes := [safe_text(f"{c.place}: {c.name or c.code} {note}") for c, note in digest.notes]:
+    if notes := [safe_text(f"{c.place}, {c.name or c.code}: {note}") for c, note in digest.notes]:
         blocks.append([Text(str(Message("notes")), "bold cyan"), *notes])
     print_blocks(blocks, stream)
 
