@@ -19,11 +19,12 @@ import sqlite3
 import subprocess
 import sys
 from collections import defaultdict
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate, chain
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
@@ -172,43 +173,48 @@ def build(world, path):
             db.executescript(script.format(count=count, more=n * count, days=n * DAYS))
 
 
-def timed(function, *arguments, **keywords):
-    """Milliseconds of wall time and of CPU time."""
-    start = np.array([perf_counter(), process_time()])
-    function(*arguments, **keywords)
-    return 1000 * ([perf_counter(), process_time()] - start)
-
-
 def respond(archive, offset=0, **query):
+    """With 20 hits and all the facets, as far as JSON."""
     return json.dumps(asdict(archive.search(Query(**query), offset)))
 
 
-def search(world, path):
-    """With 20 hits and all the facets, as far as JSON. Each query is drawn afresh."""
+def serve(folder):
+    """Times the calls that come from standard input, in ms of wall time and of CPU time."""
+    archive = Archive(folder / f"large-{VERSION}.sqlite")
+    for call in map(json.loads, sys.stdin):
+        start = np.array([perf_counter(), process_time()])
+        archive.decide_subject(**call) if "uri" in call else respond(archive, **call)
+        print(*1000 * ([perf_counter(), process_time()] - start), flush=True)
+
+
+def search(world, servers):
+    """Each query is drawn afresh. The versions answer it in turn, so they meet the same load."""
     draw.seed(1)
-    archive, times, start = Archive(path), defaultdict(list), process_time()
-    total, size = archive.search("-x0").total, path.stat().st_size / 1e6
-    print(f"{total:,} documents, {size:.0f} MB; first search {process_time() - start:.2f} CPU s")
-    kinds = [*world.queries().items()] * QUERIES
-    ranked = [("a word, by relevance", lambda: {"text": world.words(1), "sort": "relevance"})]
-    for kind, make in kinds + ranked * QUERIES * (VERSION > 1):
-        times[kind].append(timed(respond, archive, **make()))
-    for number in draw.sample(range(1, total), QUERIES // 2):
+    calls = [("the first search", {"text": "kissa"})]
+    calls += [(kind, make()) for kind, make in [*world.queries().items()] * QUERIES]
+    for number in draw.sample(range(1, DAYS * DAILY), QUERIES // 2):
         for accepted in True, None:
-            times["a decision"].append(timed(archive.decide_subject, number, "urn:a", accepted))
-        times["the search after it"].append(timed(archive.search))
-    times["all by date"] = [*chain(*(times[kind] for kind in world.queries()))]
-    print(f"{'ms':22}{'median':>8}{'95th':>8}{'95th of CPU time':>18}")
-    for kind, own in times.items():
-        (median, _), (slow, cpu) = np.percentile(own, [50, 95], axis=0)
-        print(f"{kind:22}{median:8.1f}{slow:8.1f}{cpu:18.1f}")
+            calls.append(("a decision", {"number": number, "uri": "urn:a", "accepted": accepted}))
+        calls.append(("a search after one", {}))
+    ranked = ({"text": world.words(1), "sort": "relevance"} for _ in range(QUERIES))
+    times = defaultdict(list)
+    for kind, call in calls + [("a word, by relevance", call) for call in ranked]:
+        for name, server in [*servers.items()][-1 if "sort" in call else 0 :]:
+            print(json.dumps(call), file=server.stdin, flush=True)
+            took = [*map(float, server.stdout.readline().split())]
+            for row in {kind, "all by date" if kind in world.queries() else kind}:
+                times[row, name].append(took)
+    print(f"{'ms':40}{'median':>8}{'95th':>8}{'CPU median':>12}{'CPU 95th':>10}")
+    for (kind, name), own in sorted(times.items()):
+        (middle, cpu_middle), (slow, cpu_slow) = np.percentile(own, [50, 95], axis=0)
+        print(f"{kind:24}{name:16}{middle:8.1f}{slow:8.1f}{cpu_middle:12.1f}{cpu_slow:10.1f}")
 
 
 def copies(world, folder):
     record = world.record(0)
     for kind, footer in ("exact", ""), ("near", " Toimitus {}."):
-        spent = []
-        for run, count in enumerate([100, 100, 1000]):  # the first only fills the caches
+        spent = defaultdict(list)
+        for run, count in enumerate([100, 100, 1000] * (3 if VERSION > 1 else 1)):
             archive = Archive(folder / f"{kind}-{run}", create=True)
             records = [
                 record | {"url": f"https://{n}.example/", "text": record["text"] + footer.format(n)}
@@ -217,8 +223,9 @@ def copies(world, folder):
             gc.collect()
             start = process_time()
             archive.add(records)
-            spent.append(process_time() - start)
-        print(f"1,000 {kind} copies: {spent[2]:.2f} CPU s, {spent[2] / spent[1]:.1f} times 100's")
+            spent[count].append(process_time() - start)
+        few, many = median(spent[100][1:]), median(spent[1000])  # the first fills the caches
+        print(f"1,000 {kind} copies: {many:.2f} CPU s, {many / few:.1f} times 100's")
 
 
 def nouns(data, folder):
@@ -248,6 +255,7 @@ def nouns(data, folder):
 
 
 def measure(data, folder):
+    """All but the search, in this process's version."""
     print(f"Format {VERSION}")
     world, large = World(data), folder / f"large-{VERSION}.sqlite"
     gc.freeze()  # or collections would spend their time on the generator's sentences
@@ -257,11 +265,27 @@ def measure(data, folder):
         nouns(data, Path(scratch))
     if not large.exists():
         build(world, large)
-    search(world, large)
+    print(f"The large archive has {large.stat().st_size / 1e6:.0f} MB", flush=True)
+
+
+def main(data, folder, checkouts):
+    servers, pipes = {}, {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with ExitStack() as stack:
+        for checkout in [*checkouts, Path(__file__).parents[1]]:
+            command = [sys.executable, __file__, data, folder]
+            environment = os.environ | {"PYTHONPATH": str(checkout / "src")}
+            subprocess.run([*command, "measure"], env=environment, check=True)
+            server = subprocess.Popen([*command, "serve"], env=environment, **pipes)
+            servers[checkout.resolve().name] = stack.enter_context(server)
+        search(World(data), servers)
 
 
 if __name__ == "__main__":
-    for checkout in sys.argv[3:]:
-        environment = os.environ | {"PYTHONPATH": str(Path(checkout, "src"))}
-        subprocess.run([sys.executable, *sys.argv[:3]], env=environment, check=True)
-    measure(*map(Path, sys.argv[1:3]))
+    data, folder, *rest = map(Path, sys.argv[1:])
+    match sys.argv[3:]:
+        case ["measure"]:
+            measure(data, folder)
+        case ["serve"]:
+            serve(folder)
+        case _:
+            main(data, folder, rest)

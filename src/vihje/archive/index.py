@@ -20,16 +20,18 @@ DOCUMENT = np.dtype(
         ("fold", "i8"),
         ("flags", "u2"),
         ("confidence", "f4"),
+        ("start", "i8"),  # of its entries
+        ("length", "i8"),
     ]
 )
-ABSENT = np.array(("NaT", 0, 0, 0, 0), DOCUMENT)
+ABSENT = np.array(("NaT", 0, 0, 0, 0, 0, 0), DOCUMENT)
 LABEL = np.dtype([("facet", "i8"), ("kind", "i1")])
 PRECISIONS = {"D": 10, "W": 10, "M": 7, "Y": 4}
 # SQLite takes the other columns from the row with the greatest project: its own, if there is one.
-_CHANGED = """
+_CHANGED = f"""
     SELECT changes.document, coalesce(entries, x''), coalesce(date, substr(arrived, 1, 19), 'NaT'),
         min(coalesce(length(date), 0), 10), coalesce(fold, -changes.document), coalesce(flags, 0),
-        coalesce(confidence, 2), max(project)
+        coalesce(confidence, 2), 0, coalesce(length(entries), 0) / {ENTRY.itemsize}, max(project)
     FROM changes LEFT JOIN documents ON number = changes.document
     LEFT JOIN analyses INDEXED BY analysis_facets
         ON analyses.document = changes.document AND project IN (?, '')
@@ -54,49 +56,44 @@ class FacetIndex:
     documents: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, DOCUMENT))
     labels: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, LABEL))
     entries: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, ENTRY))
-    owners: Integers = field(default_factory=lambda: np.zeros(0, np.intp))  # of each entry, rising
+    owners: Integers = field(default_factory=lambda: np.zeros(0, np.intp))  # of the entries
     _totals: dict[int, Integers] = field(default_factory=dict)  # of `counts`, by its flags
 
     def updated(self, db: sqlite3.Connection, project: str) -> "FacetIndex":
+        """With what has changed since. New entries are appended, and the old ones are blanked."""
         first, last = (scalar(db, f"SELECT {end}(revision) FROM changes") for end in ("min", "max"))
         if self.revision and not (first and first <= self.revision <= last):  # another file
             return FacetIndex().updated(db, project)
         if not (rows := db.execute(_CHANGED, [project, self.revision]).fetchall()):
             return self
+        if len(self.entries) > 2 * self.documents["length"].sum():  # mostly blanks
+            return FacetIndex().updated(db, project)
         changed, blobs = np.array([row[0] for row in rows]), [row[1] for row in rows]
         documents = _grown(self.documents, changed.max() + 1, ABSENT)
-        documents[changed] = np.array([row[2:7] for row in rows], DOCUMENT)
+        entries = np.frombuffer(bytearray().join([self.entries.tobytes(), *blobs]), ENTRY)
+        entries[concat_ranges(documents["start"][changed], documents["length"][changed])] = 0
+        documents[changed] = np.array([row[2:9] for row in rows], DOCUMENT)
+        lengths = documents["length"][changed]
+        documents["start"][changed] = len(self.entries) + indptr_of(lengths)[:-1]
+        owners = np.append(self.owners, changed.repeat(lengths))
+        return FacetIndex(last, documents, self._with_new_labels(db), entries, owners)
+
+    def _with_new_labels(self, db: sqlite3.Connection) -> NDArray[np.void]:
         query = "SELECT number, coalesce(facet, number), kind FROM labels WHERE number >= ?"
         new = db.execute(query, [len(self.labels)]).fetchall()
-        labels = _grown(
-            self.labels, max((row[0] + 1 for row in new), default=0), np.zeros(1, LABEL)
-        )
+        labels = _grown(self.labels, max([0, *(row[0] for row in new)]) + 1, np.zeros(1, LABEL))
         labels[[row[0] for row in new]] = [(facet, KINDS.index(kind)) for _, facet, kind in new]
-        kept = np.flatnonzero(~np.isin(self.owners, changed))
-        entries = np.append(self.entries.take(kept), np.frombuffer(b"".join(blobs), ENTRY))
-        lengths = [len(blob) // ENTRY.itemsize for blob in blobs]
-        owners = np.append(self.owners[kept], changed.repeat(lengths))
-        order = owners.argsort(kind="stable")
-        return FacetIndex(last, documents, labels, entries.take(order), owners[order])
-
-    @cached_property
-    def lengths(self) -> Integers:
-        """Each document's number of entries."""
-        return np.bincount(self.owners, minlength=len(self.documents))
-
-    @cached_property
-    def indptr(self) -> Integers:
-        return indptr_of(self.lengths)
+        return labels
 
     @cached_property
     def facets(self) -> Integers:
         """Of the entries."""
-        facets: Integers = self.labels["facet"][self.entries["label"]]
+        facets: Integers = self.labels["facet"].take(self.entries["label"])
         return facets
 
     @cached_property
     def latest_labels(self) -> Integers:
-        """For each facet, its label in the latest document; or 0 if none has it."""
+        """For each facet, its label in the document that changed last; or 0 if none has it."""
         latest = np.zeros(len(self.labels), np.intp)
         latest[self.facets] = self.entries["label"]
         return latest
@@ -177,7 +174,7 @@ class FacetIndex:
 
     def _entries_of(self, chosen: Mask, flags: int) -> Integers:
         numbers = np.flatnonzero(chosen)
-        at = concat_ranges(self.indptr[numbers], self.lengths[numbers])
+        at = concat_ranges(self.documents["start"][numbers], self.documents["length"][numbers])
         return at[self.entries["flags"][at] & flags == flags] if flags else at
 
     def commonest(self, kind: str, counts: Integers, limit: int) -> list[int]:
