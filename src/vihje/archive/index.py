@@ -140,9 +140,9 @@ class FacetIndex:
     def flags(self, facets: list[int]) -> Integers:
         """Each document's flags for some facets, or -1 if it has none of them."""
         flags = np.full(len(self.documents), -1, np.int32)
-        own = np.flatnonzero(np.isin(self.facets, facets))
-        flags[self.owners[own]] = 0
-        np.bitwise_or.at(flags, self.owners[own], self.entries["flags"][own])
+        for facet in facets:
+            owners = self.owners[own := np.flatnonzero(self.facets == facet)]
+            flags[owners] = np.maximum(flags[owners], 0) | self.entries["flags"][own]
         return flags
 
     def within(self, start: np.datetime64 | None, end: np.datetime64 | None) -> Mask:
