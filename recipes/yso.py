@@ -105,7 +105,7 @@ def concept_embeddings(subjects):
     pairs.eliminate_zeros()
     pairs = diags_array(1 / np.sqrt(pairs.power(2).sum(axis=1) + 1e-12)) @ pairs
     vectors, values, _ = svds(pairs, DIMENSIONS, tol=1e-3, random_state=0)
-    vectors = (vectors * values**0.5)[:, np.argsort(-values)]
+    vectors = vectors * values**0.5
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
     return np.rint(127 * vectors).astype(np.int8)
 

@@ -1,6 +1,7 @@
 """What a concept's label matches say of it: how many, how close, how early and how contested."""
 
 from enum import IntEnum
+from operator import itemgetter
 
 import numpy as np
 
@@ -49,7 +50,8 @@ def summarise(
         return np.divide(sums, (last - first + 1)[:, None], dtype=float)
 
     ambiguity, is_nested = _overlaps(matches, len(words.words))
-    is_capitalised = _is_capitalised(words, start)
+    initials = map(itemgetter(0), [*words.words, " "])  # the blank stands before and after them all
+    capitals = np.fromiter(map(str.isupper, initials), np.bool_)
     strength = STRENGTH[fit] * np.where(is_nested, 0.4, 1)
     early = log_sums(strength / np.sqrt(1 + place / 10))[:, 0]
     closest = label_features[phrase[np.lexsort((start - end, fit, cells))[first]]]
@@ -62,7 +64,7 @@ def summarise(
         "strength": log_sums(strength),
         "early_strength": early,
         "nested_share": means(is_nested),
-        "capitalised_share": means(is_capitalised),
+        "capitalised_share": means(capitals[start]),
         "ambiguity": means(np.log1p(ambiguity)),
         "log_first_occurrence": np.log1p(place[first]),
         "first_occurrence": place[first] / length[first],
@@ -73,21 +75,17 @@ def summarise(
     }
     if forms is not None:  # which a model of format 1 lacks
         is_verbatim = form_keys([words.words[at] for at in (end - 1).tolist()]) == forms[phrase]
-        before = (place > 0) & _is_capitalised(words, start - 1)
-        after = (place + end - start < length) & _is_capitalised(words, end % len(words.words))
+        before = (place > 0) & capitals[start - 1]
+        after = (place + end - start < length) & capitals[end]
         columns["verbatim_count"] = log_sums(is_verbatim)
         columns["verbatim_share"] = means(is_verbatim)
-        columns["in_name_share"] = means(is_capitalised & (before | after))
+        columns["in_name_share"] = means(capitals[start] & (before | after))
     return Candidates.of(cells[first], **columns)
 
 
 def form_keys(words: list[str]) -> Integers:
     """Keys that are equal for the very same forms, but for letter case."""
     return np.fromiter(map(hashed, map(str.lower, words)), np.uint64).astype(np.uint16)
-
-
-def _is_capitalised(words: WordBatch, places: Integers) -> Mask:
-    return np.array([words.words[at][0].isupper() for at in places.tolist()], np.bool_)
 
 
 def _overlaps(matches: Matches, size: int) -> tuple[Integers, Mask]:

@@ -18,7 +18,6 @@ from vihje.subjects.reranker import Reranker
 from vihje.text.words import WordBatch
 
 LABEL_RANKER = Path(__file__).with_name("label-ranker")
-FIELD_DIMENSIONS = 24  # the first of an embedding, which tell what field a concept belongs to
 # How many of each source's best concepts become candidates.
 OFFERED = {"lexical": 20, "linear": 30, "neighbours": 12, "cooccurring": 4, "related": 2}
 OFFERED |= {"background": 25, "background_linear": 20, "background_neighbours": 5}
@@ -95,21 +94,19 @@ class Sources:
         if self.associative_background:
             columns["background_stats"] = self.associative_background.concept_stats[concepts]
         if self.embeddings is not None:
-            columns["embedding"] = self.embeddings[concepts, :FIELD_DIMENSIONS] / np.float32(127)
-            columns["linear_coherence"] = _coherence(likely, cells, self.embeddings)
-            columns["lexical_coherence"] = _coherence(lexical.head(15), cells, self.embeddings)
+            columns["embedding"] = vectors = self.embeddings[concepts] / np.float32(127)
+            for name, best in ("linear", likely), ("lexical", lexical.head(15)):
+                centroids = best.row_sums(self.embeddings[best.indices] * best.data[:, None] / 127)
+                others = centroids[texts] - best.at(cells)[:, None] * vectors
+                columns[f"{name}_coherence"] = _similarities(vectors, others)
         return Candidates.of(cells, **columns)
 
 
-def _coherence(likely: Csr, cells: Integers, embeddings: Integers) -> Floats:
+def _similarities(concepts: Floats, others: Floats) -> Floats:
     """How near each candidate is to its text's other likely concepts: dot product and cosine.
 
     It tells the senses of a word apart, and a fish from an author of the same name.
     """
-    texts, concepts = np.divmod(cells, likely.width)
-    vectors = embeddings[concepts] / np.float32(127)
-    centroids = likely.row_sums(embeddings[likely.indices] * (likely.data / 127)[:, None])
-    others = centroids[texts] - likely.at(cells)[:, None] * vectors
-    products = np.einsum("ij,ij->i", others, vectors)
+    products = np.einsum("ij,ij->i", others, concepts)
     norms = np.sqrt(np.einsum("ij,ij->i", others, others))
     return np.column_stack([products, products / (norms + 1e-3)])
