@@ -100,7 +100,7 @@ class Comparison:
 def findings(result: Run, layer: str) -> list[object]:
     records = [*map(json.loads, result.output.split("\n")[:-1])]
     if layer == "organisations":  # without what sentiment adds to them
-        return [[(o["name"], o["score"], o["mentions"]) for o in r[layer]] for r in records]
+        return [[o | {"sentiment": 0, "events": 0} for o in r[layer]] for r in records]
     return [record["organisations" if layer == "sentiment" else layer] for record in records]
 
 
