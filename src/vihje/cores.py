@@ -22,6 +22,11 @@ def cores() -> int:
     return min(present, _share or present)
 
 
+def threads() -> int:
+    """Two for each core, so that it has work while one waits. A limit from `use_only` is exact."""
+    return cores() if _share else 2 * cores()
+
+
 def use_only(count: int | None) -> None:
     """Leave the other cores to other processes. Threads that have started already go on."""
     global _share

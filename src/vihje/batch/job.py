@@ -98,8 +98,10 @@ class Job:
         from vihje.batch.local import LocalPool
 
         jobs = self.settings.jobs or cores()
-        in_threads = self.is_neural and (jobs <= NEURAL_THREADS or self.settings.device != "cpu")
-        return LocalPool(self.analyze, jobs, None if in_threads else self.spec)
+        if self.is_neural and (jobs <= NEURAL_THREADS or self.settings.device != "cpu"):
+            # A spare thread keeps the encoder busy while the others are in Python.
+            return LocalPool(self.analyze, self.settings.jobs or jobs + 1, None)
+        return LocalPool(self.analyze, jobs, self.spec)
 
 
 def _counted(

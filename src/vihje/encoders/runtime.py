@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from vihje.cores import cores
+from vihje.cores import cores, threads
 from vihje.encoders.weights import Floats, Ids
 
 Result = TypeVar("Result")
@@ -34,12 +34,8 @@ def session(network: Path, *, optimize: bool = True) -> Callable[[Floats], Float
 
 @cache
 def _workers() -> ThreadPoolExecutor:
-    """Threads that all networks share.
-
-    There are two for each core, so that it has work while one waits for the interpreter's lock,
-    and so that the three windows of an article keep two cores busy to the end.
-    """
-    return ThreadPoolExecutor(2 * cores(), "vihje-network")
+    """Threads that all networks share."""
+    return ThreadPoolExecutor(threads(), "vihje-network")
 
 
 if hasattr(os, "register_at_fork"):  # threads do not survive a fork
