@@ -130,7 +130,7 @@ class FacetIndex:
         """Of some documents in order, the first of each row."""
         firsts = np.empty(len(self.documents), np.intp)
         firsts[self.rows[numbers[::-1]]] = numbers[::-1]
-        return numbers[firsts[self.rows[numbers]] == numbers]
+        return numbers[np.equal(firsts[self.rows[numbers]], numbers)]
 
     def copies(self, number: int) -> list[int]:
         """The other documents of its row."""
