@@ -11,9 +11,9 @@ from pathlib import Path
 import click
 
 import vihje
-from vihje import keywords
 from vihje.evaluation.result import shown
 from vihje.evaluation.sample import Sample
+from vihje.keywords.ranking import Keywords
 from vihje.text.base_form import base_form
 from vihje.text.morphology import lemma
 from vihje.text.tokens import WORD
@@ -38,7 +38,7 @@ def key(phrase):
 
 
 def run_vihje(documents):
-    step = keywords.load(10, 0)
+    step = Keywords(10, 0)
     step([vihje.Document("Kissat kehräävät.", language="fi")])  # opens the dictionary
     start = time.process_time()
     found = step([vihje.Document(document.text, language="fi") for document in documents])

@@ -54,7 +54,7 @@ class Longest:
     def train(cls, corpus, options, *, topics):
         return cls(topics.split(","))
 
-    def scorer(self, *_):
+    def predictor(self, *_):
         row = [name == max(self.names, key=len) for name in self.names]
         return lambda documents: np.array([row] * len(documents), np.float32)
 '''

@@ -22,7 +22,7 @@ BUILT_IN = (
         prepare_corpus="vihje.subjects:with_feedback",
         scorers={"subjects": "vihje.evaluation.subjects:Scorer"},
     ),
-    Layer("keywords", "vihje.keywords:load", options=CUT),
+    Layer("keywords", "vihje.keywords.ranking:Keywords", options=CUT),
     Layer(
         "topics",
         "vihje.layers:_load_topics",

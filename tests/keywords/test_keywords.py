@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vihje import Analyzer, Document, keywords, read
+from vihje import Analyzer, Document, read
+from vihje.keywords.ranking import Keywords
 
 ARTICLES = Path(__file__).parents[2] / "examples" / "articles"
 
 
 def phrases(text, language="fi", limit=20):
-    (found,) = keywords.load(limit, 0)([Document(text, language=language)])
+    (found,) = Keywords(limit, 0)([Document(text, language=language)])
     return [keyword.text for keyword in found]
 
 
@@ -42,6 +43,21 @@ def test_an_article_leads_with_its_topic(article, expected):
     (document,) = Analyzer(only="keywords", limit=3).stream(read(ARTICLES / article))
     assert len(document.keywords) == 3
     assert document.keywords[0].text == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("fi", "Puolue kannattaa, että NATO laajenee ja ALV laskee.", {"NATO", "ALV"}),
+        ("fi", "Ruotsi pääsi NATOon.", {"NATO"}),
+        ("fi", "NATO KOKOONTUU\nLiitto ei kerro, missä NATO kokoontuu.", {"NATO"}),
+        ("fi", "SOTA ALKOI eilen.", {"sota"}),
+        ("et", "Seda teatas ERR esmaspäeval.", {"ERR"}),
+        ("sv", "Nu flyger SAS igen.", {"SAS"}),
+    ],
+)
+def test_acronyms_keep_their_capitals_but_headlines_lose_theirs(language, text, expected):
+    assert set(phrases(text, language)) >= expected
 
 
 def test_a_word_is_in_one_keyword_only():
@@ -81,7 +97,7 @@ def test_neighbours_and_threads_change_nothing():
     st.floats(0, 1),
 )
 def test_keywords_are_distinct_short_and_best_first(words, language, threshold):
-    (found,) = keywords.load(5, threshold)([Document(" ".join(words), language=language)])
+    (found,) = Keywords(5, threshold)([Document(" ".join(words), language=language)])
     scores = [keyword.score for keyword in found]
     assert scores == sorted(scores, reverse=True)
     assert all(threshold <= k.score <= 1 and 1 <= len(k.text.split()) <= 3 for k in found)

@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from vihje import Analyzer
+from vihje import Analyzer, read
+from vihje.encoders import open_encoder
 from vihje.errors import VihjeError
 
 RECIPE = "Vatkaa munat ja sokeri, lisää jauhot ja paista kakkua uunissa puoli tuntia."
@@ -56,6 +57,72 @@ def test_descriptions_give_codes_a_meaning(tmp_path, gold):
     assert [document.topics[0].label for document in found] == ["A1"] * 4 + ["A2"] * 4
 
 
+@pytest.mark.parametrize("names", [["A1", "A2"], ["A1"]])
+def test_a_dict_gives_names_and_descriptions(tmp_path, names, gold):
+    described = dict(zip(names, ["pankit, pörssi ja yritykset", "ottelut/kilpailut"], strict=False))
+    (tmp_path / "a.txt").write_text("\n".join(map("\t".join, described.items())), "utf-8")
+    found, from_file = (
+        Analyzer(only="topics", topics=given)(gold[0]) for given in (described, tmp_path / "a.txt")
+    )
+    assert [*scores(found)] == names
+    assert found.topics == from_file.topics
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "economy,sports,crime",
+        "majandus,sport,kuritegevus",
+        "ekonomi,idrott,brott",
+        "Talousuutiset,Urheilu-uutiset,Rikosuutiset",
+    ],
+)
+def test_labels_may_be_in_another_language_or_name_a_news_section(labels, gold):
+    found = Analyzer(only="topics", topics=labels).batch(gold[::4])
+    assert [document.topics[0].label for document in found] == labels.split(",")
+
+
+def test_narrow_labels_are_told_apart():
+    texts = {
+        "mehiläishoito": "Pesästä lingottiin kesällä runsaasti hunajaa.",
+        "postimerkit": "Filatelisti löysi kirjekuoresta harvinaisen leiman.",
+        "sienestys": "Metsästä löytyi korillinen kantarelleja ja tatteja.",
+    }
+    found = Analyzer(only="topics", topics=[*texts]).batch(texts.values())
+    assert [document.topics[0].label for document in found] == [*texts]
+
+
+@pytest.fixture
+def subwords_read(monkeypatch):
+    """The length of each sequence that goes through the packaged encoder."""
+    lengths, run = [], open_encoder()._run
+
+    def counting(texts, reduce):
+        lengths.extend(len(ids) for windows in texts for ids in windows)
+        return run(texts, reduce)
+
+    monkeypatch.setattr(open_encoder(), "_run", counting)
+    return lengths
+
+
+def test_a_short_text_shares_its_pass_with_names(subwords_read):
+    analyzer = Analyzer(only="topics,names,sentiment")
+    analyzer({"text": "Nokia teki tappiota.", "title": "Huono vuosi", "language": "fi"})
+    assert len(subwords_read) == 1
+
+
+def test_a_book_costs_the_encoder_one_short_pass(subwords_read, gold):
+    Analyzer(only="topics")(" ".join(record["text"] for record in gold) * 300)
+    [length] = subwords_read
+    assert length < 128
+
+
+def test_other_layers_change_nothing(examples):
+    documents = [*read(examples / "articles"), RECIPE]
+    alone, together = Analyzer(only="topics").batch(documents), Analyzer().batch(documents)
+    assert [d.topics for d in alone] == [d.topics for d in together]
+
+
 def test_each_document_is_judged_alone(analyzer, gold):
     texts = [*(record["text"] for record in gold), RECIPE * 9, "?", "sõna " * 20_000]
     with ThreadPoolExecutor(8) as pool:
@@ -75,8 +142,8 @@ def test_adapting_does_no_harm_whichever_topics_are_present(trained, unlabelled,
 
 def test_examples_teach_what_a_name_does_not_tell(trained, gold):
     desks = {"talous": "Aino", "urheilu": "Eino", "rikokset": "Onni"}
-    taught = [r | {"topics": [{"label": desks[r["topics"][0]["label"]]}]} for r in gold]
-    analyzer = trained([r for at, r in enumerate(taught) if at % 4], topics="Aino,Eino,Onni")
+    examples = [r | {"topics": [{"label": desks[r["topics"][0]["label"]]}]} for r in gold]
+    analyzer = trained([r for at, r in enumerate(examples) if at % 4], topics="Aino,Eino,Onni")
     assert [d.topics[0].label for d in analyzer.batch(gold[::4])] == [*desks.values()]
 
 

@@ -3,9 +3,9 @@ import pytest
 
 from vihje import topics
 from vihje.errors import VihjeError
-from vihje.topics.reduction import truncated_svd
+from vihje.topics.baselines.reduction import truncated_svd
 
-RECIPES = [
+SETTINGS = [
     {},
     {"document": "lead", "label": "template", "measure": "pearson"},
     {"document": "summary", "label": "description", "pooling": "max", "measure": "dot"},
@@ -16,7 +16,7 @@ RECIPES = [
 ]
 
 
-@pytest.mark.parametrize("options", RECIPES, ids=str)
+@pytest.mark.parametrize("options", SETTINGS, ids=str)
 def test_parts_combine(trained, unlabelled, accuracy, options):
     analyzer = trained(unlabelled, "similarity", options)
     assert accuracy(analyzer) >= 0.65
@@ -46,6 +46,13 @@ def test_a_vocabulary_links_documents_to_labels(trained, unlabelled, examples, o
     assert best.score > other.score
 
 
+def test_another_encoder_may_be_named(trained, unlabelled, tiny_encoder):
+    packaged = trained(unlabelled, "similarity")(unlabelled[0]).topics
+    other = trained(unlabelled, "similarity", {"encoder": tiny_encoder})(unlabelled[0]).topics
+    assert {topic.label for topic in other} == {topic.label for topic in packaged}
+    assert other != packaged
+
+
 def test_word_vectors_travel_with_the_model(trained, unlabelled, tmp_path):
     file = tmp_path / "a.vec"
     file.write_text("4 2\ntalous 1 0\nurheilu 0 1\nraha 0.9 0.1\nmaali 0.2 1\n")
@@ -69,9 +76,9 @@ def test_the_chosen_size_keeps_the_signal():
     labels = np.eye(6, 60) + random.normal(0, 0.1, (6, 60))
     documents = np.tile(np.eye(6, 60), (50, 1)) + random.normal(0, 0.15, (300, 60))
     axes = truncated_svd(documents, labels, None)
-    verdicts = (documents @ axes @ (labels @ axes).T).argmax(axis=1)
+    predictions = (documents @ axes @ (labels @ axes).T).argmax(axis=1)
     assert axes.shape[1] < 60
-    assert (verdicts == np.arange(300) % 6).mean() > 0.95
+    assert (predictions == np.arange(300) % 6).mean() > 0.95
 
 
 @pytest.mark.parametrize(

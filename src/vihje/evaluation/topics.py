@@ -7,7 +7,7 @@ from vihje.evaluation.counts import class_counts, class_scores, confusion_table,
 from vihje.evaluation.result import Cell, Table
 from vihje.evaluation.sample import Counts, Sample
 from vihje.evaluation.scorer import BaseScorer
-from vihje.topics.labels import key
+from vihje.text.normalise import label_key
 
 NONE = "(none)"
 OVERUSED = 1.5  # a label is predicted this many times as often as it should be
@@ -49,11 +49,11 @@ class Scorer(BaseScorer):
     def _first(self, document: Document) -> str:
         """In the gold's spelling. No topic at all is a class of its own."""
         label = document.topics[0].label if document.topics else NONE
-        return self._names.get(key(label), label)
+        return self._names.get(label_key(label), label)
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        return {key(t.label): t.label for d in reversed(self.gold) for t in d.topics or ()}
+        return {label_key(t.label): t.label for d in reversed(self.gold) for t in d.topics or ()}
 
     @cached_property
     def _classes(self) -> list[str]:

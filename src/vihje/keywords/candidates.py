@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from vihje.keywords.vague import VAGUE
-from vihje.text.base_form import agrees, base_form, word_class
+from vihje.keywords.stop_words import is_stop_word
+from vihje.text.base_form import LONGEST_ACRONYM, agrees, base_form, word_class
 from vihje.text.dictionary import dictionary
 from vihje.text.frequency import rarity
-from vihje.text.languages import LANGUAGES
 from vihje.text.languages.endings import ENDINGS
 from vihje.text.morphology import LONGEST_WORD, lemma
 from vihje.text.tokens import TOKEN, plain
@@ -45,14 +45,16 @@ def candidates(text: str, language: str) -> dict[Lemmas, Candidate]:
     """Each candidate under its lemmas."""
     found: dict[Lemmas, Candidate] = {}
     phrase: tuple[Word, ...] = ()
-    previous = "."
-    for place, piece in enumerate(_PIECE.findall(text)):
-        word = _word(piece, previous in _OPENERS and not piece.islower(), language)
-        previous = piece
+    pieces = [".", *_PIECE.findall(text), "."]
+    # A word in capitals is an acronym if it somewhere has no neighbour in capitals.
+    triples = zip(pieces, pieces[1:], pieces[2:], strict=False)
+    acronyms = {b for a, b, c in triples if b[:2].isupper() and not (a.isupper() or c.isupper())}
+    for place, (before, piece) in enumerate(pairwise(pieces)):
+        word = _word(piece, before in _OPENERS and not piece.islower(), piece in acronyms, language)
         if word is None:
             phrase = ()
             continue
-        joined = phrase and _belongs(phrase[-1], word, language)
+        joined = phrase and _modifies(phrase[-1], word, language)
         phrase = (*phrase[1 - LONGEST_PHRASE :], word) if joined else (word,)
         if word.noun:
             key: Lemmas = ()
@@ -66,7 +68,7 @@ def candidates(text: str, language: str) -> dict[Lemmas, Candidate]:
     return found
 
 
-def _belongs(word: Word, head: Word, language: str) -> bool:
+def _modifies(word: Word, head: Word, language: str) -> bool:
     if word.lemma == head.lemma:
         return False
     if word.name and head.name:
@@ -80,17 +82,17 @@ def _belongs(word: Word, head: Word, language: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _word(piece: str, opens: bool, language: str) -> Word | None:
+def _word(piece: str, opens: bool, is_acronym: bool, language: str) -> Word | None:
     form, known, endings = plain(piece), dictionary(language), ENDINGS[language]
     lower = form.lower()
-    if len(form) > LONGEST_WORD or _is_stop_word(lower, language) or not _LETTERS.fullmatch(form):
+    if len(form) > LONGEST_WORD or is_stop_word(lower, language) or not _LETTERS.fullmatch(form):
         return None
-    entry = known.get(lower)
+    entry = None if is_acronym and len(form) <= LONGEST_ACRONYM else known.get(lower)
     if entry and entry.islower() and (opens or form.isupper()) and form not in known:
         form = lower  # a common word, whatever its capitals
     name = form != lower
     base = (base_form([form], language) if name else entry or lemma(form, language)).lower()
-    if _is_stop_word(base, language) or (len(base) < 3 and not name):
+    if is_stop_word(base, language) or (len(base) < 3 and not name):
         return None
     kind = "noun" if name and not opens else word_class(base, language)
     if kind == "other" and name and not entry:
@@ -102,7 +104,3 @@ def _word(piece: str, opens: bool, language: str) -> Word | None:
         return None
     attribute = bool(endings.attribute.pattern.search(lower))
     return Word(form, base, rarity(base, language), kind == "noun", name, bool(entry), attribute)
-
-
-def _is_stop_word(word: str, language: str) -> bool:
-    return word in LANGUAGES[language].stop_words or word in VAGUE[language]

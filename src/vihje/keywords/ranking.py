@@ -11,8 +11,8 @@ from vihje.text.base_form import base_form
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import stem
 
-TELLING = 0.64  # commoner words say little, and rarer ones are often slips or foreign
-NARROWING = 0.45  # the least rarity of a modifier that makes a term of its noun
+BEST_RARITY = 0.64  # commoner words say little, and rarer ones are often typos or foreign
+MODIFIER_RARITY = 0.45  # a commoner modifier does not make a term of its noun
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ def _ranked(text: str, language: str) -> Iterator[Keyword]:
     found = candidates(text, language)
     weights: dict[Lemmas, float] = {key: _weight(c) for key, c in found.items() if len(key) == 1}
     for lemmas, phrase in found.items():
-        if len(lemmas) > 1 and _is_set_phrase(phrase, language):
-            # It stands for those of its words that mostly occur in it.
+        if len(lemmas) > 1 and _is_collocation(phrase, language):
+            # It replaces those of its words that mostly occur in it.
             parts = [(lemma,) for lemma in lemmas if (lemma,) in found]
             if own := [weights[part] for part in parts if found[part].count < 2 * phrase.count]:
                 weights[lemmas] = max(own) + 0.001 * len(lemmas)  # ahead of them
@@ -47,24 +47,24 @@ def _ranked(text: str, language: str) -> Iterator[Keyword]:
 def _weight(candidate: Candidate) -> float:
     """A noun's log-odds, after a logistic regression on librarians' subjects.
 
-    Those hold no people or companies, so a name loses half of what the regression says.
+    Subjects include no people or companies, so names get half of the fitted penalty.
     """
     (word,) = candidate.words
     return (
         1.3 * log(candidate.count)
         + 1.3 * log(min(len(word.lemma), 16))
         - 0.6 * log(candidate.first + 10)
-        - 5.6 * (word.rarity - TELLING) ** 2
+        - 5.6 * (word.rarity - BEST_RARITY) ** 2
         - (1.0 if word.name else 0.0 if word.known else 1.4)
         - 1.0
     )
 
 
-def _is_set_phrase(candidate: Candidate, language: str) -> bool:
-    """It is repeated, begins with a name, or is a noun that a telling word narrows down."""
+def _is_collocation(candidate: Candidate, language: str) -> bool:
+    """It is repeated, begins with a name, or is a noun with one fairly rare modifier."""
     *modifiers, _ = candidate.words
     if candidate.count > 1 or all(word.name for word in modifiers):
         return True
     word, *others = modifiers
     narrows = not word.noun or not LANGUAGES[language].compounds
-    return narrows and not others and word.known and word.rarity > NARROWING
+    return narrows and not others and word.known and word.rarity > MODIFIER_RARITY

@@ -16,7 +16,7 @@ from vihje.config import DEFAULT, Settings
 from vihje.document import Document, Step, batches
 from vihje.errors import VihjeError, choose
 from vihje.layer import Layer
-from vihje.layers import is_neural, layers, layers_of, subjects_for_topics
+from vihje.layers import is_neural, layers, layers_of
 from vihje.pipeline import Pipeline
 from vihje.server.batching import Queues
 from vihje.server.problems import Notice, as_status
@@ -164,4 +164,4 @@ def _with_options(layer: Layer, step: Any, settings: Settings) -> Step:
 def _topics(labels: tuple[str, ...], device: str) -> Step:
     from vihje.topics import of_labels
 
-    return of_labels(labels, 1, 0, device, subjects_for_topics(()))
+    return of_labels(labels, device)

@@ -1,78 +1,87 @@
-"""Move a zero-shot classifier toward a collection, as far as the evidence goes."""
+"""Adapt a zero-shot classifier to a collection: by self-training, and by any gold labels."""
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.special import logsumexp
 
 from vihje.encoders.weights import Floats, softmax
-from vihje.topics.algebra import lengths, unit
+from vihje.topics.terms import norms, unit
 
-ROUNDS = 2  # with more, a large topic begins to swallow its neighbours
-DOUBT = 5  # the documents that it takes to move a label half as far as it may go
+ROUNDS = 2  # with more, a large topic begins to absorb its neighbours
+PRIOR_COUNT = 5  # the documents that it takes to move a label half as far as it may go
 
 
 def adapt(
-    start: Floats, vectors: Floats, terms: Floats, rivals: Floats, answers: Floats
+    start: tuple[Floats, Floats], vectors: Floats, terms: Floats, none_logits: Floats, y: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """Weights for vectors, biases, and weights for terms. An unlabelled text's answers are 0."""
-    weights, biases = start, np.zeros(len(start), np.float32)
+    """From weights and biases to new ones, and weights for terms. Unlabelled rows of `y` are 0."""
+    weights, biases = start
+    zero_shot, gram = vectors @ weights.T + biases, terms @ terms.T
+    labelled = np.flatnonzero(y.any(axis=1))
+
+    def fit_gold(logits: Floats) -> tuple[Floats, Floats]:
+        """The changes to the weights and to the labelled documents' dual weights."""
+        kernel = 6 * vectors[labelled] @ vectors[labelled].T + gram[np.ix_(labelled, labelled)]
+        duals = _kernel_logistic(kernel, (logits - none_logits[:, None])[labelled], y[labelled])
+        return 6 * duals.T @ vectors[labelled], duals
+
+    # Gold labels come first as well as last, or a misleading name would spoil the pseudo-labels.
+    anchors = weights = norms(weights) * unit(weights + fit_gold(zero_shot)[0])
     for _ in range(ROUNDS):
-        shares = _guesses(vectors @ weights.T + biases, answers)
-        weights, biases = _discriminant(start, vectors, shares)
-    # Evened out, so that a topic which is rare today can still be found tomorrow.
-    biases += 0.8 * np.log(shares.sum(axis=0) + DOUBT + len(shares) / len(start))
+        posteriors = _with_estimated_priors(vectors @ weights.T + biases, y)
+        weights, biases = _discriminant(anchors, vectors, posteriors)
+    # The priors are smoothed, so that a topic which is rare today can still be found tomorrow.
+    biases += 0.8 * np.log(posteriors.sum(axis=0) + PRIOR_COUNT + len(y) / len(weights))
 
-    # The collection's own words, names above all, vote for the topics that they occur with.
-    overlaps = terms @ terms.T
-    factor = cho_factor(overlaps + np.eye(len(terms), dtype=np.float32), overwrite_a=True)
-    shares = _known(softmax(vectors @ weights.T + biases), answers)
-    votes = 4 * cho_solve(factor, shares - shares.mean(axis=0))
-    logits = vectors @ weights.T + biases + overlaps @ votes
+    # Kernel ridge regression ties the collection's own words, names above all, to the topics.
+    factor = cho_factor(gram + np.eye(len(terms), dtype=np.float32), overwrite_a=True)
+    posteriors = _with_gold(softmax(vectors @ weights.T + biases), y)
+    duals = 4 * cho_solve(factor, posteriors - posteriors.mean(axis=0))
+    logits = vectors @ weights.T + biases + gram @ duals
 
-    # Guesses cannot tell how often "none of these" is right, so that stays as it was.
-    shift = np.mean(logsumexp(vectors @ start.T, axis=1) - logsumexp(logits, axis=1))
-    if len(taught := np.flatnonzero(answers.any(axis=1))):
-        kernel = vectors[taught] @ vectors[taught].T / 2 + overlaps[np.ix_(taught, taught)]
-        lessons = _corrections(kernel, (logits + shift - rivals[:, None])[taught], answers[taught])
-        weights += lessons.T @ vectors[taught] / 2
-        votes[taught] += lessons
-    return weights, biases + shift, votes.T @ terms
+    # Self-training cannot tell how often "none of these" is right, so that stays as it was.
+    shift = np.mean(logsumexp(zero_shot, axis=1) - logsumexp(logits, axis=1))
+    weight_changes, dual_changes = fit_gold(logits + shift)
+    duals[labelled] += dual_changes
+    return weights + weight_changes, biases + shift, duals.T @ terms
 
 
-def _known(guesses: Floats, answers: Floats) -> Floats:
-    return np.where(answers.any(axis=1, keepdims=True), answers, guesses)
+def _with_gold(posteriors: Floats, y: Floats) -> Floats:
+    return np.where(y.any(axis=1, keepdims=True), y, posteriors)
 
 
-def _guesses(logits: Floats, answers: Floats) -> Floats:
-    """Each document's topics and each topic's size, estimated in turn from the other."""
+def _with_estimated_priors(logits: Floats, y: Floats) -> Floats:
+    """Expectation maximisation of each document's posteriors and each topic's size."""
     sizes = np.ones(logits.shape[1], np.float32)
     for _ in range(6):
-        shares = _known(softmax(1.25 * logits + np.log(sizes)), answers)
-        sizes = shares.sum(axis=0) + DOUBT
-    return shares
+        posteriors = _with_gold(softmax(1.25 * logits + np.log(sizes)), y)
+        sizes = posteriors.sum(axis=0) + PRIOR_COUNT
+    return posteriors
 
 
-def _discriminant(start: Floats, vectors: Floats, shares: Floats) -> tuple[Floats, Floats]:
-    """Linear discriminant analysis on guessed topics, shrunk toward the labels' own vectors."""
-    sure = shares**2 * (shares == shares.max(axis=1, keepdims=True))
-    support = sure.sum(axis=0)[:, None]
-    centroids, trust = sure.T @ vectors / support.clip(min=1e-9), support / (support + DOUBT)
-    # What all topics have in common. Each counts once, or the largest would be taken for it.
-    common = (trust * centroids).sum(axis=0) / (trust.sum() + 1)
-    moved = unit((2 - trust) * unit(start) + trust * unit(centroids - common))
-    noise = vectors - shares @ centroids
-    scatter = noise.T @ noise / (len(noise) + 100)
-    weights = np.linalg.solve(65 * scatter + np.eye(len(scatter), dtype=np.float32), moved.T).T
-    weights *= lengths(start) / (weights * moved).sum(axis=1, keepdims=True)
+def _discriminant(start: Floats, vectors: Floats, posteriors: Floats) -> tuple[Floats, Floats]:
+    """Linear discriminant analysis on pseudo-labels, shrunk toward the labels' own vectors."""
+    confident = posteriors**2 * (posteriors == posteriors.max(axis=1, keepdims=True))
+    support = confident.sum(axis=0)[:, None]
+    centroids, steps = confident.T @ vectors / support.clip(1e-9), support / (support + PRIOR_COUNT)
+    # Each topic counts once in the common mean, or the largest would be taken for it.
+    common = (steps * centroids).sum(axis=0) / (steps.sum() + 1)
+    means = unit((2 - steps) * unit(start) + steps * unit(centroids - common))
+    residuals = vectors - posteriors @ centroids
+    scatter = residuals.T @ residuals / (len(residuals) + 100)
+    weights = np.linalg.solve(65 * scatter + np.eye(len(scatter), dtype=np.float32), means.T).T
+    weights *= norms(start) / (weights * means).sum(axis=1, keepdims=True)
     return weights, -weights @ common
 
 
-def _corrections(kernel: Floats, logits: Floats, answers: Floats) -> Floats:
-    """Kernel logistic regression on top of the logits, by Newton steps with a fixed curvature."""
+def _kernel_logistic(kernel: Floats, offsets: Floats, y: Floats) -> Floats:
+    """Dual weights that correct the given logits, by Newton steps of fixed curvature."""
+    if not len(y):  # SciPy 1.13 refuses an empty matrix
+        return y
     factor = cho_factor(kernel + 0.2 * np.eye(len(kernel), dtype=np.float32))
-    duals = np.zeros_like(logits)
+    duals = np.zeros_like(offsets)
     for _ in range(15):
         change = kernel @ duals
-        chances = softmax(np.pad(logits + change, [(0, 0), (0, 1)]))[:, :-1]  # "none" is the zero
-        duals = cho_solve(factor, change + 2 * (answers - chances))
+        probabilities = softmax(np.pad(offsets + change, [(0, 0), (0, 1)]))[:, :-1]  # "none" is 0
+        duals = cho_solve(factor, change + 2 * (y - probabilities))
     return duals

@@ -7,16 +7,16 @@ from typing import Self
 import numpy as np
 
 from vihje.document import Document, Step, batches
-from vihje.encoders import PACKAGED
+from vihje.encoders import PACKAGED, open_encoder
 from vihje.encoders.weights import Floats
 from vihje.progress import track
 from vihje.topics import collection
+from vihje.topics.embedding import packaged_embedder
 from vihje.topics.labels import Label, Source, read_labels
-from vihje.topics.ranking import Scorer
-from vihje.topics.space import Space
+from vihje.topics.legacy import MINILM, minilm_embedder
 from vihje.topics.terms import hashed, tfidf
 
-SHARPNESS = 10  # turns products of vectors into calibrated logits
+Predict = Callable[[Sequence[Document]], Floats]  # a row for each document, a column for each label
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class ZeroShot:
     weights: Floats
     biases: Floats
     term_weights: Floats | None = None
-    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # in format 1
+    encoder: str = MINILM  # a model of format 1 names none
 
     @dataclass(frozen=True)
     class Options:
@@ -35,25 +35,25 @@ class ZeroShot:
 
     @classmethod
     def of(cls, labels: Sequence[Label], device: str = "cpu") -> Self:
-        weights = SHARPNESS * Space(device).of_labels(labels)
-        biases = np.zeros(len(labels), np.float32)
+        weights, biases = packaged_embedder().labels(labels, device)
         return cls([label.name for label in labels], weights, biases, None, PACKAGED)
 
     @classmethod
     def train(cls, corpus: Iterable[Document], options: Options, *, topics: Source) -> Self:
         return cls.of(read_labels(topics))
 
-    def scorer(self, device: str, subjects: Callable[[], Step]) -> Scorer:
-        space = Space(device, self.encoder)
+    def predictor(self, device: str, subjects: Callable[[], Step] | None) -> Predict:
+        embedder = packaged_embedder() if self.encoder == PACKAGED else minilm_embedder()
+        open_encoder(self.encoder, device)  # so that a failure shows before any document is read
 
-        def score(documents: Sequence[Document]) -> Floats:
-            vectors = space.of_documents(documents)
+        def predict(documents: Sequence[Document]) -> Floats:
+            vectors = embedder.documents(documents, device)
             logits = vectors @ self.weights.T + self.biases
             if self.term_weights is not None:
                 logits += _terms(documents) @ self.term_weights.T
-            return _chances(logits, SHARPNESS * space.rival(vectors))
+            return _probabilities(logits, embedder.none_logits(vectors))
 
-        return score
+        return predict
 
 
 @dataclass(frozen=True)
@@ -68,27 +68,26 @@ class Adapted(ZeroShot):
     ) -> Self:
         from vihje.topics.adaptation import adapt
 
-        start, space = cls.of(read_labels(topics)), Space()
+        start, embedder = cls.of(read_labels(topics)), packaged_embedder()
         documents = collection.sample(corpus)
         parts = track([*batches(documents, 256, 100_000)], "Batches")
-        vectors = np.vstack([space.of_documents(part) for part in parts])
-        answers = np.zeros((len(documents), len(start.names)), np.float32)
+        vectors = np.vstack([embedder.documents(part, "cpu") for part in parts])
+        y = np.zeros((len(documents), len(start.names)), np.float32)
         if options.examples:
-            answers = collection.answers(documents, start.names)
-        rivals = SHARPNESS * space.rival(vectors)
-        weights = adapt(start.weights, vectors, _terms(documents), rivals, answers)
-        return cls(start.names, *weights, PACKAGED)
+            y = collection.targets(documents, start.names)
+        given = vectors, _terms(documents), embedder.none_logits(vectors), y
+        return cls(start.names, *adapt((start.weights, start.biases), *given), PACKAGED)
 
 
-def _chances(logits: Floats, rivals: Floats) -> Floats:
-    """That each label applies, when a document has one of them, two or none.
+def _probabilities(logits: Floats, none_logits: Floats) -> Floats:
+    """The probability that each label applies, when a document has one of them, two or none.
 
     A text on two topics fits each less well than a text on one, so a pair's logits are discounted.
     """
     alone = np.exp(logits, dtype=np.float64)
     half = alone**0.8
     paired = half * (half.sum(axis=1, keepdims=True) - half) / (2 * len(logits.T))
-    total = alone.sum(axis=1) + paired.sum(axis=1) / 2 + np.exp(rivals)
+    total = alone.sum(axis=1) + paired.sum(axis=1) / 2 + np.exp(none_logits)
     return np.asarray((alone + paired) / total[:, None], np.float32)
 
 

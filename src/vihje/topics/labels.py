@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from vihje.formats.decoding import read_lines, suffix
 from vihje.formats.tables import TABLES, column_key, read_tables
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
+from vihje.text.normalise import label_key, normalise
 
 Source = str | os.PathLike[str] | Sequence[str]
 NAME_COLUMNS = (
@@ -38,13 +38,8 @@ class Label:
     @property
     def words(self) -> str:
         """The name as running text has it, since `TALOUS` means nothing to a cased encoder."""
-        words = " ".join(unicodedata.normalize("NFC", self.name).replace("_", " ").split())
+        words = normalise(self.name.replace("_", " "))
         return words if words.isupper() and len(words) <= 3 else words.lower()
-
-
-def key(name: str) -> str:
-    """Names that differ only in case, spacing or composition are the same label."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def read_labels(source: Source) -> list[Label]:
@@ -54,9 +49,10 @@ def read_labels(source: Source) -> list[Label]:
     given = map(_described, items) if is_listed else _file_or_list(items[0])
     labels: dict[str, Label] = {}
     for label in (label for label in given if any(map(str.isalnum, label.name))):
-        first = labels.setdefault(key(label.name), Label(" ".join(label.name.split())))
-        described = {*first.description.split("\n"), " ".join(label.description.split())} - {""}
-        labels[key(label.name)] = Label(first.name, "\n".join(sorted(described)))
+        key = label_key(label.name)
+        first = labels.setdefault(key, Label(" ".join(label.name.split())))
+        described = {*first.description.split("\n"), normalise(label.description)} - {""}
+        labels[key] = Label(first.name, "\n".join(sorted(described)))
         if len(labels) > MOST_LABELS or len(first.name) > LONGEST_NAME:
             cause = f"there may be {MOST_LABELS:,} labels, of up to {LONGEST_NAME} characters each"
             raise problem(f"{items[0]:.200}", cause, "Put any description after a tab.")
@@ -97,31 +93,25 @@ def _lines(path: str) -> Iterable[Label]:
         raise problem(path, "this is not a list of labels", "Give one label on each line.")
     if len(lines) == 1 and "\t" not in lines[0]:
         return map(Label, re.split("[,;]", lines[0]))
-    rows = [line.partition("\t")[::2] for line in lines]
-    has_header = rows and (column_key(rows[0][0]) in NAME_COLUMNS or lines[0].endswith(":"))
-    return [Label(*row) for row in (rows[1:] if has_header else rows)]
+    labels = [*map(_described, lines)]
+    has_header = labels and (column_key(labels[0].name) in NAME_COLUMNS or lines[0].endswith(":"))
+    return labels[1:] if has_header else labels
 
 
 def _table(path: str) -> Iterator[Label]:
     for table in read_tables(path, lambda name: name in NAME_COLUMNS or _is_description(name)):
-        if not table.header and len(table.head) == 1:  # the labels side by side
-            yield from (Label(cell) for _, cells in table.rows for cell in cells)
-            continue
-        if not table.header:
-            yield from (_bare(cells) for _, cells in table.rows)
-            continue
-        columns = {column_key(name): name for name in table.header}
+        columns = {column_key(name): name for name in table.header or ()}
         name = next((columns[known] for known in NAME_COLUMNS if known in columns), None)
-        if not name:
+        if columns and not name:
             raise table.column_error("no column is called 'label'", "Rename the column of labels.")
         for line, cells in table.rows:
-            record = table.record(line, cells)
-            yield Label(record[name], " ".join(v for k, v in record.items() if _is_description(k)))
-
-
-def _bare(cells: Sequence[str]) -> Label:
-    name, *rest = filter(str.strip, cells)
-    return Label(name, " ".join(rest))
+            if name:
+                row = table.record(line, cells)
+                yield Label(row[name], " ".join(v for k, v in row.items() if _is_description(k)))
+            elif len(table.head) == 1:  # the labels side by side
+                yield from map(Label, cells)
+            else:
+                yield _described("\t".join(filter(str.strip, cells)))
 
 
 def _is_description(column: str) -> bool:

@@ -1,8 +1,9 @@
 """Lemmas that pass for nouns but are never a topic: numbers, days, adverbs and postpositions."""
 
+from vihje.text.languages import LANGUAGES
 from vihje.text.languages.language import listed
 
-VAGUE = {
+_NEVER_TOPICS = {
     "fi": listed("""
         neljä viisi seitsemän kahdeksan yhdeksän kymmenen kymmenkunta sata tuhat miljoona miljardi
         kolmas kolmannes neljäs puoli pari prosentti euro maanantai tiistai keskiviikko torstai
@@ -31,3 +32,7 @@ VAGUE = {
         know think want tell come become see seem find keep bring begin ask let put read help need
     """),
 }
+
+
+def is_stop_word(word: str, language: str) -> bool:
+    return word in LANGUAGES[language].stop_words or word in _NEVER_TOPICS[language]

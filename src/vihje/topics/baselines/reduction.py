@@ -3,28 +3,27 @@
 import numpy as np
 
 from vihje.encoders.weights import Floats
-from vihje.topics.algebra import unit
+from vihje.topics.terms import unit
 
-LARGEST = 300
+MAX_SIZE = 300
 
 
 def truncated_svd(documents: Floats, labels: Floats, size: int | None) -> Floats:
     """The documents' first singular vectors as columns. With no size given, one is chosen."""
     axes = _axes(documents)
-    size = size or agreeable_size(documents @ axes[:, :LARGEST], labels @ axes[:, :LARGEST])
+    size = size or consensus_size(documents @ axes[:, :MAX_SIZE], labels @ axes[:, :MAX_SIZE])
     return np.ascontiguousarray(axes[:, :size])
 
 
-def agreeable_size(documents: Floats, labels: Floats) -> int:
-    """The size whose verdicts agree best with the votes of all sizes, which err in their own ways.
+def consensus_size(documents: Floats, labels: Floats) -> int:
+    """The size whose predictions agree best with those of all sizes.
 
     Both are given along the singular vectors. Sizes are spaced evenly on a logarithmic scale.
     """
-    sizes = np.unique(np.geomspace(min(2, labels.shape[1]), labels.shape[1], 40).round()).astype(
-        int
-    )
-    verdicts = np.array([(documents[:, :k] @ unit(labels[:, :k]).T).argmax(axis=1) for k in sizes])
-    agreement = [(verdicts == verdict).mean() for verdict in verdicts]
+    width = labels.shape[1]
+    sizes = np.unique(np.geomspace(min(2, width), width, 40).round()).astype(int)
+    predictions = np.array([(documents[:, :k] @ unit(labels[:, :k]).T).argmax(1) for k in sizes])
+    agreement = [(predictions == one).mean() for one in predictions]
     return int(sizes[np.argmax(agreement)])
 
 

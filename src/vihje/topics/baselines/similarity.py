@@ -14,13 +14,13 @@ from vihje.encoders import PACKAGED
 from vihje.encoders.vectors import WordVectors
 from vihje.encoders.weights import Floats, softmax
 from vihje.errors import VihjeError, choose
-from vihje.topics import collection, reduction
-from vihje.topics.algebra import lengths, unit
+from vihje.topics import collection
+from vihje.topics.baselines import reduction
+from vihje.topics.baselines.spaces import VectorSpaces, pooled
+from vihje.topics.baselines.views import DOCUMENT_VIEWS, LABEL_VIEWS, Embed, Resources
+from vihje.topics.classifier import Predict
 from vihje.topics.labels import Label, Source, read_labels
-from vihje.topics.ranking import Scorer
-from vihje.topics.spaces import Spaces, pooled
-from vihje.topics.terms import tfidf
-from vihje.topics.views import DOCUMENT_VIEWS, LABEL_VIEWS, Embed, Resources
+from vihje.topics.terms import norms, tfidf, unit
 
 log = logging.getLogger(__name__)
 COMMON_WORDS = 2000  # that a projection is fitted on
@@ -33,7 +33,7 @@ MEASURES: dict[str, Callable[[Floats], Floats]] = {
 
 
 @dataclass(frozen=True)
-class Recipe:
+class MemberSpec:
     """As options, any of these may be `a+b`, which gives a value to each member of an ensemble."""
 
     document: str = "text"
@@ -48,32 +48,32 @@ class Recipe:
 class Member:
     """One classifier of an ensemble."""
 
-    recipe: Recipe
+    spec: MemberSpec
     labels: Floats
     mapping: Floats | None
 
-    def scorer(self, spaces: Spaces, resources: Resources) -> Scorer:
-        embed, prepare = spaces.open(self.recipe.space, resources), MEASURES[self.recipe.measure]
+    def predictor(self, spaces: VectorSpaces, resources: Resources) -> Predict:
+        embed, prepare = spaces.open(self.spec.space, resources), MEASURES[self.spec.measure]
         labels = prepare(self.labels)
 
-        def score(documents: Sequence[Document]) -> Floats:
-            vectors = _vectors(documents, self.recipe.document, embed, resources)
+        def predict(documents: Sequence[Document]) -> Floats:
+            vectors = _vectors(documents, self.spec.document, embed, resources)
             products = prepare(_mapped(vectors, self.mapping)) @ labels.T
             # Spaces differ in scale, so each document's similarities are brought to the same one.
-            spread = lengths(products - products.mean(axis=1, keepdims=True)).clip(min=1e-4)
-            return softmax(products / spread * len(labels) ** 0.5)
+            std = norms(products - products.mean(axis=1, keepdims=True)).clip(min=1e-4)
+            return softmax(products / std * len(labels) ** 0.5)
 
-        return score
+        return predict
 
 
 @dataclass(frozen=True)
 class Similarity:
     names: Sequence[str]
-    spaces: Spaces
+    spaces: VectorSpaces
     members: tuple[Member, ...]
 
     @dataclass(frozen=True)
-    class Options(Recipe):
+    class Options(MemberSpec):
         encoder: str = PACKAGED
         pooling: str = "mean"
         vectors: str | None = None  # a file for the space "words"
@@ -88,65 +88,60 @@ class Similarity:
         subjects: Callable[[], Step] | None = None,
         vocab: str | None = None,
     ) -> Self:
-        recipes, labels = _recipes(options), read_labels(topics)
+        specs, labels = _specs(options), read_labels(topics)
         word_vectors = WordVectors.read(options.vectors) if options.vectors else None
-        spaces = Spaces(options.encoder, options.pooling, word_vectors)
-        given = (
-            labels,
-            collection.sample(corpus),
-            spaces,
-            Resources("cpu", subjects, vocab),
-        )
-        members = tuple(_fit(recipe, *given) for recipe in recipes)
+        spaces = VectorSpaces(options.encoder, options.pooling, word_vectors)
+        documents, resources = collection.sample(corpus), Resources("cpu", subjects, vocab)
+        members = tuple(_fit(spec, labels, documents, spaces, resources) for spec in specs)
         return cls([label.name for label in labels], spaces, members)
 
-    def scorer(self, device: str, subjects: Callable[[], Step]) -> Scorer:
+    def predictor(self, device: str, subjects: Callable[[], Step]) -> Predict:
         resources = Resources(device, subjects)
-        scorers = [member.scorer(self.spaces, resources) for member in self.members]
-        return lambda documents: np.mean([score(documents) for score in scorers], axis=0)
+        predictors = [member.predictor(self.spaces, resources) for member in self.members]
+        return lambda documents: np.mean([predict(documents) for predict in predictors], axis=0)
 
 
-def _recipes(options: Recipe) -> list[Recipe]:
-    parts = [[v.strip() for v in getattr(options, name).split("+")] for name in vars(Recipe())]
+def _specs(options: MemberSpec) -> list[MemberSpec]:
+    parts = [[v.strip() for v in getattr(options, name).split("+")] for name in vars(MemberSpec())]
     size = max(map(len, parts))
     if any(len(values) not in (1, size) for values in parts):
         raise VihjeError(f"The ensemble has {size} members. Give each setting 1 or {size} values.")
-    recipes = [Recipe(*(values[at % len(values)] for values in parts)) for at in range(size)]
-    for recipe in recipes:
-        choose("document view", recipe.document, DOCUMENT_VIEWS)
-        choose("label view", recipe.label, LABEL_VIEWS)
-        choose("measure", recipe.measure, MEASURES)
-        if not (recipe.svd in ("none", "auto") or (recipe.svd.isdecimal() and int(recipe.svd))):
-            raise VihjeError(f"'svd' cannot be {recipe.svd!r}: it must be a size, auto or none.")
-    return recipes
+    specs = [MemberSpec(*(values[at % len(values)] for values in parts)) for at in range(size)]
+    for spec in specs:
+        choose("document view", spec.document, DOCUMENT_VIEWS)
+        choose("label view", spec.label, LABEL_VIEWS)
+        choose("measure", spec.measure, MEASURES)
+        if not (spec.svd in ("none", "auto") or (spec.svd.isdecimal() and int(spec.svd))):
+            raise VihjeError(f"'svd' cannot be {spec.svd!r}: it must be a size, auto or none.")
+    return specs
 
 
 def _fit(
-    recipe: Recipe,
+    spec: MemberSpec,
     labels: Sequence[Label],
     documents: Sequence[Document],
-    spaces: Spaces,
+    spaces: VectorSpaces,
     resources: Resources,
 ) -> Member:
     language = Counter(document.language or "fi" for document in documents).most_common()[0][0]
-    embed, view = spaces.open(recipe.space, resources), LABEL_VIEWS[recipe.label]
+    embed, view = spaces.open(spec.space, resources), LABEL_VIEWS[spec.label]
     targets = pooled([view(label, language, resources) for label in labels], language, embed)
     if blank := [label.name for label, row in zip(labels, targets, strict=True) if not row.any()]:
-        log.warning("The space %s knows nothing of: %.200s.", recipe.space, ", ".join(blank))
-    _vectors(documents[:1], recipe.document, embed, resources)  # what it lacks shows now
+        log.warning("The space %s knows nothing of: %.200s.", spec.space, ", ".join(blank))
+    _vectors(documents[:1], spec.document, embed, resources)  # a missing resource fails now
     mapping = None
-    if recipe.onto != "none":
+    if spec.onto != "none":
         counts = Counter(term for d in documents for term in tfidf(d.titled_text, language))
         words = [label.words for label in labels] + [w for w, _ in counts.most_common(COMMON_WORDS)]
-        onto = spaces.open(recipe.onto, resources)
+        onto = spaces.open(spec.onto, resources)
         mapping = reduction.ridge(embed(words, language), onto(words, language))
-    if recipe.svd != "none":
-        vectors = unit(_mapped(_vectors(documents, recipe.document, embed, resources), mapping))
-        size = None if recipe.svd == "auto" else int(recipe.svd)
+    if spec.svd != "none":
+        vectors = unit(_mapped(_vectors(documents, spec.document, embed, resources), mapping))
+        size = None if spec.svd == "auto" else int(spec.svd)
         axes = reduction.truncated_svd(vectors, _mapped(targets, mapping), size)
         log.info("The SVD keeps %d dimensions.", axes.shape[1])
         mapping = axes if mapping is None else mapping @ axes
-    return Member(recipe, _mapped(targets, mapping), mapping)
+    return Member(spec, _mapped(targets, mapping), mapping)
 
 
 def _vectors(documents: Sequence[Document], view: str, embed: Embed, res: Resources) -> Floats:

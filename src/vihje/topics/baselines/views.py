@@ -1,4 +1,4 @@
-"""What stands for a document, and what for a label: one or more texts that are pooled."""
+"""Views: the texts whose mean vector represents a document or a label."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,9 +10,8 @@ from vihje.document import Document, Step, Subject
 from vihje.encoders.weights import Floats
 from vihje.errors import VihjeError
 from vihje.text.tokens import sentences
-from vihje.topics.algebra import unit
 from vihje.topics.labels import TEMPLATES, Label
-from vihje.topics.terms import weightiest
+from vihje.topics.terms import top_lemmas, unit
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 LEAD, LONGEST_SUMMARY = 2, 20  # sentences
@@ -25,7 +24,7 @@ class Resources:
     """What some views and spaces draw on. Nothing is opened until it is needed."""
 
     device: str
-    make_subjects: Callable[[], Step] | None
+    load_subjects: Callable[[], Step] | None
     vocab: str | None = None
 
     def suggest(self, text: str, language: str) -> list[Subject]:
@@ -41,9 +40,9 @@ class Resources:
 
     @cached_property
     def _subjects(self) -> Step:
-        if not self.make_subjects:
+        if not self.load_subjects:
             raise VihjeError("These settings need a model or vocabulary. Give one with --subjects.")
-        return self.make_subjects()
+        return self.load_subjects()
 
 
 def _sentences(text: str, language: str) -> list[str]:
@@ -76,7 +75,7 @@ def _neighbours(label: Label, language: str, resources: Resources) -> list[str]:
 DOCUMENT_VIEWS: dict[str, Callable[[str, str, Resources, Embed], list[str]]] = {
     "text": lambda text, *_: [text],
     "lead": lambda text, language, *_: [" ".join(_sentences(text, language)[:LEAD])],
-    "keywords": lambda text, language, *_: weightiest(text, language, KEYWORDS),
+    "keywords": lambda text, language, *_: top_lemmas(text, language, KEYWORDS),
     "summary": lambda text, language, _, embed: _summary(text, language, embed),
     "subjects": lambda text, language, resources, _: _subjects(text, language, resources),
 }

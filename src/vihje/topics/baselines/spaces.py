@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import entry_points
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,19 +11,18 @@ from vihje.encoders import open_encoder
 from vihje.encoders.vectors import WordVectors
 from vihje.encoders.weights import Floats
 from vihje.errors import VihjeError, choose
+from vihje.layer import plugins
 from vihje.text.languages import LANGUAGES
-from vihje.topics.algebra import unit
-from vihje.topics.terms import hashed, tfidf
-from vihje.topics.views import Embed, Resources
+from vihje.topics.baselines.views import Embed, Resources
+from vihje.topics.terms import hashed, tfidf, unit
 
 Custom = Callable[[list[str]], ArrayLike]
 # A model names its space but holds no code, so a function is given here or by an entry point.
 CUSTOM_SPACES: dict[str, Custom] = {}
-ENTRY_POINTS = "vihje.spaces"
 
 
 @dataclass(frozen=True)
-class Spaces:
+class VectorSpaces:
     encoder: str
     pooling: str
     word_vectors: WordVectors | None
@@ -35,9 +33,9 @@ class Spaces:
 
         @cache
         def centre(language: str) -> Floats:
-            """What lone words have in common, which would drown the rest in a mean of many."""
-            empty = sorted(LANGUAGES[language].stop_words)
-            return np.asarray(unit(encode(empty, language)).mean(axis=0))
+            """The component that all single words share, which would dominate their mean."""
+            stop_words = sorted(LANGUAGES[language].stop_words)
+            return np.asarray(unit(encode(stop_words, language)).mean(axis=0))
 
         def words(texts: Sequence[str], language: str) -> Floats:
             if self.word_vectors:
@@ -55,8 +53,9 @@ class Spaces:
             "tfidf": lambda texts, language: hashed([tfidf(text, language) for text in texts]),
             "subjects": subjects,
         }
-        custom = (*CUSTOM_SPACES, *entry_points(group=ENTRY_POINTS).names)
-        return choose("space", name, {other: _custom(other) for other in custom} | spaces)
+        custom = {} if name in spaces else plugins("spaces") | CUSTOM_SPACES
+        others: dict[str, Embed] = {key: partial(_checked, key, f) for key, f in custom.items()}
+        return choose("space", name, others | spaces)
 
 
 def pooled(groups: Sequence[Sequence[str]], language: str, embed: Embed) -> Floats:
@@ -70,16 +69,9 @@ def pooled(groups: Sequence[Sequence[str]], language: str, embed: Embed) -> Floa
     return np.array(means)
 
 
-def _custom(name: str) -> Embed:
-    @cache
-    def function() -> Custom:
-        return CUSTOM_SPACES.get(name) or entry_points(group=ENTRY_POINTS)[name].load()
-
-    def embed(texts: Sequence[str], _: str) -> Floats:
-        vectors = np.asarray(function()([*texts]), np.float32)
-        if vectors.ndim != 2 or len(vectors) != len(texts):
-            cause = f"The space {name!r} gave shape {vectors.shape} for {len(texts)} texts."
-            raise VihjeError(f"{cause} It must give a row of numbers for each.")
-        return vectors
-
-    return embed
+def _checked(name: str, function: Custom, texts: Sequence[str], _: str) -> Floats:
+    vectors = np.asarray(function([*texts]), np.float32)
+    if vectors.ndim != 2 or len(vectors) != len(texts):
+        cause = f"The space {name!r} gave shape {vectors.shape} for {len(texts)} texts."
+        raise VihjeError(f"{cause} It must give a row of numbers for each.")
+    return vectors
