@@ -1,6 +1,6 @@
 """Keywords against YAKE and librarians' subjects, and base forms against a treebank's lemmas.
 
-python benchmarks/keywords.py DATA --yake-python PYTHON_THAT_HAS_YAKE
+python benchmarks/keywords.py DATA [--yake-python PYTHON_THAT_HAS_YAKE]
 """
 
 import json
@@ -81,19 +81,20 @@ def compare_base_forms(data):
 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.option("--yake-python", required=True)
+@click.option("--yake-python")
 def main(data, yake_python):
     everything = list(vihje.read(data / "subjects/library-train.tsv"))
     tuning, documents = everything[:-HELD_OUT], everything[-HELD_OUT:]
     labels, texts = read_labels(data), [document.text for document in documents]
     print(f"Vihje's first 1,000 documents take {run_vihje(tuning[:1000])[1]:.1f} s.\n")
     run_vihje(tuning[1000:])
-    runs = {
-        "Vihje": run_vihje(documents),
-        "YAKE, up to 3 words (its default)": run_yake(yake_python, texts, 3),
-        "YAKE, single words": run_yake(yake_python, texts, 1),
-        "YAKE, single words, on lemmas": run_yake(yake_python, [*map(lemmatized, texts)], 1),
-    }
+    runs = {"Vihje": run_vihje(documents)}
+    if yake_python:
+        runs |= {
+            "YAKE, up to 3 words (its default)": run_yake(yake_python, texts, 3),
+            "YAKE, single words": run_yake(yake_python, texts, 1),
+            "YAKE, single words, on lemmas": run_yake(yake_python, [*map(lemmatized, texts)], 1),
+        }
     print("| | Precision@1 | F1@5 | Documents a second |\n|---|---|---|---|")
     for name, (found, seconds) in runs.items():
         cells = ["{} ({})".format(*shown(s)) for s in score(documents, found, labels).values()]

@@ -19,6 +19,7 @@ from topics_sets import DEV_SETS, articles, dev_set, other_sets
 
 import vihje
 from vihje import training
+from vihje.document import Topic
 from vihje.vocabulary import read_vocabulary
 
 STUDY = [
@@ -66,7 +67,7 @@ def joined(task, picks):
         vihje.Document(
             " ".join(draw(groups[label]).text for label in labels),
             language=task.gold[0].language,
-            topics=[vihje.Topic(labels[0])],
+            topics=[Topic(labels[0])],
         )
         for labels in picks
     ]

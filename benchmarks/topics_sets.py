@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import vihje
+from vihje.document import Topic
 from vihje.topics.labels import news_topics
 from vihje.vocabulary import read_vocabulary
 
@@ -62,7 +63,7 @@ def task_of(pairs, language, labels=(), most=PER_LABEL):
     for text, label in pairs:
         texts[label].append(text)
     gold = [
-        vihje.Document(text, language=language, topics=[vihje.Topic(label)])
+        vihje.Document(text, language=language, topics=[Topic(label)])
         for label, some in texts.items()
         for text in random.Random(0).sample(some, min(len(some), most))
     ]

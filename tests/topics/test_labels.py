@@ -15,6 +15,7 @@ DESCRIBED = [Label("talous", "raha, pankit"), Label("urheilu")]
         ("a.txt", "# our topics\nlabel\tdescription\ntalous\traha, pankit\nurheilu"),
         ("a.tsv", "talous\traha, pankit\nurheilu\t\n"),
         ("a.txt", "Aiheet:\n- talous\traha, pankit\n• urheilu\n"),
+        ("a.tsv", "```tsv\ntalous\traha, pankit\nurheilu\t\n```\n"),
         ("a.tsv", 'talous\t"raha, pankit"\n"urheilu"\t\n'),
         ("a.csv", 'label,description\ntalous,"raha, pankit"\nurheilu,\n'),
         ("a.csv", "Aiheet 2027\n\nKuvaus;Aihe\nraha, pankit;talous\n;urheilu\n"),

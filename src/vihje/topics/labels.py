@@ -111,7 +111,8 @@ def _table(path: str) -> Iterator[Label]:
             elif len(table.head) == 1:  # the labels side by side
                 yield from map(Label, cells)
             else:
-                yield _described("\t".join(filter(str.strip, cells)))
+                first, *rest = filter(str.strip, cells)
+                yield Label("" if first.startswith("```") else first, " ".join(rest))
 
 
 def _is_description(column: str) -> bool:

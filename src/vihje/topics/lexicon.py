@@ -1,7 +1,6 @@
 """The two tables that `recipes/topics.py` builds: Finnish word vectors and general topics."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from vihje.encoders.weights import Floats, Weights, softmax
 from vihje.text.frequency import key
 from vihje.text.morphology import analyse
-from vihje.text.tokens import words_of
+from vihje.topics.terms import count_terms
 
 _LETTERS = re.compile(r"[^\W\d_]{3}")
 
@@ -42,7 +41,7 @@ class Lexicon:
         return np.array([*map(self._sum, texts)], np.float32)
 
     def _sum(self, text: str) -> Floats:
-        counts = Counter(term for word in words_of(text) for term in lexicon_keys(word))
+        counts = count_terms(text, lexicon_keys)
         keys, weights = np.array([*counts], np.uint32), 1 + np.log([*counts.values()])
         rows = self._order.take(self.keys.searchsorted(keys, sorter=self._order), mode="clip")
         return np.asarray(weights * (self.keys[rows] == keys) @ self.entries[rows])

@@ -2,8 +2,9 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import log
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from vihje.text.morphology import LONGEST_WORD, lemma
 from vihje.text.tokens import words_of
 
 HASHED_WIDTH = 1 << 13
+Term = TypeVar("Term")
 
 
 def norms(vectors: Floats) -> Floats:
@@ -25,13 +27,22 @@ def unit(vectors: Floats) -> Floats:
     return vectors / norms(vectors)
 
 
+def count_terms(text: str, terms_of: Callable[[str], Iterable[Term]]) -> dict[Term, int]:
+    """Each distinct word is analysed once, which matters in a book."""
+    counts: dict[Term, int] = {}
+    for word, count in Counter(words_of(text)).items():
+        for term in terms_of(word):
+            counts[term] = counts.get(term, 0) + count
+    return counts
+
+
 def tfidf(text: str, language: str) -> dict[str, float]:
     """Rarity in general text stands for IDF, so that a document does not depend on others."""
     stop_words = LANGUAGES[language].stop_words
-    words = (word for word in words_of(text) if word.lower() not in stop_words)
+    counts = count_terms(text, lambda w: () if w.lower() in stop_words else (lemma(w, language),))
     return {
         term: (1 + log(count)) * rarity(term, language)
-        for term, count in Counter(lemma(word, language) for word in words).items()
+        for term, count in counts.items()
         if 1 < len(term) <= LONGEST_WORD and term[0].isalpha() and term.lower() not in stop_words
     }
 
