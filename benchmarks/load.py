@@ -45,7 +45,7 @@ def _answers(url: str) -> bool:
     return False
 
 
-def packed(method: str, path: str, **content: Any) -> bytes:
+def raw_request(method: str, path: str, **content: Any) -> bytes:
     """A request as it goes on the wire, made before the clock starts."""
     request = httpx.Request(method, f"http://{HOST}{path}", **content)
     headers = b"".join(b"%s: %s\r\n" % pair for pair in request.headers.raw)

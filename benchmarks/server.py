@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import numpy as np
-from load import HOST, SERVE, Answer, ask, megabytes, packed, server
+from load import HOST, SERVE, Answer, ask, megabytes, raw_request, server
 
 import vihje
 from vihje.cores import cores
@@ -32,10 +32,12 @@ CLIENTS, WARMING, TIMING = 8, 10, 15  # seconds
 
 
 def suggestions(project: str, texts: Sequence[str]) -> list[bytes]:
-    return [packed("POST", f"/v1/projects/{project}/suggest", data={"text": t}) for t in texts]
+    return [raw_request("POST", f"/v1/projects/{project}/suggest", data={"text": t}) for t in texts]
 
 
-async def crowd(port: int, requests: list[bytes], clients: int, seconds: float) -> list[Answer]:
+async def run_clients(
+    port: int, requests: list[bytes], clients: int, seconds: float
+) -> list[Answer]:
     """Each client begins at a different document."""
     until, starts = time.perf_counter() + seconds, range(0, len(requests), len(requests) // CLIENTS)
     asking = (ask(port, requests[at:] + requests[:at], until) for at in starts[:clients])
@@ -44,11 +46,11 @@ async def crowd(port: int, requests: list[bytes], clients: int, seconds: float) 
 
 async def speed(port: int, requests: list[bytes]) -> tuple[float, float]:
     """Requests a second for many clients, and the median milliseconds for one."""
-    await crowd(port, requests, CLIENTS, WARMING)
+    await run_clients(port, requests, CLIENTS, WARMING)
     start = time.perf_counter()
-    many = await crowd(port, requests, CLIENTS, TIMING)
+    many = await run_clients(port, requests, CLIENTS, TIMING)
     rate = len(many) / (time.perf_counter() - start)
-    alone = await crowd(port, requests, 1, TIMING)
+    alone = await run_clients(port, requests, 1, TIMING)
     assert all(answer.status == 200 for answer in many + alone)
     return rate, 1000 * median(answer.seconds for answer in alone)
 
@@ -78,36 +80,39 @@ def compare(texts: list[str], work: Path, annif: Path, scratch: Path) -> None:
     print(f"| Median, one client | {wait:.1f} ms | {our_wait:.1f} ms | 1/{wait / our_wait:.1f} |")
 
 
-def mixture(texts: list[str]) -> dict[str, tuple[list[bytes], float]]:
+def client_requests(texts: list[str]) -> dict[str, tuple[list[bytes], float]]:
     """Each client's requests, and its pause between them in seconds."""
     news = [document.to_record() for document in vihje.read(EXAMPLES / "news.jsonl")]
     words = [word[:5] for text in texts for word in text.split()[:1]]
     batches = [[{"text": t} for t in texts[at : at + 32]] for at in range(0, len(texts), 32)]
-    lessons = [
+    examples = [
         [{"text": t, "subjects": [{"uri": "http://www.yso.fi/onto/yso/p864"}]}] for t in texts
     ]
     queries = [{"queries": json.dumps({"q": {"query": word}})} for word in words]
     v1, analyze = "/v1/projects/default", "/api/analyze"
 
     def posts(path: str, bodies: Sequence[object], kind: str = "json") -> list[bytes]:
-        return [packed("POST", path, **{kind: body}) for body in bodies]
+        return [raw_request("POST", path, **{kind: body}) for body in bodies]
 
     return {
         "Suggest": (suggestions("default", texts), 0),
         "Suggest for 32": (posts(f"{v1}/suggest-batch", [{"documents": b} for b in batches]), 1),
-        "Learn": (posts(f"{v1}/learn", lessons[:20]), 3),
+        "Learn": (posts(f"{v1}/learn", examples[:20]), 3),
         "All layers": (posts(f"{analyze}?explain=true", news), 0.5),
         "All layers, 50,000 characters": (posts(analyze, [["\n".join(texts)[:50_000]]]), 3),
         "Reconcile": (posts("/reconcile/default/vocabulary", queries, "data"), 0.2),
         "Store": (posts("/api/archive/documents", news), 0.2),
-        "Search": ([packed("GET", "/api/archive/search", params={"q": w}) for w in words], 0.2),
-        "Broken JSON": ([packed("POST", analyze, content=b'{"text": ')], 0.2),
-        "Health": ([packed("GET", "/health"), packed("GET", "/metrics")], 0.2),
+        "Search": (
+            [raw_request("GET", "/api/archive/search", params={"q": w}) for w in words],
+            0.2,
+        ),
+        "Broken JSON": ([raw_request("POST", analyze, content=b'{"text": ')], 0.2),
+        "Health": ([raw_request("GET", "/health"), raw_request("GET", "/metrics")], 0.2),
     }
 
 
-async def endure(port: int, pid: int, texts: list[str], scratch: Path, minutes: float) -> None:
-    async def swap_and_weigh() -> list[float]:
+async def mixed_load(port: int, pid: int, texts: list[str], scratch: Path, minutes: float) -> None:
+    async def swap_and_measure() -> list[float]:
         sizes = []
         for tenth in range(10):
             if tenth % 2:  # the two copies change places, as in a release and its rollback
@@ -117,9 +122,9 @@ async def endure(port: int, pid: int, texts: list[str], scratch: Path, minutes: 
             sizes.append(megabytes(pid))
         return sizes
 
-    clients, until = mixture(texts), time.perf_counter() + 60 * minutes
+    clients, until = client_requests(texts), time.perf_counter() + 60 * minutes
     asking = (ask(port, requests, until, pause) for requests, pause in clients.values())
-    sizes, *answered = await asyncio.gather(swap_and_weigh(), *asking)
+    sizes, *answered = await asyncio.gather(swap_and_measure(), *asking)
     print("| Client | Requests | 4xx | 5xx | Median | 99th percentile |\n|---|---|---|---|---|---|")
     for name, answers in zip(clients, answered, strict=True):
         counts = [sum(answer.status // 100 == kind for answer in answers) for kind in (4, 5)]
@@ -137,7 +142,7 @@ def soak(texts: list[str], work: Path, scratch: Path, minutes: float) -> None:
     command = [*SERVE, "--subjects", "model", "--register", EXAMPLES / "register.csv"]
     command += ["--allow-learn", "--only", "subjects,keywords,topics,names,organisations,sentiment"]
     with server(command, "/ready", cwd=scratch) as (port, pid):
-        asyncio.run(endure(port, pid, texts, scratch, minutes))
+        asyncio.run(mixed_load(port, pid, texts, scratch, minutes))
 
 
 def main() -> None:

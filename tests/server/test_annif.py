@@ -98,11 +98,11 @@ def test_json_in_place_of_a_form_is_415(client):
 
 def test_learning_must_be_allowed(library, serve, model):
     text = "Taigarilli ja sepelsieppo pesivät pöntössä"
-    lessons = [{"text": text, "subjects": [{"uri": BIRDS, "label": "linnut"}]}]
-    assert library.post("/v1/projects/default/learn", json=lessons).status_code == 403
+    indexed = [{"text": text, "subjects": [{"uri": BIRDS, "label": "linnut"}]}]
+    assert library.post("/v1/projects/default/learn", json=indexed).status_code == 403
     client = theirs(serve(None, subjects=model, allow_learn=True))
     assert not client.suggest("default", text, threshold=0.5)
-    assert client.learn("default", lessons).status_code == 204
+    assert client.learn("default", indexed).status_code == 204
     assert client.suggest("default", text, threshold=0.5)[0]["uri"] == BIRDS
 
 

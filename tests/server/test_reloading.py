@@ -97,8 +97,8 @@ def test_learning_waits_for_a_model_that_is_being_replaced(serve, model, newer, 
     client = serve(None, subjects=model, allow_learn=True)
     shutil.rmtree(model)
     with ThreadPoolExecutor() as pool:
-        lessons = [{"text": "Myllyt jauhavat", "subjects": [{"uri": NEW}]}]
-        learning = pool.submit(client.post, "/v1/projects/default/learn", json=lessons)
+        indexed = [{"text": "Myllyt jauhavat", "subjects": [{"uri": NEW}]}]
+        learning = pool.submit(client.post, "/v1/projects/default/learn", json=indexed)
         until(lambda: failures(client))
         shutil.copytree(newer, model.with_name("next")).rename(model)
     assert learning.result().status_code == 204

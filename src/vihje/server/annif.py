@@ -56,7 +56,7 @@ class IndexedText(BaseModel):
     subjects: list[GoldSubject] = []
 
 
-class Candidates(BaseModel):
+class LanguageQuery(BaseModel):
     text: str
     languages: list[Annotated[str, Field(pattern="^[A-Za-z]{2,3}$")]] = Field(
         min_length=1, max_length=5
@@ -167,7 +167,7 @@ def list_vocabs(request: Request) -> dict[Literal["vocabs"], list[AnnifVocab]]:
 
 
 @router.post("/detect-language", openapi_extra=body(EXAMPLE | {"languages": ["fi", "sv", "en"]}))
-def detect_language(asked: Candidates) -> dict[Literal["results"], list[LanguageScore]]:
+def detect_language(asked: LanguageQuery) -> dict[Literal["results"], list[LanguageScore]]:
     """The probability of each candidate, and under null that of any other language."""
     candidates = [code.lower() for code in asked.languages]
     found = language_probabilities(asked.text, candidates) if asked.text.strip() else {}

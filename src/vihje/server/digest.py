@@ -27,7 +27,7 @@ Moment = Annotated[datetime, Field(gt=datetime(1971, 1, 1), lt=datetime(3000, 1,
 Since = Annotated[Moment | None, Query(description="Of arrival. The default is 24 hours ago.")]
 
 
-class View(BaseModel):
+class DigestView(BaseModel):
     watch_list: str | None = Field(description="The name of its file, if there is one.")
     html: str | None
 
@@ -43,11 +43,15 @@ def set_watch_list(request: Request, project: ProjectParameter, upload: Uploaded
 
 
 @router.get("/digest")
-def get_digest(project: ProjectParameter, archive: ArchiveParameter, since: Since = None) -> View:
+def get_digest(
+    project: ProjectParameter, archive: ArchiveParameter, since: Since = None
+) -> DigestView:
     """The news on the watched companies, as a piece of HTML."""
     if not (saved := archive.state(STATE)):
-        return View(watch_list=None, html=None)
-    return View(watch_list=saved["name"], html=render_html(_digest(project, archive, saved, since)))
+        return DigestView(watch_list=None, html=None)
+    return DigestView(
+        watch_list=saved["name"], html=render_html(_digest(project, archive, saved, since))
+    )
 
 
 @router.get("/digest/export", **file_response("html", "xlsx", "jsonl"))

@@ -75,7 +75,7 @@ def file_body(example: str) -> dict[str, Any]:
     return extra
 
 
-class Contents(BaseModel):
+class FileContents(BaseModel):
     documents: list[Document]
     writable: bool = Field(description="Whether `/api/archive/reviewed` can write it back.")
     warnings: list[Notice] = Field(description="Of sheets and columns that were left out.")
@@ -83,7 +83,7 @@ class Contents(BaseModel):
 
 @router.post(
     "/read",
-    responses={200: {"model": list[Document] | Contents}},
+    responses={200: {"model": list[Document] | FileContents}},
     openapi_extra=file_body("text\nKorvike AS sai trahvi.\n"),
 )
 def read_file(upload: Uploaded, details: bool = False) -> Json:

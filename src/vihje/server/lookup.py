@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query
 
 from vihje.document import Link, Subject
 from vihje.organisations import RegisterSearch
-from vihje.server.problems import Refusal
+from vihje.server.problems import CodedError
 from vihje.server.projects import Project, ProjectParameter
 from vihje.subjects.language_indexer import LanguageIndexer
 from vihje.text.languages import language_code
@@ -32,7 +32,7 @@ class Entity:
 
 def check_has(project: Project, kind: Kind) -> None:
     if not (project.settings.subjects if kind == "vocabulary" else project.settings.register):
-        raise Refusal(404, f"The project '{project.name}' has no {kind}.", f"no-{kind}")
+        raise CodedError(404, f"The project '{project.name}' has no {kind}.", f"no-{kind}")
 
 
 def find(

@@ -35,7 +35,7 @@ class Notice:
 NOT_ERASED = Notice("not-erased", "The archive's next write erases the document's last bytes.")
 
 
-class Refusal(HTTPException):
+class CodedError(HTTPException):
     """An error whose cause has a code of its own."""
 
     def __init__(self, status: int, detail: str, code: str | None) -> None:
@@ -69,7 +69,7 @@ def as_status(status: int) -> Iterator[None]:
     try:
         yield
     except VihjeError as error:
-        raise Refusal(status, str(error), error.code) from error
+        raise CodedError(status, str(error), error.code) from error
 
 
 def busy() -> HTTPException:

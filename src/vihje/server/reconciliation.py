@@ -31,7 +31,7 @@ class EntityQuery(BaseModel, coerce_numbers_to_str=True):
     limit: int = Field(LIMIT, ge=0)
 
 
-class Form(BaseModel):
+class QueriesForm(BaseModel):
     queries: str = Field(description="A JSON object of queries.")
 
 
@@ -120,10 +120,10 @@ def manifest(
     return service.manifest(str(url)) if queries is None else service.answer(queries)
 
 
-@router.post("", openapi_extra=body(EXAMPLE, Form.model_json_schema(), FORM))
+@router.post("", openapi_extra=body(EXAMPLE, QueriesForm.model_json_schema(), FORM))
 async def reconcile(request: Request, service: ServiceParameter) -> dict[str, Result]:
     """The candidates for each query."""
-    form = Form.model_validate({**request.query_params, **await form_of(request)})
+    form = QueriesForm.model_validate({**request.query_params, **await form_of(request)})
     return await run_in_threadpool(service.answer, form.queries)
 
 

@@ -14,20 +14,20 @@ from vihje.server.bodies import Json, Record, body, check_count, json_only
 from vihje.server.files import download, file_response
 from vihje.server.problems import NOT_ERASED, Notice
 from vihje.server.projects import ProjectParameter
-from vihje.server.search import Short
+from vihje.server.search import ShortText
 from vihje.server.storage import ArchiveParameter
 
 router = APIRouter(tags=["Review"], dependencies=[Depends(json_only)])
 KINDS = "link", "sentiment", "events", "removed"  # of correction, as `Correction` names them
 
 
-class Decided(BaseModel):
+class DecisionSummary(BaseModel):
     subjects: dict[str, Literal["accept", "reject"]]
     links: list[int] = Field(description="Indexes of the document's organisations.")
     sentiments: list[int]
 
 
-class Corrected(BaseModel):
+class ReviewedOrganisation(BaseModel):
     organisation: Organisation
     decided: list[str] = Field(description=f"Any of: {', '.join(KINDS)}.")
 
@@ -42,22 +42,24 @@ class ArchivedDocument(ReviewStatus):
     arrived: str
     sources: list[Source]
     document: Record = Field(description="With the decisions applied.")
-    decisions: Decided
-    organisations: list[Corrected] = Field(description="With the removed ones, in a fixed order.")
+    decisions: DecisionSummary
+    organisations: list[ReviewedOrganisation] = Field(
+        description="With the removed ones, in a fixed order."
+    )
     outcome: Literal["new", "copy", "again"] | None = Field(description="Of adding it.")
     warnings: Sequence[Notice]
 
 
 class SubjectDecision(BaseModel):
-    uri: Short = Field(min_length=1)
-    label: Short | None = None
+    uri: ShortText = Field(min_length=1)
+    label: ShortText | None = None
     verdict: Literal["accept", "reject", "add", "undo"]
 
 
 class OrganisationDecision(BaseModel):
     index: int | None = Field(None, description="Its index in the response's `organisations`.")
     start: int | None = Field(None, description="Where one of its mentions starts.")
-    of: Short | None = Field(None, description="Its present name.")
+    of: ShortText | None = Field(None, description="Its present name.")
     undo: bool = False
 
     def place(self, field: str | None = None) -> Place:
@@ -70,8 +72,8 @@ class OrganisationDecision(BaseModel):
 
 
 class LinkDecision(OrganisationDecision):
-    code: Short | None = Field(None, description="Null if it is in no register.")
-    name: Short | None = None
+    code: ShortText | None = Field(None, description="Null if it is in no register.")
+    name: ShortText | None = None
 
 
 class SentimentDecision(OrganisationDecision):
@@ -210,13 +212,15 @@ def _response(
         arrived=stored.arrived,
         sources=[*stored.sources],
         document=stored.document.to_record(),
-        decisions=Decided(
+        decisions=DecisionSummary(
             subjects={uri: "accept" if one.accepted else "reject" for uri, one in verdicts},
             links=[at for at, correction in enumerate(kept) if correction.link],
             sentiments=[at for at, correction in enumerate(kept) if correction.sentiment],
         ),
         organisations=[
-            Corrected(organisation=one, decided=[k for k in KINDS if getattr(own, k) is not None])
+            ReviewedOrganisation(
+                organisation=one, decided=[k for k in KINDS if getattr(own, k) is not None]
+            )
             for one, own in stored.organisations
         ],
         outcome=outcome,

@@ -15,27 +15,27 @@ from vihje.config import DEFAULT
 from vihje.formats.writing import jsonl
 from vihje.server.files import download, file_response
 from vihje.server.lookup import MAX_HITS, Limit
-from vihje.server.problems import Refusal
+from vihje.server.problems import CodedError
 from vihje.server.projects import project_of
 from vihje.server.storage import ArchiveParameter, archive_of
 
 router = APIRouter(tags=["Search"])
 MAX_EXPORTED, MAX_FILTERS = 10_000, 20
-Short = Annotated[str, Field(max_length=2000)]
-Several = Annotated[list[str], Field(max_length=MAX_FILTERS)]
+ShortText = Annotated[str, Field(max_length=2000)]
+FilterValues = Annotated[list[str], Field(max_length=MAX_FILTERS)]
 Start = Annotated[str | None, Parameter(alias="from", description="2026, 2026-05 or 2026-05-04")]
 End = Annotated[str | None, Parameter(alias="to", description="The last year, month or day")]
 
 
 class Filters(BaseModel, extra="forbid"):  # or a misspelt filter would find everything
     project: str = DEFAULT
-    q: Short = Field("", description='Words, "a phrase", -without')
-    topic: Several = []
-    subject: Several = []
-    organisation: Several = []
-    sentiment: Several = []
-    event: Several = []
-    date: Several = []
+    q: ShortText = Field("", description='Words, "a phrase", -without')
+    topic: FilterValues = []
+    subject: FilterValues = []
+    organisation: FilterValues = []
+    sentiment: FilterValues = []
+    event: FilterValues = []
+    date: FilterValues = []
     start: Start = None
     end: End = None
     review: Literal["reviewed", "unreviewed"] | None = None
@@ -46,29 +46,29 @@ class Filters(BaseModel, extra="forbid"):  # or a misspelt filter would find eve
         return Query(self.q, reviewed=self.review and self.review == "reviewed", **same)
 
 
-class Page(Filters):
+class SearchPage(Filters):
     offset: int = Field(0, ge=0)
     limit: int = Field(20, ge=0, le=MAX_HITS)
 
 
-class Export(Filters):
+class SearchExport(Filters):
     format: Literal["csv", "xlsx", "jsonl"] = "csv"
 
 
 @router.get("/search")
-def search(request: Request, page: Annotated[Page, Parameter()]) -> Results:
+def search(request: Request, page: Annotated[SearchPage, Parameter()]) -> Results:
     """Stories with the words in any inflection, and their facets."""
     archive = archive_of(request, project_of(request, page.project))
     return archive.search(page.query(), page.offset, page.limit)
 
 
 @router.get("/export", **file_response("csv", "xlsx", "jsonl"))
-def export(request: Request, asked: Annotated[Export, Parameter()]) -> Response:
+def export(request: Request, asked: Annotated[SearchExport, Parameter()]) -> Response:
     """All that a search finds: a row for each story, or in JSONL a record for each document."""
     archive = archive_of(request, project_of(request, asked.project))
     if len(numbers := archive.find(asked.query())) > MAX_EXPORTED:
         remedy = "Narrow the search, or use `vihje search ARCHIVE -o FILE`."
-        raise Refusal(422, f"There are over {MAX_EXPORTED:,} documents. {remedy}", "too-many")
+        raise CodedError(422, f"There are over {MAX_EXPORTED:,} documents. {remedy}", "too-many")
     file = BytesIO()
     if asked.format == "jsonl":
         file.writelines(jsonl(one.exported()) for one in archive.get_many(numbers))
@@ -79,7 +79,7 @@ def export(request: Request, asked: Annotated[Export, Parameter()]) -> Response:
 
 @router.get("/organisations")
 def find_organisations(
-    archive: ArchiveParameter, q: Short = "", limit: Limit = 10
+    archive: ArchiveParameter, q: ShortText = "", limit: Limit = 10
 ) -> list[OrganisationCount]:
     """By code, or by a word of the name or its beginning. The most covered come first."""
     return archive.organisations(q, limit)
@@ -87,7 +87,7 @@ def find_organisations(
 
 @router.get("/organisation")
 def get_coverage(
-    archive: ArchiveParameter, value: Short, start: Start = None, end: End = None
+    archive: ArchiveParameter, value: ShortText, start: Start = None, end: End = None
 ) -> Coverage:
     """Its coverage over time, its events and latest bad news, and who is mentioned with it."""
     return archive.coverage(value, start, end)

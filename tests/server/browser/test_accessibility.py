@@ -61,6 +61,7 @@ def test_the_console_sends_an_example_with_the_token(serve, visit):
     tab = visit(serve(token=TOKEN), "/docs")
     tab.press("Authorize")
     tab.locator(".modal-ux input").fill(TOKEN)
+    assert tab.get_by_role("button", name="Close the dialog").count() == 1
     tab.press("Apply credentials")
     tab.press("Close")
     route = tab.locator(".opblock", has=tab.locator("[data-path='/api/archive/documents']"))

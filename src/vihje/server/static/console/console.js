@@ -9,6 +9,8 @@ SwaggerUIBundle({
 // Swagger UI leaves some controls without a name, and its scrolling boxes out of the tab order.
 const NAMES = {
   ".copy-to-clipboard button": () => "Copy",
+  ".close-modal": () => "Close the dialog",
+  ".json-schema-2020-12-accordion": (node) => node.textContent || "Expand",
   "textarea.body-param__text": () => "Request body",
   ".parameters-col_description :is(select, input)": (node) =>
     node.closest("tr").querySelector(".parameter__name").firstChild.textContent,
