@@ -38,6 +38,12 @@ TIMED = """([hash, key]) => new Promise((done, fail) => {
     else document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
 })"""
 
+# Runs before the app. `drawn` resolves to the milliseconds from the navigation to the first page.
+DRAWN = """window.drawn = new Promise((done) => new MutationObserver(() => {
+    if (!document.querySelector("main[aria-busy=false]")) return;
+    requestAnimationFrame(() => setTimeout(() => done(performance.now())));
+}).observe(document, { subtree: true, attributeFilter: ["aria-busy"] }))"""
+
 
 def measure(page: Page, archive: Archive) -> dict[str, list[float]]:
     times = defaultdict(list)
@@ -52,6 +58,8 @@ def measure(page: Page, archive: Archive) -> dict[str, list[float]]:
         timed("Archive, all stories", f"archive?offset={20 * turn}")
         timed("Archive, a word", f"archive?q={quote(word)}")
         timed("Archive, two facets", f"archive?organisation={company.value}&sentiment=negative")
+        page.reload()
+        times["The same, with the whole app reloaded"].append(page.evaluate("drawn"))
         timed("Organisations", f"organisation?q={quote(company.label[:3])}")
         timed("An organisation", f"organisation?value={company.value}")
         timed("Digest of a day", "digest")
@@ -82,6 +90,7 @@ def main(path: str, *options: str) -> None:
         )
         page = chromium.new_page()
         page.add_init_script(f"Date.now = () => {1000 * today}")  # the archive's last morning
+        page.add_init_script(DRAWN)
         page.goto(url)
         page.wait_for_selector("textarea")
         times = measure(page, archive)

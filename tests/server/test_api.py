@@ -210,4 +210,5 @@ def test_pages_load_nothing_from_another_host(client, path):
     assert "default-src 'self'" in page.headers["content-security-policy"]
     links = re.findall(r'(?:src|href)="(?!#|data:)([^"]+)', page.text)
     assert links
+    assert "no-cache" in page.headers["cache-control"]  # which names the files that may be kept
     assert all("//" not in link and client.get(link).status_code == 200 for link in links)

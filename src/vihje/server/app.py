@@ -77,7 +77,8 @@ def make_app(settings: Mapping[str, Settings], access: Access) -> FastAPI:
         app.include_router(part.router)
     for part in review, catalogue, search, digest:
         app.include_router(part.router, prefix="/api/archive", dependencies=[Depends(authorised)])
-    app.mount("/static", pages.static_files())
+    for path in "/static", pages.VERSIONED:
+        app.mount(path, pages.static_files())
     app.openapi = partial(openapi.complete, app)  # type: ignore[method-assign]
     return app
 

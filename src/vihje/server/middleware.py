@@ -14,6 +14,7 @@ from vihje.server import problems
 from vihje.server.access import Access
 from vihje.server.bodies import MAX_BODY
 from vihje.server.monitoring import Metrics
+from vihje.server.pages import VERSIONED
 
 log = logging.getLogger(__name__)
 MAX_BUFFERED = 200_000_000  # bytes, in the bodies of all unanswered requests
@@ -46,6 +47,8 @@ class Middleware:
             return await self.app(scope, receive, send)
         start, headers, added = time.perf_counter(), Headers(scope=scope), dict(SECURITY_HEADERS)
         size = status = 0
+        if scope["path"].startswith(VERSIONED):
+            added["cache-control"] = "max-age=31536000, immutable"
 
         async def receive_limited() -> Message:
             nonlocal size

@@ -6,7 +6,7 @@ export let language = [localStorage.getItem("vihje.language"), ...navigator.lang
   .map((tag) => tag?.split("-")[0])
   .find((code) => code in LANGUAGES);
 
-const load = async (code) => (await fetch(`static/locales/${code}.json`)).json();
+const load = async (code) => (await fetch(import.meta.resolve(`./locales/${code}.json`))).json();
 let messages = await load(language);
 
 export async function setLanguage(code) {
