@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from vihje.learning.arrays import Floats, Integers
+from vihje.learning.ranker import sigmoid
 from vihje.learning.sparse import Csr
 from vihje.subjects import linear
 from vihje.subjects.features import Tfidf
@@ -60,14 +61,22 @@ class AssociativeModel:
         )
 
     def rankings(self, counts: Csr) -> dict[str, Csr]:
-        """Concepts by the linear models, and by the votes of the nearest documents."""
+        """Concepts by the linear models, by the nearest documents, and by what goes with what.
+
+        `likely` has the best of the linear models, with their probabilities.
+        """
         vectors = self.tfidf.vectors(counts)
         rankings = {"linear": vectors.matmul_topk(self.weights, 50)}
         if self.postings is not None:
             nearest = vectors.matmul_topk(self.postings, NEIGHBOURS)
             votes = nearest.with_data(nearest.data**2)
             rankings["neighbours"] = votes.matmul_topk(self.subjects, 40)
-        return rankings
+        likely = rankings["linear"].head(10)
+        likely = likely.with_data(sigmoid(likely.data + self.bias))
+        return rankings | {
+            "likely": likely,
+            "cooccurring": likely.matmul_topk(self.cooccurrence, 20),
+        }
 
     @cached_property
     def document_names(self) -> list[str]:

@@ -135,4 +135,4 @@ def _background(path: str | PathLike[str], ours: Vocabulary, language: str) -> B
     if not any(rows := ours.map_rows_from(model.vocabulary)):
         remedy = "Give a model that was trained with the same vocabulary."
         raise problem(path, "this model has no concept of the vocabulary", remedy)
-    return Background(model.sources, model.reranker, Csr.from_lists(rows, len(ours)).quantised())
+    return Background.of(model.sources, Csr.from_lists(rows, len(ours)))

@@ -2,54 +2,57 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from vihje import store
 from vihje.learning.arrays import Floats, Integers, unique
-from vihje.learning.ranker import Ranker, sigmoid
+from vihje.learning.ranker import Ranker
 from vihje.learning.sparse import Csr
 from vihje.subjects import features
-from vihje.subjects.associative import AssociativeModel
+from vihje.subjects.associative import AssociativeModel, ConceptStat
 from vihje.subjects.candidates import Candidates, rank_features, ranked
 from vihje.subjects.lexical import LexicalModel
-from vihje.subjects.reranker import Reranker
 from vihje.text.words import WordBatch
 
 LABEL_RANKER = Path(__file__).with_name("label-ranker")
 # How many of each source's best concepts become candidates.
 OFFERED = {"lexical": 20, "linear": 30, "neighbours": 12, "cooccurring": 4, "related": 2}
-OFFERED |= {"background": 25, "background_linear": 20, "background_neighbours": 5}
+OFFERED |= {"general_linear": 20, "general_neighbours": 5, "general_cooccurring": 4}
 
 
 @dataclass(frozen=True)
 class Background:
-    """Another model, as one more source."""
-
-    sources: "Sources"
-    reranker: Reranker
-    concepts: Csr  # its concepts by ours
-
-    def rankings(self, words: WordBatch) -> dict[str, Csr]:
-        table = self.sources.candidates(words)
-        shape = len(words), len(self.concepts)
-        own = Csr.from_cells(table.cells, self.reranker(table.features), shape)
-        return {"background": own.matmul_topk(self.concepts, 50)}
-
-
-@dataclass(frozen=True)
-class AssociativeBackground:
-    """A background in a model of format 1, which kept only the other model's associative source."""
+    """What a general model has learned, as one more source."""
 
     char_ngrams: bool
     associative: AssociativeModel
     concepts: Csr  # its concepts by ours
-    concept_stats: Floats  # for each of ours
+    concept_stats: Floats  # for each of ours, as are the embeddings
+    embeddings: Integers | None = None
+
+    @classmethod
+    def of(cls, general: "Sources", concepts: Csr) -> Self:
+        def for_ours(theirs: Any) -> Any:
+            ours = np.zeros((concepts.width, theirs.shape[1]), theirs.dtype)
+            ours[concepts.indices] = theirs[concepts.rows]
+            return ours
+
+        assert general.associative
+        return cls(
+            general.lexical.char_ngrams,
+            general.associative,
+            concepts.quantised(),
+            for_ours(general.associative.concept_stats),
+            None if general.embeddings is None else for_ours(general.embeddings),
+        )
 
     def rankings(self, words: WordBatch) -> dict[str, Csr]:
         own = self.associative.rankings(features.count(words, self.char_ngrams))
-        return {f"background_{name}": r.matmul_topk(self.concepts, 50) for name, r in own.items()}
+        if self.embeddings is None:
+            del own["cooccurring"], own["likely"]  # which the rankers of format 1 do not know
+        return {f"general_{name}": r.matmul_topk(self.concepts, 50) for name, r in own.items()}
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,6 @@ class Sources:
     label_ranker: Ranker
     associative: AssociativeModel | None = None
     background: Background | None = None
-    associative_background: AssociativeBackground | None = None
     embeddings: Integers | None = None  # of a general model's concepts: unit vectors times 127
 
     @classmethod
@@ -75,38 +77,44 @@ class Sources:
             return Candidates.of(labels.cells, prior=by_labels)
         lexical = ranked(labels.cells, by_labels, (len(words), len(self.lexical)))
         rankings = {"lexical": lexical, **self.associative.rankings(counts)}
-        likely = rankings["linear"].head(10)
-        likely = likely.with_data(sigmoid(likely.data + self.associative.bias))
-        rankings["cooccurring"] = likely.matmul_topk(self.associative.cooccurrence, 20)
-        rankings["related"] = likely.matmul_topk(self.lexical.relations, 20)
-        if background := self.background or self.associative_background:
-            rankings |= background.rankings(words)
-        cells = unique(np.concatenate([r.head(OFFERED[n]).cells for n, r in rankings.items()]))
+        rankings["related"] = rankings["likely"].matmul_topk(self.lexical.relations, 20)
+        if self.background:
+            rankings |= self.background.rankings(words)
+        offering = {name: ranking for name, ranking in rankings.items() if name in OFFERED}
+        cells = unique(np.concatenate([r.head(OFFERED[n]).cells for n, r in offering.items()]))
         texts, concepts = np.divmod(cells, len(self.lexical))
         votes = rankings["neighbours"].at(cells) if "neighbours" in rankings else 0
+        general = rankings["general_likely"].at(cells) if "general_likely" in rankings else 0
         columns = {
-            "prior": 1 - (1 - rankings.get("background", lexical).at(cells)) / (1 + votes),
-            **{name: rank_features(ranking, cells) for name, ranking in rankings.items()},
+            "prior": 1 - (1 - lexical.at(cells)) * (1 - general) / (1 + votes),
+            **{name: rank_features(ranking, cells) for name, ranking in offering.items()},
             "labels": labels.at(cells),
             "concept_stats": self.associative.concept_stats[concepts],
             "log_features": np.log1p(counts.lengths)[texts],
         }
-        if self.associative_background:
-            columns["background_stats"] = self.associative_background.concept_stats[concepts]
+        if self.background:
+            columns["general_stats"] = self.background.concept_stats[concepts]
         if self.embeddings is not None:
-            columns["embedding"] = vectors = self.embeddings[concepts] / np.float32(127)
-            for name, best in ("linear", likely), ("lexical", lexical.head(15)):
-                centroids = best.row_sums(self.embeddings[best.indices] * best.data[:, None] / 127)
-                others = centroids[texts] - best.at(cells)[:, None] * vectors
-                columns[f"{name}_coherence"] = _similarities(vectors, others)
+            columns["embedding"] = self.embeddings[concepts] / np.float32(127)
+        if (embeddings := (self.background or self).embeddings) is not None:
+            best = lexical.head(15)
+            stats = self.associative.concept_stats[best.indices]
+            reliable = best.with_data(best.data * np.exp(stats[:, ConceptStat.LOG_MATCH_PRECISION]))
+            contexts = best, reliable, *(r for n, r in rankings.items() if n.endswith("likely"))
+            columns["coherence"] = _coherence(cells, contexts, embeddings)
         return Candidates.of(cells, **columns)
 
 
-def _similarities(concepts: Floats, others: Floats) -> Floats:
+def _coherence(cells: Integers, contexts: tuple[Csr, ...], embeddings: Integers) -> Floats:
     """How near each candidate is to its text's other likely concepts: dot product and cosine.
 
     It tells the senses of a word apart, and a fish from an author of the same name.
     """
-    products = np.einsum("ij,ij->i", others, concepts)
-    norms = np.sqrt(np.einsum("ij,ij->i", others, others))
-    return np.column_stack([products, products / (norms + 1e-3)])
+    texts, concepts = np.divmod(cells, len(embeddings))
+    vectors, columns = embeddings[concepts] / np.float32(127), []
+    for likely in contexts:
+        centroids = likely.row_sums(embeddings[likely.indices] * (likely.data / 127)[:, None])
+        others = centroids[texts] - likely.at(cells)[:, None] * vectors
+        products = np.einsum("ij,ij->i", others, vectors)
+        columns += [products, products / (np.sqrt(np.einsum("ij,ij->i", others, others)) + 1e-3)]
+    return np.column_stack(columns)
