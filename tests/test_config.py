@@ -6,7 +6,7 @@ from vihje.config import Settings, projects
 
 def gather(tmp_path, toml, **given):
     (tmp_path / "vihje.toml").write_text(toml, encoding="utf-8", newline="")
-    return Settings.gather(tmp_path / "vihje.toml", **given)
+    return Settings.load(tmp_path / "vihje.toml", **given)
 
 
 def test_a_config_as_notepad_saves_it(tmp_path):
@@ -58,13 +58,13 @@ def test_a_bad_config_says_what_to_mend(tmp_path, toml, message):
 
 def test_a_project_adds_to_the_top_level(tmp_path):
     (path := tmp_path / "vihje.toml").write_text("limit = 3\n[projects.news]\nthreshold = 0.5")
-    settings = Settings.gather(path, project="news")
+    settings = Settings.load(path, project="news")
     assert (settings.project, settings.limit, settings.threshold) == ("news", 3, 0.5)
     with pytest.raises(VihjeError, match="Did you mean 'news'"):
-        Settings.gather(path, project="new")
+        Settings.load(path, project="new")
 
 
 def test_a_project_has_no_archive_of_its_own(tmp_path):
     (path := tmp_path / "vihje.toml").write_text("[projects.news]\narchive = 'news.sqlite'")
     with pytest.raises(VihjeError, match="Set it at the top"):
-        Settings.gather(path)
+        Settings.load(path)

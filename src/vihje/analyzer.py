@@ -14,7 +14,7 @@ from vihje.errors import problem
 from vihje.formats import Columns, as_documents, read
 from vihje.formats.cataloguing import Cataloguing
 from vihje.formats.decoding import File
-from vihje.formats.destinations import check_apart
+from vihje.formats.destinations import check_not_input
 from vihje.formats.reading import DocumentStream
 from vihje.formats.writing import CATALOGUES, Output
 from vihje.layers import is_neural
@@ -99,7 +99,7 @@ class Analyzer:
         cluster: str | None = None,
     ) -> None:
         given = {name: value for name, value in locals().items() if name != "self"}
-        self._load(Settings.gather(**given))
+        self._load(Settings.load(**given))
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
@@ -148,7 +148,7 @@ class Analyzer:
         `marc_threshold` is the lowest score of a subject that is added to a catalogue record.
         """
         inputs = items.names if isinstance(items, DocumentStream) else ()
-        check_apart(output, [*inputs, *self._spec.paths, self.settings.archive])
+        check_not_input(output, [*inputs, *self._spec.paths, self.settings.archive])
         destination = Output.of(output, format or (None if output else self.settings.format))
         if destination.format in CATALOGUES:
             indexer = self.pipeline.step("subjects") if "subjects" in self.pipeline.layers else None

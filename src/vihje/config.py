@@ -64,7 +64,7 @@ class Settings:
             raise VihjeError(f"'threshold' is {self.threshold}, but must be from 0 to 1.")
 
     @classmethod
-    def gather(cls, config: str | PathLike[str] | None = None, **given: Any) -> Self:
+    def load(cls, config: str | PathLike[str] | None = None, **given: Any) -> Self:
         """The config file's settings, overridden by those given. None stands for not given."""
         tables, given = _tables(config), _present(given)
         own = choose("project", given.get("project", DEFAULT), tables) if len(tables) > 1 else {}

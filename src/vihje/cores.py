@@ -23,11 +23,11 @@ def cores() -> int:
 
 
 def threads() -> int:
-    """Two for each core, so that it has work while one waits. A limit from `use_only` is exact."""
+    """Return how many threads to start: two for each core, or one after `limit_cores`."""
     return cores() if _share else 2 * cores()
 
 
-def use_only(count: int | None) -> None:
+def limit_cores(count: int | None) -> None:
     """Leave the other cores to other processes. Threads that have started already go on."""
     global _share
     _share = count

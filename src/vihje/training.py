@@ -56,7 +56,7 @@ def train(
     settings = parse(kind.Options, options or {})
     resources = resources_by_method(layer, [method], resources)[method]
     if "subjects" in resources:
-        paths = Settings.gather(subjects=resources["subjects"]).subjects
+        paths = Settings.load(subjects=resources["subjects"]).subjects
         resources["subjects"] = subjects_for_topics(paths)
     store.check_target(out)
     corpus = Corpus.of(data, layer, columns)

@@ -19,7 +19,7 @@ from vihje.organisations.reading import read_register
 
 taken = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (taken + (800 << 20),) * 2)
-readers, found = {"register": read_register, "config": Settings.gather}, {}
+readers, found = {"register": read_register, "config": Settings.load}, {}
 for path in Path(sys.argv[1]).iterdir():
     reader = readers.get(path.name.split(".")[0], read)
     try:

@@ -31,7 +31,7 @@ def print_blocks(blocks: Iterable[Iterable[Text]], stream: BinaryIO) -> None:
     file.detach()
 
 
-def marked(label: str, sentiment: str | None) -> Text:
+def sentiment_text(label: str, sentiment: str | None) -> Text:
     mark, colour = SENTIMENT_MARKS.get(sentiment or "", ("●", "dim"))
     return safe_text(f"{mark} {label}", colour)
 
@@ -40,7 +40,7 @@ def superseded(later: int) -> str:
     return f"may be corrected: #{later} came later at the same address"
 
 
-def cited(source: Source) -> Text:
+def source_text(source: Source) -> Text:
     text = safe_text(
         " · ".join(map(str, filter(None, [source.name, source.url or source.id]))), "dim"
     )
@@ -60,8 +60,10 @@ def _hit(hit: Hit) -> Iterator[Text]:
     yield snippet
     if hit.organisations:
         labels = (" · ".join([one.label, *one.events]) for one in hit.organisations)
-        yield Text("  ").join(map(marked, labels, (one.sentiment for one in hit.organisations)))
-    yield from filter(None, map(cited, hit.sources))
+        yield Text("  ").join(
+            map(sentiment_text, labels, (one.sentiment for one in hit.organisations))
+        )
+    yield from filter(None, map(source_text, hit.sources))
 
 
 def _facets(results: Results) -> Iterator[Text]:

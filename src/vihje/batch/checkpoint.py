@@ -21,7 +21,7 @@ from vihje.batch.tasks import Batches, BatchResult, ResultForms
 from vihje.cache import digest
 from vihje.document import Document
 from vihje.errors import problem
-from vihje.formats.destinations import is_packed, publish, writable
+from vihje.formats.destinations import is_gzipped, publish, writable
 from vihje.formats.reading import Part
 from vihje.formats.texts import gold_files
 from vihje.formats.writing import Output, jsonl
@@ -78,7 +78,7 @@ def checkpoint_for(output: Output, key: str, batches: Batches) -> Iterator[Check
         path, draft = folder / f"{name}.jsonl", folder / f"new-{output.file.name}"
         for stale in folder.glob(".*.part"):
             stale.unlink()
-        is_plain = output.format == "jsonl" and not is_packed(output.file)
+        is_plain = output.format == "jsonl" and not is_gzipped(output.file)
         yield Checkpoint(
             chain(first, batches), path, None if is_plain else replace(output, path=draft)
         )

@@ -15,7 +15,7 @@ from vihje import __version__
 from vihje.batch.pool import CrashError, Promise
 from vihje.batch.spec import JobSpec
 from vihje.batch.tasks import Analyze, BatchResult, Task
-from vihje.cores import use_only
+from vihje.cores import limit_cores
 from vihje.errors import VihjeError, needs_extra, problem
 from vihje.failures import FATAL, read_all
 
@@ -100,5 +100,5 @@ def _loaded(spec: JobSpec, release: str) -> Analyze:
     for path, is_there in spec.differences():
         cause = "this is not what the job began with" if is_there else "this cannot be seen"
         raise problem(path, cause, "Keep it on a shared disk, at one path for all machines.")
-    use_only(distributed.get_worker().state.nthreads)
+    limit_cores(distributed.get_worker().state.nthreads)
     return spec.load(spec.settings)

@@ -15,7 +15,7 @@ import psutil
 from vihje.batch.pool import CrashError, Promise
 from vihje.batch.spec import JobSpec
 from vihje.batch.tasks import Analyze, BatchResult, Task
-from vihje.cores import use_only
+from vihje.cores import limit_cores
 from vihje.failures import FATAL
 
 log = logging.getLogger(__name__)
@@ -125,7 +125,7 @@ def _serve(spec: JobSpec, pipe: Connection) -> None:
     """The pipe closes when the parent ends, however it does, and so no worker is left behind."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     gc.set_threshold(100_000)  # records hold no cycles
-    use_only(1)
+    limit_cores(1)
     with suppress(EOFError, *FATAL):
         logging.disable()  # the parent has said all that there is to say of the models
         analyze = spec.load(spec.settings)

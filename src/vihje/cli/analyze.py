@@ -41,20 +41,20 @@ def analyze(inputs: tuple[str, ...], output: str | None, **given: Any) -> None:
     """
     from vihje.analyzer import Analyzer
     from vihje.config import Settings
-    from vihje.cores import use_only
+    from vihje.cores import limit_cores
     from vihje.formats import read
-    from vihje.formats.destinations import check_apart
+    from vihje.formats.destinations import check_not_input
     from vihje.formats.writing import CATALOGUES, Output
 
     if not inputs and sys.stdin.isatty():
         raise click.UsageError("Name a file or a folder, or pipe text in.")
-    settings = Settings.gather(**given)
-    check_apart(output, [*inputs, given["config"], settings.archive])
+    settings = Settings.load(**given)
+    check_not_input(output, [*inputs, given["config"], settings.archive])
     kind = Output.of(output, given["format"] if output else settings.format).format
     if kind in CATALOGUES and not settings.only:  # a record takes nothing else
         settings = replace(settings, only=("subjects",))
     documents = read(*(inputs or ["-"]), columns=settings.columns)
-    use_only(settings.jobs)
+    limit_cores(settings.jobs)
     analyzer = Analyzer.from_settings(settings)
     # Only a threshold on this command line lowers what goes into a catalogue.
     summary = analyzer.run(documents, output, kind, marc_threshold=given["threshold"])

@@ -77,9 +77,9 @@ def decisions(file: str, layer: str, project: str | None, output: str | None) ->
     """
     from vihje.archive.decisions import TRAINABLE
     from vihje.formats import write
-    from vihje.formats.destinations import check_apart
+    from vihje.formats.destinations import check_not_input
 
-    check_apart(output, [file])
+    check_not_input(output, [file])
     stored, layer = open_archive(file, project, decided=True), layer.lower()
     write(stored.decided(layer), output)
     counts = {name: sum(1 for _ in stored.decided(name)) for name in TRAINABLE}

@@ -24,10 +24,10 @@ def convert(inputs: tuple[str, ...], to: str, output: str) -> None:
     """
     from vihje.formats import write
     from vihje.formats.corpus import Corpus
-    from vihje.formats.destinations import check_apart
+    from vihje.formats.destinations import check_not_input
     from vihje.formats.tagged import WRITERS
 
-    check_apart(output, inputs)
+    check_not_input(output, inputs)
     documents = list(Corpus.of(inputs, "names"))  # a fault must not leave half a result
     if to == "jsonl":
         write(documents, output, to)

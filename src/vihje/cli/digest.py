@@ -45,12 +45,12 @@ def digest(archive: str, watch: str, since: str, output: str | None, **given: An
     from vihje import organisations
     from vihje.archive.digest import WRITERS, compile_digest, read_watch_list
     from vihje.config import Settings
-    from vihje.formats.destinations import check_apart, destination
+    from vihje.formats.destinations import check_not_input, destination
     from vihje.formats.view import safe_text
 
     names = "project", "register", "aliases"
-    settings = Settings.gather(given["config"], **{name: given[name] for name in names})
-    check_apart(output, [archive, watch, *settings.register, *settings.aliases])
+    settings = Settings.load(given["config"], **{name: given[name] for name in names})
+    check_not_input(output, [archive, watch, *settings.register, *settings.aliases])
     path = Path(output) if output and output != "-" else None
     writer = choose("format", _format(given["format"], path), WRITERS)
     stories = open_archive(archive, given["project"])

@@ -60,7 +60,7 @@ def pop_columns(given: dict[str, Any]) -> "Columns":
     from vihje.config import Settings
 
     names = [name for name in given if name.endswith("_column") or name == "encoding"]
-    return Settings.gather(**{name: given.pop(name) for name in names}).columns
+    return Settings.load(**{name: given.pop(name) for name in names}).columns
 
 
 config = click.option(

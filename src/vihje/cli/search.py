@@ -44,10 +44,10 @@ def search(archive: str, words: tuple[str, ...], output: str | None, **given: An
     from vihje.archive import Query
     from vihje.archive.sheet import write_sheet
     from vihje.archive.view import show
-    from vihje.formats.destinations import check_apart, destination
+    from vihje.formats.destinations import check_not_input, destination
     from vihje.formats.writing import Output
 
-    check_apart(output, [archive])
+    check_not_input(output, [archive])
     kind, limit, offset, by_story = map(given.pop, ("format", "limit", "offset", "stories"))
     is_json = (kind or "").lower() == "json"
     target = Output.of(output, "text" if is_json else kind)

@@ -158,11 +158,11 @@ def _graph(source: str, language: str | None) -> "SkosGraph":
 
 
 def _check(output: str, sources: Sequence[str]) -> None:
-    from vihje.formats.destinations import check_apart
+    from vihje.formats.destinations import check_not_input
     from vihje.vocabulary.editing import check_format
 
     check_format(output)
-    check_apart(output, sources)
+    check_not_input(output, sources)
 
 
 def _write(graph: "SkosGraph", output: str, language: str | None) -> None:

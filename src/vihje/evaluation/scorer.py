@@ -58,4 +58,4 @@ def scorer_class(name: str) -> type[BaseScorer]:
 def settings_for(layer: str, given: Mapping[str, Any]) -> Settings:
     """What the caller gave, over the scorer's defaults, over the config file."""
     given = {name: value for name, value in given.items() if value is not None}
-    return Settings.gather(**{**scorer_class(layer).defaults, **given, "only": layer})
+    return Settings.load(**{**scorer_class(layer).defaults, **given, "only": layer})

@@ -26,7 +26,7 @@ def destination(path: Path | None) -> Iterator[BinaryIO]:
     with writable(path):
         stream = draft.open("wb")
     try:
-        with stream, GzipFile("", "wb", 6, stream) if is_packed(path) else stream as file:
+        with stream, GzipFile("", "wb", 6, stream) if is_gzipped(path) else stream as file:
             if target.exists():  # a private file's draft is private from the start
                 draft.chmod(target.stat().st_mode | 0o600)
             yield cast(BinaryIO, file)
@@ -36,7 +36,7 @@ def destination(path: Path | None) -> Iterator[BinaryIO]:
     publish(draft, path)
 
 
-def is_packed(path: Path) -> bool:
+def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
@@ -45,7 +45,7 @@ def is_special(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
-def check_apart(output: File | None, inputs: Iterable[File | None]) -> None:
+def check_not_input(output: File | None, inputs: Iterable[File | None]) -> None:
     """Refuse an output that is an input, lies in a folder of input, or is a folder with some."""
     if not output or output == "-":
         return

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from vihje.archive.digest.messages import Message
 from vihje.archive.digest.report import Digest, Item
-from vihje.archive.view import cited, marked, print_blocks
+from vihje.archive.view import print_blocks, sentiment_text, source_text
 from vihje.formats.sheets import Cell, Sheet, write_sheets
 from vihje.formats.view import safe_text
 
@@ -109,7 +109,9 @@ def _dump(record: object, stream: BinaryIO) -> None:
 
 def _lines(item: Item) -> Iterator[Text]:
     kind = Message("read_it") if item.section == "unread" else item.sentiment
-    label = marked(", ".join(item.events) or str(kind), "negative" if item.events else str(kind))
+    label = sentiment_text(
+        ", ".join(item.events) or str(kind), "negative" if item.events else str(kind)
+    )
     numbers = " ".join(f"#{number}" for number in (item.number, *item.copies))
     details = safe_text(f"{item.code or ''} {numbers} {_when(item)}{' seen' * item.is_seen}", "dim")
     yield Text("  ").join([safe_text(item.company, "bold"), label, details])
@@ -118,7 +120,7 @@ def _lines(item: Item) -> Iterator[Text]:
     for note in filter(None, [status, parent, item.doubt, _later(item)]):
         yield safe_text(str(note), "yellow")
     yield safe_text(item.sentence)
-    yield from filter(None, map(cited, item.sources))
+    yield from filter(None, map(source_text, item.sources))
 
 
 def _row(item: Item) -> list[Cell]:
