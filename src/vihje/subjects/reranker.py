@@ -50,12 +50,11 @@ class OutOfFold:
         if not (hits := float(y.sum())):
             return Reranker()
         features, self._features = np.concatenate(self._features), []
-        ranker = Ranker.fit(features, y, hidden=48 if hits > ENOUGH else 0)
-        reranker = Reranker(
-            ranker, hits / (hits + 50), max(int(np.quantile(self._lengths, 0.75)), 20)
-        )
+        weight, length = hits / (hits + 50), max(int(np.quantile(self._lengths, 0.75)), 20)
         if hits <= ENOUGH:
-            return reranker
+            return Reranker(Ranker.fit(features, y, hidden=0), weight, length)
+        ranker = Ranker.fit(features, y, hidden=48, epochs=16, weight_decay=0.5)
+        reranker = Reranker(ranker, weight, length)
         probabilities = np.concatenate([*map(reranker, np.array_split(features, 20))])
         return replace(reranker, scores={"f1_at_5": f1_at_5(cells, probabilities, gold)})
 
