@@ -1,4 +1,4 @@
-"""The way in from Python and the command line: a pipeline over any number of documents."""
+"""`Analyzer`, the entry point that runs a pipeline over any number of documents."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -22,7 +22,7 @@ from vihje.pipeline import Pipeline
 from vihje.text.languages import language_code
 
 Files = File | Sequence[File]
-Strings = str | Sequence[str]
+Values = str | Sequence[str]
 
 
 class Analyzer:
@@ -71,12 +71,12 @@ class Analyzer:
         config: File | None = None,
         *,
         project: str | None = None,
-        only: Strings | None = None,
+        only: Values | None = None,
         language: str | None = None,
         subjects: Files | Mapping[str, File] | None = None,
         vocab: File | None = None,
         exclude: Files | None = None,
-        subject_limit: Strings | None = None,
+        subject_limit: Values | None = None,
         label_language: str | None = None,
         explain: bool | None = None,
         topics: Files | Mapping[str, str] | None = None,
@@ -87,7 +87,7 @@ class Analyzer:
         sentiment: File | None = None,
         limit: int | None = None,
         threshold: float | None = None,
-        text_column: Strings | None = None,
+        text_column: Values | None = None,
         id_column: str | None = None,
         date_column: str | None = None,
         encoding: str | None = None,
@@ -109,7 +109,7 @@ class Analyzer:
 
     def _load(self, settings: Settings) -> None:
         self.settings = settings
-        # Noted now, so that a model which is trained anew later is not taken for the loaded one.
+        # Hash the models now, so that one retrained later is not mistaken for the loaded one.
         self._spec = JobSpec.of(Pipeline.loaded, settings)
         self.pipeline = Pipeline(settings) if settings.cluster else Pipeline.loaded(settings)
         self._callback: Callback | None = None
@@ -166,7 +166,7 @@ class Analyzer:
 
 
 def cataloguing(indexer: Any, settings: Settings, threshold: float | None = None) -> Cataloguing:
-    """How the suggestions of a subjects step, if there is one, become catalogue fields."""
+    """Return the rules for writing the subjects step's suggestions as catalogue fields."""
     return Cataloguing(
         indexer.vocabularies if indexer else [],
         Cataloguing.threshold if threshold is None else threshold,
@@ -177,5 +177,5 @@ def cataloguing(indexer: Any, settings: Settings, threshold: float | None = None
 
 @lru_cache(maxsize=2)
 def _unpickled(settings: Settings, _spec: JobSpec) -> Analyzer:
-    """joblib unpickles for each task, so a process keeps the analyzer until its models change."""
+    """Return a cached analyzer, because joblib unpickles the same one for every task."""
     return Analyzer.from_settings(settings)

@@ -1,4 +1,4 @@
-"""Things that are built once on a machine, and the two ways to tell that their inputs changed."""
+"""The on-disk cache of compiled data, and hashes and timestamps that detect changed inputs."""
 
 import os
 import shutil
@@ -12,21 +12,21 @@ from platformdirs import user_cache_path
 from xxhash import xxh3_128
 
 DAY = 86_400  # seconds
-# A model's card names its folder of arrays afresh at each saving, and so stands for them.
-UNREAD = ".npy", ".pyc", ".lock", "-shm"
+# Arrays need no hashing, because each save writes a new array folder's name into model.json.
+UNHASHED = ".npy", ".pyc", ".lock", "-shm"
 Stamp = list[tuple[int, int, int]]
-_of_models: list[Path] = []  # what this process has built for one model alone
+_model_entries: list[Path] = []  # entries that this process has built with `of_model`
 
 
 def digest(*inputs: object) -> str:
-    """A hash of contents. A `Path` stands for what is in that file or folder, wherever it lies."""
+    """Return a hash of the inputs. A `Path` is hashed by its contents, not by its name."""
     hashed = xxh3_128()
     for item in inputs:
         if not isinstance(item, Path):
             hashed.update(item if isinstance(item, bytes) else ascii(item).encode())
             continue
         for path in sorted(item.rglob("*")) if item.is_dir() else [item]:
-            if path == item or (path.is_file() and not path.name.endswith(UNREAD)):
+            if path == item or (path.is_file() and not path.name.endswith(UNHASHED)):
                 with path.open("rb") as file:
                     while block := file.read(1 << 20):
                         hashed.update(block)
@@ -34,7 +34,7 @@ def digest(*inputs: object) -> str:
 
 
 def stamp(*files: Path) -> Stamp:
-    """Each file's time, size and identity, for files too large or too often checked to hash."""
+    """Return each file's mtime, size and inode, a cheaper check for changes than `digest`."""
     with suppress(OSError):  # a file that is gone
         return [(s.st_mtime_ns, s.st_size, s.st_ino) for s in map(os.stat, files)]
     return []
@@ -42,7 +42,7 @@ def stamp(*files: Path) -> Stamp:
 
 @cache
 def code_digest() -> str:
-    """The digest of Vihje itself: its code, its tables and the cards of its packaged models."""
+    """Return a hash of Vihje's code, data tables and packaged `model.json` files."""
     walk = sorted(os.walk(Path(__file__).parent, followlinks=True))  # thrice as quick as `rglob`
     files = ((folder, name) for folder, _, names in walk for name in sorted(names))
     return digest(*(Path(*f) for f in files if f[1].endswith((".py", ".tsv", "model.json"))))
@@ -51,9 +51,10 @@ def code_digest() -> str:
 def cached(
     name: str, build: Callable[[Path], object], *inputs: object, of_model: bool = False
 ) -> Path:
-    """The folder that `build` has filled from these inputs, as `digest` compares them.
+    """Return the cache folder for these inputs, calling `build` to fill it if it is missing.
 
-    Of processes that start together, one builds it.
+    If several processes start together, only one builds it. An `of_model` entry belongs to one
+    model, and `temporary_models` removes it.
     """
     root = Path(os.environ.get("VIHJE_CACHE") or user_cache_path("vihje"))
     folder = root / f"{name.replace('/', '-')}.{digest(*inputs)}"
@@ -67,7 +68,7 @@ def cached(
                 partial.mkdir()
                 build(partial)
                 partial.rename(folder)
-                _of_models.extend([folder] if of_model else [])
+                _model_entries.extend([folder] if of_model else [])
                 _remove_stale(folder)
     with suppress(OSError):  # the cache may be read-only
         os.utime(folder)
@@ -75,7 +76,7 @@ def cached(
 
 
 def _remove_stale(newest: Path) -> None:
-    """Remove entries unused for a month, and earlier forms of the newest unused for a day.
+    """Remove entries unused for a month, and older versions of `newest` unused for a day.
 
     A process keeps what it has mapped, and builds again whatever else it finds gone.
     """
@@ -94,10 +95,10 @@ def _remove(folder: Path) -> None:
 
 @contextmanager
 def temporary_models() -> Iterator[None]:
-    """Around work on models that are then thrown away: what is built for them goes too."""
-    earlier = len(_of_models)
+    """On exit, remove the cache entries that were built for models inside the block."""
+    earlier = len(_model_entries)
     try:
         yield
     finally:
-        while len(_of_models) > earlier:
-            _remove(_of_models.pop())
+        while len(_model_entries) > earlier:
+            _remove(_model_entries.pop())

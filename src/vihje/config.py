@@ -23,7 +23,7 @@ FILE = {"file": True}  # marks a setting that a config file gives relative to it
 
 @dataclass(frozen=True)
 class Settings:
-    """`Analyzer` documents these, but for `gold_column` and the server's last two."""
+    """All settings. `Analyzer` documents them, except `gold_column`, `title` and `allow_learn`."""
 
     project: str = DEFAULT
     only: tuple[str, ...] = ()
@@ -65,10 +65,10 @@ class Settings:
 
     @classmethod
     def load(cls, config: str | PathLike[str] | None = None, **given: Any) -> Self:
-        """The config file's settings, overridden by those given. None stands for not given."""
-        tables, given = _tables(config), _present(given)
-        own = choose("project", given.get("project", DEFAULT), tables) if len(tables) > 1 else {}
-        return parse(cls, tables[DEFAULT] | own | given)
+        """Read the config file and apply the given values over it. None means not given."""
+        tables, given = _tables(config), _without_none(given)
+        table = choose("project", given.get("project", DEFAULT), tables) if len(tables) > 1 else {}
+        return parse(cls, tables[DEFAULT] | table | given)
 
     @property
     def columns(self) -> "Columns":
@@ -97,16 +97,16 @@ class Settings:
 
 
 def projects(config: str | PathLike[str] | None = None, **given: Any) -> dict[str, Settings]:
-    """The top level as `default`, and each `[projects.NAME]`, which adds to it."""
+    """Return each project's settings. `[projects.NAME]` extends the top level, called `default`."""
     tables = _tables(config)
-    top = tables.pop(DEFAULT) | _present(given)
+    top = tables.pop(DEFAULT) | _without_none(given)
     shared = {name: value for name, value in top.items() if name != "title"}
     named = {name: shared | table | {"project": name} for name, table in tables.items()}
     return {name: parse(Settings, values) for name, values in {DEFAULT: top, **named}.items()}
 
 
 def parse(kind: type[T], values: Mapping[str, Any]) -> T:
-    """Fill a dataclass from values as people type them: `batch-size=16` or `batch_size = 16`."""
+    """Build a dataclass from `--set` or TOML values, converting each to its field's type."""
     hints = get_type_hints(kind)
     typed = {}
     for key, value in values.items():
@@ -143,19 +143,19 @@ def _convert(kind: Any, value: Any) -> Any:
     )
 
 
-def _present(given: Mapping[str, Any]) -> dict[str, Any]:
+def _without_none(given: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
 def _tables(config: str | PathLike[str] | None) -> dict[str, dict[str, Any]]:
-    """The settings that the file gives for each project."""
+    """Read the TOML file into one table of settings for each project."""
     if not config:
         return {DEFAULT: {}}
     from vihje.formats.decoding import read_text
 
     path = Path(config)
-    text = re.sub(r"\r\n?", "\n", read_text(path, 1_000_000)).replace("\xa0", " ")  # as pasted
-    if re.search(r"(?m)^[^=#\n.]*(\.[^=#\n.]*){100,}+=", text):  # memory would go by its square
+    text = re.sub(r"\r\n?", "\n", read_text(path, 1_000_000)).replace("\xa0", " ")  # web paste
+    if re.search(r"(?m)^[^=#\n.]*(\.[^=#\n.]*){100,}+=", text):  # tomllib needs O(n²) memory
         raise problem(path, "a key has over 100 parts", "Mend the TOML there.")
     try:
         top = {setting_name(key): value for key, value in tomllib.loads(text).items()}
@@ -172,19 +172,19 @@ def _tables(config: str | PathLike[str] | None) -> dict[str, dict[str, Any]]:
         if "archive" in map(setting_name, named[name]):
             remedy = "Set it at the top; each project keeps its own findings there."
             raise problem(path, f"the project '{name}' has an archive of its own", remedy)
-    return {name: _located(table, path) for name, table in {DEFAULT: top, **named}.items()}
+    return {name: _resolve_paths(table, path) for name, table in {DEFAULT: top, **named}.items()}
 
 
-def _located(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    """A table's settings, checked, with paths that start from the file's folder."""
+def _resolve_paths(table: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    """Validate a table, and resolve its paths against the config file's folder."""
     try:
         settings = parse(Settings, table)
     except VihjeError as error:
         raise VihjeError(f"{path}: {error}") from error
 
-    def beside(name: str) -> str:
+    def resolve(name: str) -> str:
         return str(path.parent / name) if os.path.exists(path.parent / name) else name  # noqa: PTH110
 
-    archive = settings.archive and str(path.parent / settings.archive)  # which need not exist yet
-    settings = replace(settings.with_files(beside), archive=archive)
+    archive = settings.archive and str(path.parent / settings.archive)  # it may not exist yet
+    settings = replace(settings.with_files(resolve), archive=archive)
     return {name: getattr(settings, name) for name in map(setting_name, table)}

@@ -1,4 +1,4 @@
-"""How many threads are worth starting."""
+"""The number of usable CPU cores, and limits on threads."""
 
 import os
 import threading
@@ -8,18 +8,18 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-QUOTA = Path("/sys/fs/cgroup/cpu.max")  # a container sees all cores, but gets the time of a few
+QUOTA = Path("/sys/fs/cgroup/cpu.max")  # a container sees every core, but may have a CPU quota
 _share: int | None = None
 
 
 def cores() -> int:
-    """Those that this process may use, which on a cluster are fewer than the machine's."""
+    """Return the number of cores that CPU affinity, a container's quota and `limit_cores` allow."""
     allowed = getattr(os, "sched_getaffinity", None)
-    present = len(allowed(0)) if allowed else os.cpu_count() or 1
+    available = len(allowed(0)) if allowed else os.cpu_count() or 1
     with suppress(OSError, ValueError):  # there is no such file, or it says `max`
         time, period = map(int, QUOTA.read_bytes().split())
-        present = min(present, ceil(time / period))
-    return min(present, _share or present)
+        available = min(available, ceil(time / period))
+    return min(available, _share or available)
 
 
 def threads() -> int:
@@ -28,15 +28,16 @@ def threads() -> int:
 
 
 def limit_cores(count: int | None) -> None:
-    """Leave the other cores to other processes. Threads that have started already go on."""
+    """Limit this process to `count` cores. Threads that are already running are not stopped."""
     global _share
     _share = count
 
 
 class _OneBlasThread:
-    """BLAS keeps to one thread while any thread is inside.
+    """A context manager that limits BLAS to one thread while any thread is inside it.
 
-    Our products are small, and its other threads would then spin on the cores that encoders need.
+    Our matrix products are small, so extra BLAS threads would only busy-wait on the cores that the
+    encoder needs.
     """
 
     def __init__(self) -> None:

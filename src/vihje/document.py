@@ -1,4 +1,4 @@
-"""The one record that serves as input, output and gold data."""
+"""`Document` and its findings: the record that serves as input, output and gold data."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass, field, fields, is_dataclass
@@ -10,7 +10,7 @@ from vihje.errors import VihjeError
 
 T = TypeVar("T")
 SENTIMENTS = "negative", "neutral", "positive"
-EVENT_KINDS = (  # the gravest first
+EVENT_KINDS = (  # the most serious first
     "insolvency",
     "crime and investigations",
     "fines and sanctions",
@@ -41,7 +41,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Evidence:
-    """Why a subject was suggested: label matches, telling words, similar training documents."""
+    """Why a subject was suggested: label matches, indicative words, similar training documents."""
 
     spans: list[Span]
     words: list[str]
@@ -96,7 +96,7 @@ class Sentiment:
 
 @dataclass(frozen=True)
 class Event:
-    """A kind of trouble that an organisation is in, with the sentence or headline that says so."""
+    """An adverse event of an organisation, with the sentence or headline that reports it."""
 
     kind: str
     score: float | None = None
@@ -116,7 +116,7 @@ class Link:
 class Organisation:
     """An organisation with all its mentions. `code` is its registry code, if it was linked.
 
-    `status` is the register's word for one that is not trading normally, such as "bankrupt".
+    `status` is set, for example to "bankrupt", if the register says it is not trading normally.
     `parents` are its owners, the nearest first.
     """
 
@@ -169,7 +169,7 @@ class Document:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
-        """Keep as metadata every key that is unknown, or that holds something of the user's own."""
+        """Build a document from a dict. Unknown keys and ill-fitting values become metadata."""
         if "text" not in record:
             keys = ", ".join(map(str, record)) or "none"
             raise VihjeError(f"The record has no 'text'. Its keys are: {keys}.")
@@ -189,7 +189,7 @@ class Document:
         return cls(**known, metadata=metadata)
 
     def to_record(self) -> dict[str, Any]:
-        record: dict[str, Any] = {"id": self.id, "language": self.language} | _plain(self)
+        record: dict[str, Any] = {"id": self.id, "language": self.language} | _to_json(self)
         record.pop("original", None)
         return record | {"metadata": self.metadata}
 
@@ -214,7 +214,7 @@ class Step(Protocol):
     def languages(self) -> Collection[str]: ...
 
     def __call__(self, documents: Sequence[Document]) -> Sequence[list[Any]]:
-        """The findings of each document, which never depend on the others in the batch."""
+        """Return each document's findings, which must not depend on the rest of the batch."""
 
 
 def batches(
@@ -223,7 +223,7 @@ def batches(
     characters: int,
     size: Callable[[Any], int] = lambda document: len(document.text),
 ) -> Iterator[list[T]]:
-    """Lists of documents, each ending when it has so many or so much text."""
+    """Group items into lists, ending each at `count` items or a total `size` of `characters`."""
     batch, total = [], 0
     for item in items:
         batch.append(item)
@@ -240,8 +240,8 @@ def _is_records(value: object) -> bool:
 
 
 @cache
-def _shape(kind: type) -> dict[str, tuple[Any, bool]]:
-    """Each field's type when it is not None, and whether it is required."""
+def _field_types(kind: type) -> dict[str, tuple[Any, bool]]:
+    """Return each field's type without `| None`, and whether the field is required."""
     types = {f: get_args(f.type)[0] if f.default is None else f.type for f in fields(kind)}
     return {f.name: (own, f.default is f.default_factory is MISSING) for f, own in types.items()}
 
@@ -254,7 +254,7 @@ def _parse(kind: Any, value: Any, where: str, text: str = "") -> Any:
         return [_parse(get_args(kind)[0], item, where, text) for item in value]
     if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, Mapping):
         parts = {}
-        for name, (part, required) in _shape(kind).items():
+        for name, (part, required) in _field_types(kind).items():
             if type(given := value.get(name)) is part:
                 parts[name] = given
             elif required or given is not None:
@@ -268,14 +268,14 @@ def _parse(kind: Any, value: Any, where: str, text: str = "") -> Any:
     raise VihjeError(f"'{where}' should be of type {kind.__name__}, but is {found}.")
 
 
-def _plain(value: Any) -> Any:
-    """JSON for a record or a finding. Empty fields are left out, but for an unlinked `code`."""
+def _to_json(value: Any) -> Any:
+    """Convert a dataclass to JSON values. Fields that are None are left out, except `code`."""
     if isinstance(value, list):
-        return [_plain(item) for item in value]
+        return [_to_json(item) for item in value]
     if not hasattr(value, "__dataclass_fields__"):
         return value
     return {
-        key: part if type(part) in (str, float, int, NoneType) else _plain(part)
+        key: part if type(part) in (str, float, int, NoneType) else _to_json(part)
         for key, part in vars(value).items()
         if part is not None or key == "code"
     }

@@ -1,4 +1,4 @@
-"""Errors that the user can mend, each one line: the file, the place, the cause and the remedy."""
+"""User errors. Each message is one line with the file, the place, the cause and the remedy."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ T = TypeVar("T")
 class VihjeError(Exception):
     """A fault in the input or the settings. The command line prints it with no traceback.
 
-    `code` names the kind of fault, where the web app can say that in the user's language.
+    `code` identifies the kind of fault, so that the web app can show a translated message.
     """
 
     def __init__(self, message: str, code: str | None = None) -> None:
@@ -22,13 +22,13 @@ class VihjeError(Exception):
 def problem(
     file: object, cause: str, remedy: str, place: str = "", *, code: str | None = None
 ) -> VihjeError:
-    """As in `yso.ttl, line 7: a dot is missing. Mend the Turtle there.`"""
+    """Return an error like `yso.ttl, line 7: a dot is missing. Mend the Turtle there.`"""
     where = f"{file}, {place}" if place else file
     return VihjeError(f"{where}: {' '.join(cause.split()).rstrip('.')}. {remedy}", code)
 
 
 def choose(kind: str, name: str, known: Mapping[str, T]) -> T:
-    """The entry called `name`, or an error that lists the choices."""
+    """Return `known[name]`, or raise an error that lists the choices."""
     if name in known:
         return known[name]
     near = get_close_matches(name.lower(), known, n=1)
@@ -38,7 +38,7 @@ def choose(kind: str, name: str, known: Mapping[str, T]) -> T:
 
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
-    """Around an optional import: say how to install what is missing."""
+    """Turn a failed optional import into an error that says which extra to install."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -1,4 +1,4 @@
-"""A document that cannot be analyzed says so in its `error`, and spoils no other in its batch."""
+"""Error isolation: a document that fails gets an `error`, and the rest of its batch goes on."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -12,29 +12,29 @@ from vihje.formats.reading import Part, read_part
 log = logging.getLogger(__name__)
 
 P = TypeVar("P", bound=Part)
-# No document causes these, so the next would fare no better: settings, models, libraries, the disk.
+# These stop the job, because they come from settings, models, libraries or the disk.
 FATAL = VihjeError, ImportError, OSError
 FAILED = "failed on this document"
 
 
 def read_all(parts: Sequence[Part]) -> list[Document]:
-    return guarded("Reading", lambda some: [*map(read_part, some)], parts)
+    return run_isolated("Reading", lambda some: [*map(read_part, some)], parts)
 
 
-def guarded(
+def run_isolated(
     name: str,
     work: Callable[[Sequence[P]], list[Document]],
     parts: Sequence[P],
     fallback: Callable[[Document], Document] = lambda document: document,
 ) -> list[Document]:
-    """The result of `work` on a batch. If that fails, each document is tried by itself."""
+    """Run `work` on a batch. If it raises, retry each document alone and mark those that fail."""
     try:
         return work(parts)
     except FATAL:
         raise
     except Exception as error:
         if len(parts) > 1:
-            return [guarded(name, work, [part], fallback)[0] for part in parts]
+            return [run_isolated(name, work, [part], fallback)[0] for part in parts]
         log.debug("%s %s.", name, FAILED, exc_info=True)
         return [fallback(failed(parts[0], name, f"{type(error).__name__}: {error!s:.200}"))]
 
@@ -52,6 +52,6 @@ def with_error(document: Document, message: str, code: str) -> Document:
 
 
 def has_failed(document: Document) -> bool:
-    """Whether it could not be read or analyzed. An unknown language is no failure."""
+    """Return whether reading or analysis failed. An unsupported language is not a failure."""
     error = document.error
     return bool(error and (FAILED in error or not document.titled_text))

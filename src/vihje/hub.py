@@ -16,10 +16,10 @@ SUFFIX = re.compile(r"\.[a-z]{2,7}$", re.I)
 
 
 def locate(name: str | PathLike[str]) -> str:
-    """The folder of `owner/name` or `owner/name@revision`, which is downloaded on first use.
+    """Return the local folder of `owner/name[@revision]`, downloading it on first use.
 
-    Any other name comes back as it is. So does a mistyped path, which must not reach the network:
-    one that begins with a folder that exists, or that ends like a file.
+    Any other name is returned unchanged. A name that starts with an existing folder or ends in a
+    file suffix counts as a path, so that a mistyped path is never sent to the network.
     """
     match = REPOSITORY.fullmatch(name) if isinstance(name, str) else None
     if not match or os.path.exists(match["owner"]) or SUFFIX.search(match["repository"]):  # noqa: PTH110
@@ -38,6 +38,6 @@ def locate(name: str | PathLike[str]) -> str:
 
 
 def data_folder(name: str) -> Path:
-    """The user's own folder for a packaged or downloaded model, which an upgrade leaves alone."""
+    """Return the folder for a packaged or hub model's feedback, which survives upgrades."""
     root = Path(os.environ.get("VIHJE_DATA") or user_data_path("vihje"))
     return root / "models" / quote(name.partition("@")[0], safe="", errors="replace")

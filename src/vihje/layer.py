@@ -1,4 +1,4 @@
-"""Everything that the rest of the program needs to know of a layer."""
+"""`Layer`, the description of a layer that the pipeline, training and evaluation read."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -28,8 +28,8 @@ class Layer:
         needs_model: Whether it runs by default only when a model is given.
         is_neural: Whether it runs a neural network under the given settings.
         methods: A table from each method's name to its class, with the default first.
-        prepare_corpus: A context manager around a training. It takes the corpus and the model's
-            folder, and yields the corpus to train on and more facts for the model's card.
+        prepare_corpus: A context manager that wraps training. It takes the corpus and the model's
+            folder, and yields the corpus to train on and extra entries for `model.json`.
         trains_on_documents: Whether its training data are documents, and so can be cut into folds.
         scorers: Its scorer classes, each under the name that `vihje eval` takes.
     """
@@ -62,13 +62,13 @@ class Layer:
         return getattr(settings, self.sources[0]) if self.sources else None
 
     def method_classes(self) -> dict[str, Any]:
-        """Its own methods, and then those that other packages add."""
-        own = resolve_name(self.methods) if self.methods else {}
-        return {**own, **plugins(f"methods.{self.name}")}
+        """Return the layer's built-in methods and those of plugins, by name."""
+        built_in = resolve_name(self.methods) if self.methods else {}
+        return {**built_in, **plugins(f"methods.{self.name}")}
 
     def findings(self, document: Document) -> list[Any] | None:
-        holder = vars(document) if self.record_field in FINDINGS else document.metadata
-        return holder.get(self.record_field)
+        values = vars(document) if self.record_field in FINDINGS else document.metadata
+        return values.get(self.record_field)
 
     def with_findings(self, document: Document, findings: list[Any] | None) -> Document:
         change: dict[str, Any] = {self.record_field: findings}
@@ -79,7 +79,7 @@ class Layer:
 
 @cache
 def plugins(group: str) -> dict[str, Any]:
-    """What installed packages offer under the entry point group `vihje.GROUP`."""
+    """Load the entry points that installed packages declare in the group `vihje.GROUP`."""
     from importlib.metadata import entry_points
 
     return {entry.name: entry.load() for entry in entry_points(group=f"vihje.{group}")}

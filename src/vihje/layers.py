@@ -10,24 +10,24 @@ from vihje.document import Step
 from vihje.errors import choose
 from vihje.layer import Layer, plugins
 
-CUT = "limit", "threshold"
+CUTOFFS = "limit", "threshold"
 BUILT_IN = (
     Layer(
         "subjects",
         "vihje.subjects:load",
         sources=("subjects", "vocab", "exclude", "subject_limit"),
-        options=(*CUT, "label_language", "explain"),
+        options=(*CUTOFFS, "label_language", "explain"),
         needs_model=True,
         methods="vihje.subjects:METHODS",
         prepare_corpus="vihje.subjects:with_feedback",
         scorers={"subjects": "vihje.evaluation.subjects:Scorer"},
     ),
-    Layer("keywords", "vihje.keywords.ranking:Keywords", options=CUT),
+    Layer("keywords", "vihje.keywords.ranking:Keywords", options=CUTOFFS),
     Layer(
         "topics",
         "vihje.layers:_load_topics",
         sources=("topics", "subjects", "vocab", "device"),
-        options=CUT,
+        options=CUTOFFS,
         is_neural=lambda _settings: True,
         methods="vihje.topics:METHODS",
         scorers={"topics": "vihje.evaluation.topics:Scorer"},
@@ -70,14 +70,14 @@ BUILT_IN = (
 
 @cache
 def layers() -> dict[str, Layer]:
-    """Every layer by its name, each after those that it requires."""
+    """Return all layers by name, in dependency order."""
     known = {layer.name: layer for layer in (*BUILT_IN, *plugins("layers").values())}
     order = TopologicalSorter({name: layer.requires for name, layer in known.items()})
     return {name: choose("layer", name, known) for name in order.static_order()}
 
 
 def layer_named(name: str) -> Layer:
-    """The layer of this name, or the one that has a scorer of it, as `sentiment` has `events`."""
+    """Look up a layer by its name or a scorer's name: `events` gives the sentiment layer."""
     by_scorer = {scorer: layer for layer in layers().values() for scorer in layer.scorers}
     return choose("layer", name, layers() | by_scorer)
 
@@ -100,7 +100,7 @@ def is_neural(settings: Settings) -> bool:
 
 
 def subjects_for_topics(subjects: Sequence[str], vocab: str | None = None) -> Callable[[], Step]:
-    """Loads the subjects on demand, for the topics methods that describe a text by them."""
+    """Return a lazy loader of the subjects step, for topics methods that use subjects."""
     settings = Settings(subjects=tuple(subjects), vocab=vocab, limit=30)
     return partial(layers()["subjects"].load, settings)
 

@@ -1,4 +1,4 @@
-"""The layers in order, over one batch. The analyzer, its workers and the server each run one."""
+"""`Pipeline` runs the layers on one batch, for the analyzer, its workers and the server."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from vihje.config import Settings
 from vihje.cores import one_blas_thread
 from vihje.document import Document, Step
 from vihje.errors import choose
-from vihje.failures import guarded, read_all, with_error
+from vihje.failures import read_all, run_isolated, with_error
 from vihje.formats.reading import Part
 from vihje.layer import Layer
 from vihje.layers import layers, layers_of
@@ -23,7 +23,7 @@ from vihje.text.words import forget_rare_words
 
 
 class Pipeline:
-    """Each layer's step is loaded when it is first needed. `load` may hand out shared ones."""
+    """Loads each layer's step on first use. A custom `load` lets pipelines share steps."""
 
     def __init__(
         self, settings: Settings, load: Callable[[Layer, Settings], Step] = Layer.load
@@ -51,29 +51,30 @@ class Pipeline:
     def __call__(self, parts: Sequence[Part]) -> list[Document]:
         known = [set(self.step(name).languages) for name in self.layers]
         expected = set.intersection(*known) or set(LANGUAGES)
-        documents = guarded("Identifying", partial(self._identify, expected), read_all(parts))
+        documents = run_isolated("Identifying", partial(self._identify, expected), read_all(parts))
         with sharing(), one_blas_thread:
             for layer in layers().values():
                 documents = self._run(layer, documents)
         forget_rare_words()
         return documents
 
-    def _is_due(self, layer: Layer, document: Document) -> bool:
-        """A layer that was not asked for is computed only where another requires and lacks it."""
+    def _is_needed(self, layer: Layer, document: Document) -> bool:
+        """A layer runs if it was asked for, or if its findings are missing and required."""
         dependants = (other for other in layers().values() if layer.name in other.requires)
         return layer.name in self.layers or (
             layer.findings(document) is None
-            and any(self._is_due(other, document) for other in dependants)
+            and any(self._is_needed(other, document) for other in dependants)
         )
 
     def _run(self, layer: Layer, documents: list[Document]) -> list[Document]:
-        due = [self._is_due(layer, document) for document in documents]
-        if not any(due):
+        needed = [self._is_needed(layer, document) for document in documents]
+        if not any(needed):
             return documents
-        apply, fallback = partial(_apply, layer, self.step(layer.name)), partial(_emptied, layer)
+        apply = partial(_apply, layer, self.step(layer.name))
+        fallback = partial(_without_findings, layer)
         name = f"The {layer.name} layer"
-        done = iter(guarded(name, apply, [*compress(documents, due)], fallback))
-        return [next(done) if is_due else d for d, is_due in zip(documents, due, strict=True)]
+        done = iter(run_isolated(name, apply, [*compress(documents, needed)], fallback))
+        return [next(done) if is_run else d for d, is_run in zip(documents, needed, strict=True)]
 
     def _identify(self, expected: set[str], documents: Sequence[Document]) -> list[Document]:
         return [self._with_language(document, expected) for document in documents]
@@ -83,7 +84,7 @@ class Pipeline:
         language = self._language or (document.language and language_code(document.language))
         if not text.strip():
             return replace(document, language=language)
-        # An error from an earlier analysis says nothing of this one.
+        # Clear any error that an earlier analysis left in the record.
         language = language or identify(text, expected)
         return replace(document, language=language, error=None, error_code=None)
 
@@ -97,16 +98,16 @@ def _apply(layer: Layer, step: Step, documents: Sequence[Document]) -> list[Docu
         for document, given, findings in zip(readable, inputs, outputs, strict=True)
     }
 
-    def unread(document: Document) -> Document:
+    def skipped(document: Document) -> Document:
         if document.titled_text.strip():
             known = ", ".join(sorted(step.languages))
             message = f"The text is in '{document.language}', but {layer.name} knows {known}."
             document = with_error(document, message, "language")
-        return _emptied(layer, document)
+        return _without_findings(layer, document)
 
-    return [done.get(id(document)) or unread(document) for document in documents]
+    return [done.get(id(document)) or skipped(document) for document in documents]
 
 
-def _emptied(layer: Layer, document: Document) -> Document:
-    """With no findings of the layer. One that adds to another's findings leaves those be."""
+def _without_findings(layer: Layer, document: Document) -> Document:
+    """Empty the layer's field, unless it is shared with another layer, as sentiment's is."""
     return layer.with_findings(document, (layer.assigns and layer.findings(document)) or [])

@@ -20,11 +20,11 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
 
 
 class Progress:
-    """A job's documents and the time that is left. They are counted while the job goes on."""
+    """Shows the documents done and the time left. A background thread estimates the total."""
 
     def __init__(self, count: Callable[[Event], int | None], hidden: bool) -> None:
         self._total: int | None = None
-        self._done = self._worked = 0
+        self._done = self._computed = 0
         self._start = monotonic()
         self._next_line = float("inf") if hidden else self._start + FIRST_LINE
         self._bar = None
@@ -36,22 +36,22 @@ class Progress:
     def __enter__(self) -> Self:
         self._counter.start()
         for handler in logging.getLogger("vihje").handlers:
-            handler.addFilter(self._make_room)
+            handler.addFilter(self._clear_bar)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._ended.set()
         self._counter.join()
         for handler in logging.getLogger("vihje").handlers:
-            handler.removeFilter(self._make_room)
+            handler.removeFilter(self._clear_bar)
         if self._bar is not None:
             self._bar.close()
 
     def advance(self, count: int, is_work: bool) -> None:
-        """Documents that were finished earlier say nothing of the speed."""
+        """Count finished documents. Resumed ones (not `is_work`) are left out of the speed."""
         self._done += count
         if is_work:
-            self._worked += count
+            self._computed += count
         else:
             self._start = monotonic()
         if self._bar is not None:
@@ -65,14 +65,14 @@ class Progress:
         if not (hidden or self._ended.wait(FIRST_LINE / 2 if self._bar is None else DELAY)):
             self._total = count(self._ended)
 
-    def _make_room(self, _message: logging.LogRecord) -> bool:
+    def _clear_bar(self, _message: logging.LogRecord) -> bool:
         if self._bar is not None:
             self._bar.clear()
         return True
 
     def __str__(self) -> str:
         done, total = self._done, self._total or 0
-        speed = self._worked / max(monotonic() - self._start, 1e-3)
+        speed = self._computed / max(monotonic() - self._start, 1e-3)
         parts = [f"{done:,} documents"]
         if total >= done:
             parts = [f"{100 * done // total}%", f"{done:,} of about {total:,} documents"]

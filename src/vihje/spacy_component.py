@@ -14,7 +14,7 @@ DOC_EXTENSIONS = "subjects", "keywords", "topics", "organisations", "error"
 
 @Language.factory("vihje", default_config={"settings": {}}, assigns=["doc.ents"])
 class Component:
-    """Names become `doc.ents`, and the other layers extensions, as plain data that spaCy can save.
+    """Stores names in `doc.ents`, and other layers in extensions as serializable plain data.
 
     `settings` are the keywords of `Analyzer`.
     """

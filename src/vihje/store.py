@@ -29,7 +29,7 @@ from vihje.migrations import Renames, renames_since
 FORMAT = 2
 CARD, LOCK = "model.json", ".saving.lock"
 Model = TypeVar("Model")
-mapped = True  # a server reads instead: its models may be overwritten or moved while in use
+mapped = True  # the server turns memory mapping off, as files may be replaced while in use
 
 
 class Strings(Sequence[str]):
@@ -55,62 +55,62 @@ def is_model(path: str | PathLike[str]) -> bool:
 
 
 def check_target(path: str | PathLike[str]) -> None:
-    """Refuse, before any long training, a place that has other files or cannot be written."""
+    """Raise an error if `path` holds something other than a model, or cannot be written."""
     folder = Path(path)
-    ours = {*folder.glob("arrays-*"), *folder.glob(LOCK)}  # a killed first save leaves only these
-    if folder.is_file() or (set(folder.glob("*")) - ours and not (ours and is_model(folder))):
+    saved = {*folder.glob("arrays-*"), *folder.glob(LOCK)}  # all that a killed save leaves
+    if folder.is_file() or (set(folder.glob("*")) - saved and not (saved and is_model(folder))):
         raise problem(path, "this exists and is not a model", "Choose another place for it.")
     nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise problem(path, "no folder can be written here", "Choose another place for the model.")
 
 
-def save(model: Any, path: str | PathLike[str], layer: str, method: str, **facts: Any) -> None:
+def save(model: Any, path: str | PathLike[str], layer: str, method: str, **info: Any) -> None:
     """Write the arrays beside any earlier model's, then switch over with one rename."""
     from filelock import FileLock
 
     check_target(path)
     arrays = Path(path, f"arrays-{secrets.token_hex(4)}")
-    facts = {"format": FORMAT, "layer": layer, "method": method, **facts, "arrays": arrays.name}
+    info = {"format": FORMAT, "layer": layer, "method": method, **info, "arrays": arrays.name}
     with FileLock(Path(path, LOCK)):  # or two processes would remove each other's arrays
         arrays.mkdir()
         try:
-            facts["model"] = _write(type(model), model, arrays / "model")
-            (arrays / CARD).write_text(json.dumps(facts, indent=1, ensure_ascii=False), "utf-8")
+            info["model"] = _write(type(model), model, arrays / "model")
+            (arrays / CARD).write_text(json.dumps(info, indent=1, ensure_ascii=False), "utf-8")
         except OSError:
             shutil.rmtree(arrays)
             raise
         (arrays / CARD).replace(Path(path, CARD))
         for stale in set(Path(path).glob("arrays-*")) - {arrays}:
-            shutil.rmtree(stale, ignore_errors=True)  # Windows keeps what is mapped until next time
+            shutil.rmtree(stale, ignore_errors=True)  # Windows cannot remove mapped files yet
 
 
 def card(path: str | PathLike[str], layer: str) -> dict[str, Any]:
-    """The contents of a model's `model.json`, once it is checked to be for `layer`."""
+    """Read a model's `model.json`, and check that the model is for `layer`."""
     if not is_model(path := locate(path)):
         raise problem(path, f"there is no {CARD} here", f"Make a model with `vihje train {layer}`.")
     with _reporting_damage(path):
-        facts = dict(json.loads(Path(path, CARD).read_text(encoding="utf-8")))
-        if facts["layer"] != layer:
-            raise problem(path, f"this model is for {facts['layer']}", f"Give one for {layer}.")
-    return facts
+        info = dict(json.loads(Path(path, CARD).read_text(encoding="utf-8")))
+        if info["layer"] != layer:
+            raise problem(path, f"this model is for {info['layer']}", f"Give one for {layer}.")
+    return info
 
 
 def load(path: str | PathLike[str], layer: str, methods: Mapping[str, type[Model]]) -> Model:
     """Open a model of `layer` by memory map, from a folder or a Hugging Face repository."""
-    facts = card(path := locate(path), layer)
+    info = card(path := locate(path), layer)
     with _reporting_damage(path):
-        if facts["format"] > FORMAT:
+        if info["format"] > FORMAT:
             raise problem(path, "a later version of Vihje made this model", "Upgrade Vihje.")
-        kind = methods.get(facts["method"]) or plugins(f"methods.{layer}").get(facts["method"])
+        kind = methods.get(info["method"]) or plugins(f"methods.{layer}").get(info["method"])
         if not kind:
-            cause = f"a model of the method '{facts['method']}' cannot be used here"
+            cause = f"a model of the method '{info['method']}' cannot be used here"
             raise problem(path, cause, f"Give one trained by {' or '.join(methods)}.")
         try:
-            stem = Path(path, facts["arrays"], "model")
-            model: Model = _read(kind, facts["model"], stem, renames_since(facts["format"]))
+            stem = Path(path, info["arrays"], "model")
+            model: Model = _read(kind, info["model"], stem, renames_since(info["format"]))
         except FileNotFoundError:
-            if card(path, layer) == facts:
+            if card(path, layer) == info:
                 raise
             return load(path, layer, methods)  # a new one was saved meanwhile
     return model
@@ -126,7 +126,7 @@ def _reporting_damage(path: str | PathLike[str]) -> Iterator[None]:
 
 
 def cached_model(name: str, kind: type[Model], make: Callable[[], Model], *inputs: object) -> Model:
-    """A model that is made once and then opened from the cache, until an input or Vihje changes."""
+    """Open a model from the cache, making it first if the inputs or Vihje's code have changed."""
 
     def build(folder: Path) -> None:
         save(make(), folder, "cache", kind.__name__)
@@ -170,9 +170,9 @@ def _read(kind: Any, value: Any, stem: Path, renames: Renames) -> Any:
     elif isinstance(kind, UnionType):
         kind = get_args(kind)[0]
     if (get_origin(kind) or kind) in (np.ndarray, NDArray):
-        return _map(f"{stem}.npy")
+        return _load_array(f"{stem}.npy")
     if kind == Sequence[str]:
-        return Strings(_map(f"{stem}.npy"), _map(f"{stem}.bounds.npy"))
+        return Strings(_load_array(f"{stem}.npy"), _load_array(f"{stem}.bounds.npy"))
     if isinstance(kind, type) and is_dataclass(kind):
         hints = get_type_hints(kind)
         parts = {
@@ -184,12 +184,12 @@ def _read(kind: Any, value: Any, stem: Path, renames: Renames) -> Any:
 
 
 def _classes(kind: Any) -> dict[str, Any]:
-    """The dataclasses of a union. Where there are several, a value is saved under its name."""
+    """Return the dataclasses in a union. If there are several, the class name is saved too."""
     return {
         one.__name__: one for one in get_args(kind) if isinstance(one, type) and is_dataclass(one)
     }
 
 
-def _map(file: str) -> NDArray[Any]:
+def _load_array(file: str) -> NDArray[Any]:
     # Copy-on-write, because Numba would compile each kernel again for read-only arrays.
     return np.asarray(np.load(file, mmap_mode="c" if mapped else None, allow_pickle=False))

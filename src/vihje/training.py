@@ -52,28 +52,28 @@ def train(
     """
     layer = layer_named(layer).name
     method = method or next(iter(methods(layer)))
-    kind = choose("method", method, methods(layer))
-    settings = parse(kind.Options, options or {})
+    method_class = choose("method", method, methods(layer))
+    settings = parse(method_class.Options, options or {})
     resources = resources_by_method(layer, [method], resources)[method]
     if "subjects" in resources:
         paths = Settings.load(subjects=resources["subjects"]).subjects
         resources["subjects"] = subjects_for_topics(paths)
     store.check_target(out)
     corpus = Corpus.of(data, layer, columns)
-    if "language" in resources and "language" not in _resource_parameters(kind):
+    if "language" in resources and "language" not in _resource_parameters(method_class):
         corpus = replace(corpus, language=resources.pop("language"))
-    facts = {"settings": asdict(settings), "trained_on": [path.name for path in corpus.paths]}
+    info = {"settings": asdict(settings), "trained_on": [path.name for path in corpus.paths]}
     prepare = layer_named(layer).prepare_corpus
     with resolve_name(prepare)(corpus, out) if prepare else nullcontext((corpus, {})) as prepared:
-        corpus, more_facts = prepared
-        model = kind.train(corpus, settings, **resources)
-        store.save(model, out, layer, method, **facts, **more_facts)
+        corpus, more_info = prepared
+        model = method_class.train(corpus, settings, **resources)
+        store.save(model, out, layer, method, **info, **more_info)
 
 
 def resources_by_method(
     layer: str, names: Sequence[str], resources: Mapping[str, Any]
 ) -> dict[str, dict[str, Any]]:
-    """For each method the resources that it takes. One that none of them takes is a mistake."""
+    """Return the resources that each method takes. It is an error if no method takes one."""
     given = {name: value for name, value in resources.items() if value is not None}
     common = {}
     if language := given.pop("language", None):
@@ -84,16 +84,16 @@ def resources_by_method(
     for name in given.keys() - set().union(*wanted.values()):
         job = f"Training {layer} by {' or '.join(wanted)}"
         raise VihjeError(f"{job} has no use for --{name}. Leave it out.")
-    shares = {m: common | {n: v for n, v in given.items() if n in wanted[m]} for m in wanted}
-    for method, share in shares.items():
+    by_method = {m: common | {n: v for n, v in given.items() if n in wanted[m]} for m in wanted}
+    for method, taken in by_method.items():
         for name, is_needed in wanted[method].items():
-            if is_needed and name not in share:
+            if is_needed and name not in taken:
                 job = f"Training {layer} by {method}"
                 raise VihjeError(f"{job} needs --{name}. See `vihje train --help`.")
-    return shares
+    return by_method
 
 
-def _resource_parameters(kind: Any) -> dict[str, bool]:
-    """The resources that a method takes, and whether it must have each."""
-    parameters = signature(kind.train).parameters.values()
+def _resource_parameters(method_class: Any) -> dict[str, bool]:
+    """Return the keyword-only parameters of a method's `train`, and whether each is required."""
+    parameters = signature(method_class.train).parameters.values()
     return {p.name: p.default is p.empty for p in parameters if p.kind is p.KEYWORD_ONLY}

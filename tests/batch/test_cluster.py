@@ -72,7 +72,7 @@ def test_a_worker_is_killed_half_way(cluster, corpus, tmp_path, small_batches):
 
 
 def test_an_address_with_no_scheduler_is_named(free_port, monkeypatch):
-    monkeypatch.setattr("vihje.batch.cluster.CONNECTING", 0.2)
+    monkeypatch.setattr("vihje.batch.cluster.CONNECT_TIMEOUT", 0.2)
     analyzer = Analyzer(only="keywords", cluster=f"tcp://127.0.0.1:{free_port()}")
     with pytest.raises(VihjeError, match=r"127\.0\.0\.1.*Check that the Dask scheduler runs"):
         list(analyzer.stream(["Kissa"]))

@@ -1,4 +1,4 @@
-"""The archive, as its users see it."""
+"""`Archive`, the public interface for storing, searching and reviewing documents."""
 
 import logging
 import threading
@@ -16,7 +16,7 @@ from typing import Any, Literal
 from vihje.archive import coverage, database, sheet
 from vihje.archive.database import SHARED, Database, get_state, scalar
 from vihje.archive.decided import DecidedDocuments
-from vihje.archive.decisions import TRAINABLE, Decisions, Verdict
+from vihje.archive.decisions import TRAINABLE, Decisions, SubjectDecision
 from vihje.archive.facets import drop_unused_labels, save_analysis
 from vihje.archive.index import FacetIndex
 from vihje.archive.intake import NewDocument, Outcome, document_key, find_document
@@ -30,7 +30,7 @@ from vihje.formats import as_documents
 from vihje.formats.sheets import Sheet
 
 log = logging.getLogger(__name__)
-BATCH = 256, 500_000  # documents or characters in one transaction, for which other writers wait
+BATCH = 256, 500_000  # the most documents and characters in one write transaction
 
 
 class Archive:
@@ -45,24 +45,24 @@ class Archive:
     ) -> None:
         self.project, self._database = project or DEFAULT, Database(Path(path))
         if self._database.version(create) == 1:
-            self._spare = TemporaryDirectory(ignore_cleanup_errors=True)
-            self._database = migrate(self._database, Path(self._spare.name, "archive"))
+            self._temporary = TemporaryDirectory(ignore_cleanup_errors=True)
+            self._database = migrate(self._database, Path(self._temporary.name, "archive"))
         self._indexes, self._updating = defaultdict[str, FacetIndex](FacetIndex), threading.Lock()
 
     def of(self, project: str) -> "Archive":
-        """The same file as another project sees it."""
+        """Return a view of the same file for another project."""
         other = copy(self)
         other.project = project
         return other
 
     def projects(self, decided: bool = False) -> list[str]:
-        """Those that have findings in it, or only those that have decisions."""
+        """Return the projects that have findings, or if `decided` those that have decisions."""
         query = "SELECT DISTINCT project FROM analyses" + " WHERE decisions IS NOT NULL" * decided
         with self._database.reading() as db:
             return sorted(name for (name,) in db.execute(query) if name != SHARED)
 
     def add(self, documents: object, arrived: datetime | None = None) -> list[tuple[int, Outcome]]:
-        """Store documents or records together. Gives each one's number, and if it was known."""
+        """Store documents in one transaction, and return each one's number and outcome."""
         now = timestamp(arrived or datetime.now(UTC))
         incoming = [NewDocument(document, now) for document in as_documents(documents)]
         if not all(one.document.titled_text.strip() for one in incoming):
@@ -71,16 +71,17 @@ class Archive:
             return [one.store(db, self.project) for one in incoming]
 
     def adding(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Pass documents on unchanged, each once it is stored."""
+        """Store a stream of documents in batches, yielding each unchanged once it is stored."""
         seen = Counter[Outcome]()
         for batch in batches(documents, *BATCH):
-            seen.update(how for _, how in self.add(d for d in batch if d.titled_text.strip()))
+            added = self.add(d for d in batch if d.titled_text.strip())
+            seen.update(outcome for _, outcome in added)
             yield from batch
         message = "%s: %d new, %d known from another source, %d there already."
         log.info(message, self._database.path, seen["new"], seen["copy"], seen["again"])
 
     def numbers_of(self, documents: Iterable[Document]) -> list[int | None]:
-        """The number of each, if its title and text have been added from anywhere."""
+        """Return each document's number, or None if its title and text are not in the archive."""
         with self._database.reading() as db:
             return [find_document(db, document_key(one)) for one in documents]
 
@@ -89,20 +90,20 @@ class Archive:
             return Stored.load(db, self.project, number)
 
     def get_many(self, numbers: Sequence[int], without: Collection[str] = ()) -> Iterator[Stored]:
-        """Those that are still there, without some layers. A slow reader holds up no writer."""
+        """Yield the documents that still exist, leaving out the layers named in `without`."""
         return load_many(self._database, self.project, numbers, without)
 
     def delete(self, *numbers: int) -> bool:
-        """Remove documents from every project. Says if their bytes are gone from the file too.
+        """Remove documents from every project, and return whether their bytes were erased too.
 
-        If a reader, a full disk or a kill prevents that, the next write finishes it.
+        If a reader, a full disk or a crash prevents the erasure, the next write finishes it.
         """
         with self._database.writing() as db:
             is_resumed = get_state(db, SHARED, "erasure")
             last = scalar(db, "SELECT max(document) FROM changes")
             for number in dict.fromkeys(numbers):
                 if not (is_resumed and 0 < number <= last):
-                    Stored.load(db, self.project, number)  # which refuses a wrong number
+                    Stored.load(db, self.project, number)  # raises if the number is unknown
                 db.execute("DELETE FROM documents WHERE number = ?", [number])
                 db.execute("DELETE FROM terms WHERE rowid = ?", [number])
                 for table in "texts", "sources", "analyses":
@@ -114,27 +115,27 @@ class Archive:
         return not self.of(SHARED).state("erasure")
 
     def search(self, query: Query | str = "", offset: int = 0, limit: int = 20) -> Results:
-        """A page of hits, with near copies folded, and the facets of all the hits."""
+        """Return a page of hits, with near copies collapsed, and facet counts over all hits."""
         with self._snapshot() as snapshot:
             return snapshot.search(Query(query) if isinstance(query, str) else query, offset, limit)
 
     def find(self, query: Query) -> list[int]:
-        """The numbers of all the documents that fit, near copies included."""
+        """Return the numbers of all matching documents, near copies included."""
         with self._snapshot() as snapshot:
             return [*snapshot.find(query).tolist()]
 
     def sheet(self, query: Query, offset: int = 0, limit: int | None = None) -> Sheet:
-        """The columns' widths by name, and a row for each hit."""
+        """Return the hits as a spreadsheet: the column widths by name, and a row for each hit."""
         with self._snapshot() as snapshot:
             index = snapshot.index
-            hits = index.fold(snapshot.find(query))[offset:][:limit].tolist()
+            hits = index.collapse(snapshot.find(query))[offset:][:limit].tolist()
         return sheet.WIDTHS, (
             sheet.story_row(one, [*self.get_many(index.copies(one.number))])
             for one in self.get_many(hits, without=("names", "keywords"))
         )
 
     def arrivals(self, since: datetime) -> dict[int, int]:
-        """The numbers of what has arrived since then, each with a revision that changes with it."""
+        """Map the number of each document that has arrived since then to its current revision."""
         query = """SELECT number, revision FROM documents JOIN changes ON document = number
                    WHERE arrived >= ?"""
         with self._database.reading() as db:
@@ -158,13 +159,13 @@ class Archive:
         def change(stored: Stored) -> Decisions:
             shown = [*(stored.document.subjects or []), *(stored.document.rejected_subjects or [])]
             known_as = next((one.label for one in shown if one.uri == uri), None) or label
-            verdict = None if accepted is None else Verdict(accepted, known_as)
-            return stored.decisions.with_verdict(uri, verdict)
+            decision = None if accepted is None else SubjectDecision(accepted, known_as)
+            return stored.decisions.with_subject(uri, decision)
 
         return self._decide([number], change)[0]
 
     def decide_link(self, number: int, at: Place, code: str | None, name: str = "") -> Stored:
-        """Say which organisation one is. With no code, it is in no register."""
+        """Link an organisation to a registry code. None means that it is in no register."""
         stored, code = self.get(number), code or None
         name = name or stored.name_for(stored.correction(at).original, code)
         return self._correct(number, at, link=[name, code])
@@ -173,20 +174,20 @@ class Archive:
         return self._correct(number, at, link=None)
 
     def decide_sentiment(self, number: int, at: Place, label: str | None) -> Stored:
-        """None withdraws the decision."""
+        """Set the sentiment toward an organisation. None withdraws the decision."""
         if label is not None:
             choose("sentiment", label, dict.fromkeys(SENTIMENTS))
         return self._correct(number, at, sentiment=label)
 
     def decide_events(self, number: int, at: Place, kinds: Collection[str] | None) -> Stored:
-        """Give all the kinds of event that hold, which may be none. None withdraws the decision."""
+        """Set an organisation's full list of events, even empty. None withdraws the decision."""
         for kind in kinds or ():
             choose("event", kind, dict.fromkeys(EVENT_KINDS))
         events = None if kinds is None else [kind for kind in EVENT_KINDS if kind in kinds]
         return self._correct(number, at, events=events)
 
     def decide_removed(self, number: int, at: Place, removed: bool) -> Stored:
-        """Say that something is no organisation, or withdraw that."""
+        """Mark an organisation as a false finding, or with False withdraw that decision."""
         return self._correct(number, at, removed=removed or None)
 
     def mark(
@@ -199,12 +200,12 @@ class Archive:
         return self._decide(numbers, change)
 
     def decided(self, layer: str = "subjects") -> DecidedDocuments:
-        """Training data: the documents on which people decided, with only their decisions."""
+        """Return the reviewed documents as training data, with only the decisions on `layer`."""
         choose("layer", layer, TRAINABLE)
         return DecidedDocuments(self._database, self.project, layer)
 
     def state(self, name: str) -> Any:
-        """A JSON value that the project keeps here, such as its watch list, or None."""
+        """Return a JSON value that the project has stored, such as its watch list, or None."""
         with self._database.reading() as db:
             return get_state(db, self.project, name)
 
@@ -232,7 +233,7 @@ class Archive:
     @contextmanager
     def _snapshot(self) -> Iterator[Snapshot]:
         with self._database.reading() as db:
-            # The first read fixes the snapshot, so under the lock none is older than the index.
+            # The first read fixes the snapshot. Under the lock, it cannot be older than the index.
             with self._updating:
                 index = self._indexes[self.project].updated(db, self.project)
                 self._indexes[self.project] = index

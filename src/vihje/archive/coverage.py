@@ -1,21 +1,21 @@
-"""One organisation in the archive: how much was written when, what was bad, and who was with it."""
+"""One organisation's media coverage: its timeline, negative stories and co-mentions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from vihje.archive.database import MissingError, storable
+from vihje.archive.database import MissingError, to_utf8
 from vihje.archive.facets import FLAGS, events_of, key_of, sentiment_of, value_of
-from vihje.archive.search import SHOWN, Count, Query, Snapshot, count_flags
+from vihje.archive.search import FACET_LIMIT, Count, Query, Snapshot, count_flags
 from vihje.archive.stored import Source, Stored
 from vihje.document import EVENT_KINDS, SENTIMENTS, Organisation
 from vihje.text.spelling import readings
 
-LATEST = 10
-MOST_PERIODS = 45
+MAX_BAD_NEWS = 10
+MAX_PERIODS = 45
 STEPS = {"D": "day", "W": "week", "M": "month", "Y": "year"}
-BAD = sum(FLAGS[name] for name in ("negative", *EVENT_KINDS))
+NEGATIVE_FLAGS = sum(FLAGS[name] for name in ("negative", *EVENT_KINDS))
 
 
 @dataclass(frozen=True)
@@ -51,54 +51,54 @@ class Coverage:
     total: int
     step: str
     coverage: list[Period]
-    undated: int  # stories in no period, since they have no date or a vaguer one
+    undated: int  # stories whose date is missing, or less precise than `step`
     sentiments: list[Count]
     events: list[Count]
     negative: list[BadNews]  # the latest with a negative sentiment or an event
-    alongside: list[Count]
+    alongside: list[Count]  # the organisations that are most often named with it
 
 
-def organisations(archive: Snapshot, name: str, limit: int) -> list[OrganisationCount]:
-    """The most covered of those with that code, or with a word that begins so in any inflection."""
-    counts = archive.index.counts(archive.index.among(archive.index.newest))
+def organisations(snapshot: Snapshot, name: str, limit: int) -> list[OrganisationCount]:
+    """Return the most covered organisations that match a code or an inflected name prefix."""
+    counts = snapshot.index.counts(snapshot.index.mask_of(snapshot.index.newest))
     if key := key_of("organisation", name):
         *before, last = key.split()
         forms = {form for language in ("fi", "et") for form in readings(last, language)}
         starts = [" ".join(["", *before, form]) + " " * (form != last) for form in forms]
-        holds = " OR ".join(["instr(' ' || key || ' ', ?)"] * len(starts))
+        condition = " OR ".join(["instr(' ' || key || ' ', ?)"] * len(starts))
         query = f"""SELECT coalesce(facet, number) FROM labels
-                    WHERE kind = 'organisation' AND (value = ? OR {holds})"""
-        rows = archive.db.execute(query, [storable(name).strip(), *starts])
+                    WHERE kind = 'organisation' AND (value = ? OR {condition})"""
+        rows = snapshot.db.execute(query, [to_utf8(name).strip(), *starts])
         counts = counts * np.isin(np.arange(len(counts)), [facet for (facet,) in rows])
-    best = archive.index.commonest("organisation", counts, limit)
-    return [*map(_with_code, archive.counted(best, counts))]
+    best = snapshot.index.most_common("organisation", counts, limit)
+    return [*map(_with_code, snapshot.counted(best, counts))]
 
 
-def coverage(archive: Snapshot, given: str, dates: Query) -> Coverage:
-    index = archive.index
-    if not (facets := archive.facets("organisation", given)):
+def coverage(snapshot: Snapshot, given: str, dates: Query) -> Coverage:
+    index = snapshot.index
+    if not (facets := snapshot.facets("organisation", given)):
         raise MissingError(f"The archive has no organisation {given!r:.80}.")
-    facet = max(facets, key=lambda facet: (index.flags([facet]) >= 0).sum())  # of namesakes
-    flags, numbers = index.flags([facet]), archive.find(dates)
+    facet = max(facets, key=lambda facet: (index.flags([facet]) >= 0).sum())  # most covered
+    flags, numbers = index.flags([facet]), snapshot.find(dates)
     numbers = numbers[flags[numbers] >= 0]
-    chosen, rows = index.among(numbers), index.fold(numbers)
+    chosen, hits = index.mask_of(numbers), index.collapse(numbers)
     counts = index.counts(chosen)
-    own = _with_code(*archive.counted([facet], counts))
+    main = _with_code(*snapshot.counted([facet], counts))
     counts[facet] = 0
-    timeline = index.timeline(chosen, "".join(STEPS), MOST_PERIODS)
+    timeline = index.timeline(chosen, "".join(STEPS), MAX_PERIODS)
     table = np.zeros((len(timeline.starts), 1 + len(SENTIMENTS)), int)
     columns = sum(at * (flags & FLAGS[name] > 0) for at, name in enumerate(SENTIMENTS, 1))
-    np.add.at(table, (timeline.periods, np.take(columns, timeline.rows)), 1)
+    np.add.at(table, (timeline.periods, np.take(columns, timeline.hits)), 1)
     days = map(str, timeline.starts.astype("M8[D]"))
-    latest = rows[flags[rows] & BAD > 0][:LATEST].tolist()
+    latest = hits[flags[hits] & NEGATIVE_FLAGS > 0][:MAX_BAD_NEWS].tolist()
     return Coverage(
-        *(own.value, own.label, own.code, own.count, STEPS[timeline.unit]),
+        *(main.value, main.label, main.code, main.count, STEPS[timeline.unit]),
         coverage=[Period(day, *row) for day, row in zip(days, table.tolist(), strict=True)],
-        undated=len(rows) - len(np.unique(timeline.rows)),
-        sentiments=count_flags(flags[rows], SENTIMENTS),
-        events=count_flags(flags[rows], EVENT_KINDS),
-        negative=[_bad_news(archive.load(number), own.value) for number in latest],
-        alongside=archive.counted(index.commonest("organisation", counts, SHOWN), counts),
+        undated=len(hits) - len(np.unique(timeline.hits)),
+        sentiments=count_flags(flags[hits], SENTIMENTS),
+        events=count_flags(flags[hits], EVENT_KINDS),
+        negative=[_bad_news(snapshot.load(number), main.value) for number in latest],
+        alongside=snapshot.counted(index.most_common("organisation", counts, FACET_LIMIT), counts),
     )
 
 
@@ -110,8 +110,8 @@ def _with_code(count: Count) -> OrganisationCount:
 
 
 def _bad_news(stored: Stored, value: str) -> BadNews:
-    named = [one for one in stored.document.organisations or [] if value_of(one) == value]
-    own = max(named, key=lambda one: (bool(one.events), sentiment_of(one) == "negative"))
-    score = own.sentiment.score if own.sentiment and sentiment_of(own) == "negative" else None
+    matching = [one for one in stored.document.organisations or [] if value_of(one) == value]
+    worst = max(matching, key=lambda one: (bool(one.events), sentiment_of(one) == "negative"))
+    score = worst.sentiment.score if worst.sentiment and sentiment_of(worst) == "negative" else None
     about = stored.number, stored.date, stored.title, stored.sources
-    return BadNews(*about, stored.sentence(own), score, events_of(own))
+    return BadNews(*about, stored.sentence(worst), score, events_of(worst))

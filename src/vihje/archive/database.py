@@ -1,4 +1,4 @@
-"""The SQLite file: its version, its transactions, and what to say when it fails."""
+"""The archive's SQLite file: version checks, transactions, locking and error messages."""
 
 import json
 import logging
@@ -16,10 +16,10 @@ from vihje.errors import VihjeError, problem
 from vihje.formats.records import SURROGATE
 
 log = logging.getLogger(__name__)
-APPLICATION = int.from_bytes(b"Vihj")
+APPLICATION_ID = int.from_bytes(b"Vihj")
 VERSION = 2
 TIMEOUT = 120  # seconds to wait for another writer, who may be rewriting the whole file
-SHARED = ""  # in place of a project, for what belongs to the whole file
+SHARED = ""  # the project name of rows that belong to the whole file
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 
@@ -32,24 +32,24 @@ class UnavailableError(VihjeError):
 
 
 def is_archive(path: str | os.PathLike[str]) -> bool:
-    """By the first bytes, which any SQLite file has. Opening it says if it is another's."""
+    """Return whether it is an SQLite file. `Archive` checks on opening that Vihje made it."""
     if not Path(path).is_file():
         return False
     with Path(path).open("rb") as file:
         return file.read(16) == b"SQLite format 3\0"
 
 
-def storable(text: str) -> str:
-    """Half of a surrogate pair is not UTF-8. Its stand-in is as long, so that offsets hold."""
+def to_utf8(text: str) -> str:
+    """Replace lone surrogates, which UTF-8 cannot encode, one for one so that offsets hold."""
     return SURROGATE.sub("\ufffd", text)
 
 
 def to_json(value: object) -> str:
-    return storable(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str))
+    return to_utf8(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str))
 
 
 def from_json(stored: str) -> Any:
-    """A number that JSON lacks, such as NaN, is read as null."""
+    """Parse JSON, reading NaN and Infinity as None."""
     return _DECODER.decode(stored)
 
 
@@ -70,7 +70,7 @@ def set_state(db: sqlite3.Connection, project: str, name: str, value: object) ->
 def create_tables(db: sqlite3.Connection) -> None:
     for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
         db.execute(statement)
-    db.execute(f"PRAGMA application_id = {APPLICATION}")
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {VERSION}")
 
 
@@ -86,7 +86,7 @@ class Database:
         return all(os.access(path, os.W_OK) for path in (file, file.parent) if path.exists())
 
     def version(self, create: bool) -> int:
-        """Check that the file is an archive, or make it one."""
+        """Check that the file is an archive, creating it if asked, and return its version."""
         if not (create or self.path.exists()):
             remedy = "Make one with `vihje analyze ... --archive FILE`."
             raise problem(self.path, "there is no such archive", remedy)
@@ -97,8 +97,8 @@ class Database:
                     if _is_empty(db):  # unless another process was quicker
                         create_tables(db)
                     db.execute("COMMIT")
-            if scalar(db, "PRAGMA application_id") != APPLICATION:
-                raise self._foreign()
+            if scalar(db, "PRAGMA application_id") != APPLICATION_ID:
+                raise self._not_an_archive()
             if (version := int(scalar(db, "PRAGMA user_version"))) > VERSION:
                 cause = "a later version of Vihje made this archive"
                 raise problem(self.path, cause, "Upgrade Vihje.")
@@ -106,14 +106,14 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """One snapshot, whatever is written meanwhile."""
+        """Open a read transaction, which sees one snapshot whatever is written meanwhile."""
         with self.connected() as db:
             db.execute("BEGIN")
             yield db
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and on the disk when the block ends. It finishes any erasure too."""
+        """Open a durable write transaction. After the commit, finish any pending erasure."""
         with self.connected() as db, self._lock():
             db.execute("BEGIN IMMEDIATE")
             yield db
@@ -127,7 +127,7 @@ class Database:
     @contextmanager
     def connected(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
         file = self.path.resolve()
-        if not self.is_writable:  # a reader needs a log beside the file, or a promise of no writer
+        if not self.is_writable:  # without a WAL file, SQLite opens it only as immutable
             mode = "ro" if Path(f"{file}-wal").exists() else "ro&immutable=1"
         address = f"{file.as_uri()}?mode={mode}"
         try:
@@ -136,20 +136,21 @@ class Database:
                 yield db
         except (sqlite3.DatabaseError, OSError) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
-                raise self._foreign() from error
+                raise self._not_an_archive() from error
             remedy = "Check its folder, your rights, the free space, and what else has it open."
             message = problem(self.path, f"the archive cannot be used ({error})", remedy)
             raise UnavailableError(str(message)) from error
 
     def _lock(self) -> FileLock:
-        """SQLite before 3.51.3 can lose a commit that another connection makes during a checkpoint.
+        """Return the writers' lock, a workaround for SQLite's WAL-reset bug (sqlite.org/wal.html).
 
-        Only writers checkpoint, and they hold this lock until they have (sqlite.org/wal.html).
-        Closing checkpoints only when no other connection is open. Any user may take the lock.
+        Before 3.51.3, a commit during another connection's checkpoint can be lost. Only writers
+        checkpoint, and they hold this lock until they are done. Closing a connection checkpoints
+        only if no other is open. Any user may take the lock.
         """
         return FileLock(f"{self.path.resolve()}-lock", TIMEOUT, 0o666, poll_interval=0.01)
 
-    def _foreign(self) -> VihjeError:
+    def _not_an_archive(self) -> VihjeError:
         remedy = "Name a file that `vihje analyze --archive` made."
         return problem(self.path, "this is not a Vihje archive", remedy)
 
@@ -159,9 +160,9 @@ def _is_empty(db: sqlite3.Connection) -> bool:
 
 
 def _erase(db: sqlite3.Connection) -> None:
-    """Deleted words linger in the text index, between a page's rows and in the log.
+    """Remove deleted text that remains in the full-text index, in free space and in the WAL.
 
-    The file records which step is due, so that another write can go on after a kill.
+    The next step is recorded in the file, so that a later write can continue after a crash.
     """
     if get_state(db, SHARED, "erasure") == "vacuum":
         db.execute("INSERT INTO terms (terms) VALUES ('optimize')")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from vihje.archive.database import SHARED, Database, get_state
-from vihje.archive.facets import verdicts_hash
+from vihje.archive.facets import decisions_hash
 from vihje.archive.stored import load_many
 from vihje.document import Document
 
@@ -18,9 +18,9 @@ _DECIDED = """
 
 @dataclass(frozen=True)
 class DecidedDocuments:
-    """The documents on which a project has decided, with only the decisions on one layer.
+    """The documents that a project has reviewed, with only the decisions on one layer.
 
-    Verdicts on subjects carry a source: the archive's id, a hash of the verdicts, and the project.
+    Decisions on subjects carry a feedback source, `ARCHIVE_ID/DECISIONS_HASH/PROJECT`.
     """
 
     database: Database
@@ -35,22 +35,22 @@ class DecidedDocuments:
     def changes(
         self, sources: set[str], languages: Collection[str]
     ) -> tuple[Iterable[Document], set[str]]:
-        """For a model that has learned from `sources`: what it lacks, and what it must forget."""
+        """Given a model's feedback `sources`, return documents to learn and sources to forget."""
         with self.database.reading() as db:
-            own_id, new = get_state(db, SHARED, "id"), []
-            known = {source for source in sources if source.startswith(f"{own_id}/")}
-            gone = known | sources.intersection(get_state(db, SHARED, "learned before") or ())
+            archive_id, new = get_state(db, SHARED, "id"), []
+            known = {source for source in sources if source.startswith(f"{archive_id}/")}
+            withdrawn = known | sources.intersection(get_state(db, SHARED, "learned before") or ())
             for project in {self.project, *(source.split("/", 2)[-1] for source in known)}:
-                for number, verdicts, language in db.execute(_DECIDED, [project]):
-                    gone.discard(source := f"{own_id}/{verdicts}/{project}")
+                for number, hashed, language in db.execute(_DECIDED, [project]):
+                    withdrawn.discard(source := f"{archive_id}/{hashed}/{project}")
                     is_wanted = project == self.project and language in (None, *languages)
-                    if verdicts and is_wanted and source not in known:
+                    if hashed and is_wanted and source not in known:
                         new.append(number)
-        return self._documents(sorted(new), own_id), gone
+        return self._documents(sorted(new), archive_id), withdrawn
 
-    def _documents(self, numbers: Sequence[int], own_id: str) -> Iterator[Document]:
+    def _documents(self, numbers: Sequence[int], archive_id: str) -> Iterator[Document]:
         for stored in load_many(self.database, self.project, numbers):
             if gold := stored.gold(self.layer):
-                source = f"{own_id}/{verdicts_hash(stored)}/{self.project}"
+                source = f"{archive_id}/{decisions_hash(stored)}/{self.project}"
                 added = {"feedback": {"source": source}} if self.layer == "subjects" else {}
                 yield replace(gold, metadata=gold.metadata | added)

@@ -1,4 +1,4 @@
-"""What people have decided of a document: kept apart from the findings, and laid over them."""
+"""A reviewer's decisions on a document. They are stored apart and applied over the findings."""
 
 import json
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from vihje.archive.database import to_json
 from vihje.document import Document, Event, Organisation, Sentiment, Subject
 
-# The layers whose decisions can be exported, and the corrections that are data for each.
+# The layers whose decisions can be exported, and the `Correction` fields that each exports.
 TRAINABLE = {
     "subjects": (),
     "organisations": ("link",),
@@ -18,19 +18,19 @@ TRAINABLE = {
 }
 
 
-class Verdict(NamedTuple):
+class SubjectDecision(NamedTuple):
     accepted: bool
     label: str | None = None
 
 
 class Correction(NamedTuple):
-    """Of an organisation. What is None has not been decided."""
+    """A reviewer's changes to one organisation. A field that is None has not been decided."""
 
-    original: Organisation  # as it was analysed then, by whose mentions it is known
+    original: Organisation  # as found at the time; later analyses are matched to it by mentions
     link: Sequence[str | None] | None = None  # a name, and a code unless it is in no register
     sentiment: str | None = None
-    events: Sequence[str] | None = None  # all the kinds that hold
-    removed: bool | None = None  # it is no organisation
+    events: Sequence[str] | None = None  # the complete list of event kinds
+    removed: bool | None = None  # whether it was a false finding
 
     def apply(self, found: Organisation) -> Organisation:
         if self.link:
@@ -42,14 +42,14 @@ class Correction(NamedTuple):
             sentence = found.sentiment.sentence if found.sentiment else None
             found = replace(found, sentiment=Sentiment(self.sentiment, 1.0, sentence))
         if self.events is not None:
-            said = {event.kind: event.sentence for event in found.events or []}
-            found = replace(found, events=[Event(one, 1.0, said.get(one)) for one in self.events])
+            evidence = {event.kind: event.sentence for event in found.events or []}
+            found = replace(found, events=[Event(k, 1.0, evidence.get(k)) for k in self.events])
         return found
 
 
 @dataclass(frozen=True)
 class Decisions:
-    subjects: Mapping[str, Verdict] = field(default_factory=dict)  # by URI
+    subjects: Mapping[str, SubjectDecision] = field(default_factory=dict)  # by URI
     corrections: Sequence[Correction] = ()
     marks: frozenset[str] = frozenset()
 
@@ -61,7 +61,7 @@ class Decisions:
         originals = Document.from_record({"text": "", "organisations": parts["organisations"]})
         corrections = zip(originals.organisations or [], parts["corrections"], strict=True)
         return cls(
-            {uri: Verdict(*verdict) for uri, verdict in parts["subjects"].items()},
+            {uri: SubjectDecision(*decision) for uri, decision in parts["subjects"].items()},
             [Correction(original, *rest) for original, rest in corrections],
             frozenset(parts.get("marks", ())),
         )
@@ -78,9 +78,9 @@ class Decisions:
         }
         return to_json(parts)
 
-    def with_verdict(self, uri: str, verdict: Verdict | None) -> Self:
-        verdicts = {**self.subjects, uri: verdict}
-        return replace(self, subjects={uri: one for uri, one in verdicts.items() if one})
+    def with_subject(self, uri: str, decision: SubjectDecision | None) -> Self:
+        decisions = {**self.subjects, uri: decision}
+        return replace(self, subjects={uri: one for uri, one in decisions.items() if one})
 
     def with_correction(self, earlier: Correction, later: Correction) -> Self:
         others = [one for one in self.corrections if one is not earlier]
@@ -89,7 +89,7 @@ class Decisions:
 
     def apply(self, document: Document) -> Document:
         if self.corrections:
-            kept = [own.apply(found) for found, own in self.pair(document) if not own.removed]
+            kept = [fix.apply(found) for found, fix in self.pair(document) if not fix.removed]
             document = replace(document, organisations=kept)
         if self.subjects or document.rejected_subjects:
             judged = list(self._judged(document))
@@ -99,10 +99,10 @@ class Decisions:
         return document
 
     def pair(self, document: Document) -> list[tuple[Organisation, Correction]]:
-        """Each organisation with its correction, if only an empty one. None is left out."""
+        """Pair each organisation with its correction, which may be empty. Keep unmatched ones."""
         found = document.organisations or []
         pairs = [(one, Correction(one)) for one in found]
-        places = counterparts([one.original for one in self.corrections], found)
+        places = align([one.original for one in self.corrections], found)
         for at, correction in zip(places, self.corrections, strict=True):
             if at is None:
                 pairs.append((correction.original, correction))
@@ -111,41 +111,41 @@ class Decisions:
         return pairs
 
     def as_gold(self, document: Document, layer: str) -> Document | None:
-        """The document with only what people decided of a layer, if they decided anything."""
+        """Return the document with only the decisions on a layer, or None if there are none."""
         bare = Document(document.text, document.id, document.language, document.metadata)
         if layer == "subjects":
             judged: dict[bool, list[Subject]] = {True: [], False: []}
-            for uri, verdict in self.subjects.items():
-                judged[verdict.accepted].append(Subject(uri, verdict.label))
+            for uri, decision in self.subjects.items():
+                judged[decision.accepted].append(Subject(uri, decision.label))
             gold = replace(bare, subjects=judged[True], rejected_subjects=judged[False])
             return gold if self.subjects else None
         corrected = [
-            own.apply(replace(found, sentiment=None, events=None))
-            for found, own in self.pair(document)
-            if not own.removed and any(getattr(own, name) is not None for name in TRAINABLE[layer])
+            fix.apply(replace(found, sentiment=None, events=None))
+            for found, fix in self.pair(document)
+            if not fix.removed and any(getattr(fix, name) is not None for name in TRAINABLE[layer])
         ]
         return replace(bare, organisations=corrected) if corrected else None
 
     def _judged(self, document: Document) -> Iterator[tuple[Subject, bool]]:
-        """The suggested subjects and then the added ones, each with whether it is rejected."""
-        brought = {one.uri or one.label: one for one in document.rejected_subjects or []}
+        """Yield the suggested and then the added subjects, each with whether it is rejected."""
+        rejected_in_input = {one.uri or one.label: one for one in document.rejected_subjects or []}
         subjects = {one.uri or one.label: one for one in document.subjects or []}
-        added = {uri: Subject(uri, verdict.label) for uri, verdict in self.subjects.items()}
-        for key, subject in (subjects | added | brought | subjects).items():
-            verdict = self.subjects.get(key or "")
-            yield subject, not verdict.accepted if verdict else key in brought
+        added = {uri: Subject(uri, decision.label) for uri, decision in self.subjects.items()}
+        for key, subject in (subjects | added | rejected_in_input | subjects).items():
+            decision = self.subjects.get(key or "")
+            yield subject, not decision.accepted if decision else key in rejected_in_input
 
 
-def counterparts(ours: Sequence[Organisation], theirs: Sequence[Organisation]) -> list[int | None]:
-    """Which of another analysis's organisations each is. The closest pairs are settled first."""
-    holders = defaultdict[object, list[int]](list)
-    for at, other in enumerate(theirs):
+def align(first: Sequence[Organisation], second: Sequence[Organisation]) -> list[int | None]:
+    """Return the index in `second` of each organisation in `first`, greedily by shared mentions."""
+    by_feature = defaultdict[object, list[int]](list)
+    for at, other in enumerate(second):
         for feature in _features(other):
-            holders[feature].append(at)
+            by_feature[feature].append(at)
     shared = Counter(
-        (i, j) for i, one in enumerate(ours) for f in _features(one) for j in holders[f]
+        (i, j) for i, one in enumerate(first) for f in _features(one) for j in by_feature[f]
     )
-    found: list[int | None] = [None] * len(ours)
+    found: list[int | None] = [None] * len(first)
     taken = set()
     for i, j in sorted(shared, key=lambda pair: (-shared[pair], pair)):
         if found[i] is None and j not in taken:

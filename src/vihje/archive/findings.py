@@ -1,20 +1,20 @@
-"""A document's findings from several analyses."""
+"""Merges a new analysis of a document with the stored one."""
 
 import re
 from bisect import bisect_left
 from dataclasses import replace
 from typing import Any
 
-from vihje.archive.decisions import counterparts
+from vihje.archive.decisions import align
 from vihje.archive.stored import Stored
 from vihje.document import LISTS, Document, Organisation
 
 
 def merge(stored: Stored, later: Document) -> Document:
-    """Each layer from the later analysis, if that computed it.
+    """Take each layer from the later analysis if that computed it, and otherwise keep the old.
 
-    Withdrawing a decision must show the model's own finding, so none may come back as a finding:
-    not in an exported record that is added again, nor from a model that has learned it.
+    Withdrawing a decision must restore the model's own finding. So a decision is never stored as a
+    finding, whether it comes back in a re-imported export or from a model that has learned it.
     """
     earlier, decided, layers = stored.analysed, stored.decisions.subjects, {}
     for layer in LISTS:
@@ -33,36 +33,36 @@ def merge(stored: Stored, later: Document) -> Document:
 
 
 def _with_sentiment(new: list[Organisation], old: list[Organisation]) -> list[Organisation]:
-    """Links and sentiment share a field, but links may be computed without sentiment."""
+    """Keep the earlier sentiment and events where the new analysis computed only links."""
     return [
         one
         if at is None or one.sentiment
         else replace(one, sentiment=old[at].sentiment, events=old[at].events)
-        for one, at in zip(new, counterparts(new, old), strict=True)
+        for one, at in zip(new, align(new, old), strict=True)
     ]
 
 
-def respace(document: Document, like: Document) -> Document:
-    """The findings of a document as findings in another, which differs from it only in spacing."""
-    texts = {None: (document.text, like.text), "title": (document.title, like.title)}
-    if all(own == other for own, other in texts.values()):
+def remap_offsets(document: Document, target: Document) -> Document:
+    """Move a document's spans onto the text of `target`, which differs only in whitespace."""
+    texts = {None: (document.text, target.text), "title": (document.title, target.title)}
+    if all(source == other for source, other in texts.values()):
         return document
     letters = {
         field: [[letter.start() for letter in re.finditer(r"\S", text)] for text in pair]
         for field, pair in texts.items()
     }
 
-    def moved(value: Any) -> Any:
+    def remapped(value: Any) -> Any:
         if not isinstance(value, dict):
-            return [*map(moved, value)] if isinstance(value, list) else value
+            return [*map(remapped, value)] if isinstance(value, list) else value
         if "start" not in value:
-            return {key: moved(part) for key, part in value.items()}
+            return {key: remapped(part) for key, part in value.items()}
         field = "title" if value.get("field") else None
-        own, other = letters[field]
-        inside = other[bisect_left(own, value["start"]) : bisect_left(own, value["end"])]
+        source, other = letters[field]
+        inside = other[bisect_left(source, value["start"]) : bisect_left(source, value["end"])]
         start, end = (inside[0], inside[-1] + 1) if inside else (0, 0)
         return value | {"start": start, "end": end, "text": texts[field][1][start:end]}
 
     record = document.to_record()
-    findings = {layer: moved(record[layer]) for layer in LISTS if layer in record}
-    return Document.from_record(record | findings | {"text": like.text})
+    findings = {layer: remapped(record[layer]) for layer in LISTS if layer in record}
+    return Document.from_record(record | findings | {"text": target.text})

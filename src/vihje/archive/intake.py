@@ -7,12 +7,12 @@ from typing import Literal
 
 from xxhash import xxh3_128_digest
 
-from vihje.archive.database import from_json, scalar, storable, to_json
+from vihje.archive.database import from_json, scalar, to_json, to_utf8
 from vihje.archive.decisions import Decisions
 from vihje.archive.facets import save_analysis
-from vihje.archive.findings import merge, respace
+from vihje.archive.findings import merge, remap_offsets
 from vihje.archive.stored import Source, Stored
-from vihje.archive.stories import RECENT, assign_story, sketch
+from vihje.archive.stories import STORY_DAYS, assign_story, sketch
 from vihje.archive.terms import index_terms, known_language
 from vihje.document import Document
 from vihje.formats.dates import iso_date
@@ -22,7 +22,7 @@ Outcome = Literal["new", "copy", "again"]
 
 
 def document_key(document: Document) -> bytes:
-    """With the text's length, so that documents with one key have the same letters in it."""
+    """Return the content hash and the text's non-space length, which `remap_offsets` relies on."""
     return content_key(document) + sum(map(len, document.text.split())).to_bytes(4)
 
 
@@ -32,17 +32,17 @@ def find_document(db: sqlite3.Connection, key: bytes) -> int | None:
 
 
 class NewDocument:
-    """A document, and what can be worked out from it before the archive is locked."""
+    """An incoming document, with all that can be computed before the write lock is taken."""
 
     def __init__(self, document: Document, arrived: str) -> None:
         self.key = document_key(document)
-        own_id, metadata = from_json(to_json([document.id, document.metadata]))  # as they read back
+        document_id, metadata = from_json(to_json([document.id, document.metadata]))  # as stored
         match metadata.get("archive"):
-            case {"story": _, "sources": [{"date": date}, *_]}:  # an export, as it first came
+            case {"story": _, "sources": [{"date": date}, *_]}:  # undo what `exported` added
                 metadata |= {"date": date} if date else {}
                 del metadata["archive"]
-        document = replace(document, text=storable(document.text), metadata=metadata)
-        self.document, self.source = document, Source.of(own_id, metadata, arrived)
+        document = replace(document, text=to_utf8(document.text), metadata=metadata)
+        self.document, self.source = document, Source.of(document_id, metadata, arrived)
         self.date = _date(self.source)
         self.sketch = sketch(document.titled_text)
         self.terms = index_terms(self.source.title or "", document.text, document.language)
@@ -53,15 +53,15 @@ class NewDocument:
             save_analysis(db, project, stored)
             return stored.number, "new"
         is_new = self.add_source(db, number)
-        stored = Stored.load(db, project, number, most_sources=1)
+        stored = Stored.load(db, project, number, max_sources=1)
         if self.document.language not in (None, stored.analysed.language):
             self._index(db, number)
-        found = merge(stored, respace(self.document, stored.analysed))
+        found = merge(stored, remap_offsets(self.document, stored.analysed))
         save_analysis(db, project, replace(stored, analysed=found))
         return number, "copy" if is_new else "again"
 
     def insert(self, db: sqlite3.Connection, number: int = 0, story: int = 0) -> Stored:
-        """As a new document. The numbers are for one that already has them."""
+        """Insert it as a new document. Migration passes `number` and `story` to keep old ones."""
         query = "INSERT INTO documents (number, key, arrived) VALUES (?, ?, ?)"
         number = db.execute(query, [number or None, self.key, self.source.arrived]).lastrowid or 0
         story = story or assign_story(db, number, self.sketch, self.date)
@@ -73,25 +73,25 @@ class NewDocument:
         return Stored(number, story, *about)
 
     def add_source(self, db: sqlite3.Connection, number: int) -> bool:
-        """Whether it was new. A known one has its metadata brought up to date."""
+        """Add the source or update its metadata, and return whether it was new."""
         source, metadata = self.source, self.document.metadata
         key = xxh3_128_digest(to_json([source.origin, source.date]).encode())
         query = "SELECT record FROM sources WHERE document = ? AND key = ?"
         known = scalar(db, query, number, key)
         record = from_json(known) if known else {"id": source.id, "metadata": {}}
-        # Offsets count in the title as it first came.
+        # Keep the first title, because stored offsets refer to it.
         title = {"title": record["metadata"]["title"]} if "title" in record["metadata"] else {}
         record["metadata"] |= metadata | title
         query = """INSERT INTO sources VALUES (?, ?, ?, ?, ?)
                    ON CONFLICT DO UPDATE SET record = excluded.record"""
         db.execute(query, [number, key, source.url, source.arrived, to_json(record)])
         if self.date and not known:
-            # A notice that is published again much later is news again. A day beats a bare year.
+            # A text republished much later arrives anew. A full date is preferred to a year.
             query = """UPDATE documents SET
                        arrived = iif(julianday(:new) - julianday(date) > :days, :now, arrived),
                        date = iif((length(date) < 10, date) < (length(:new) < 10, :new), date, :new)
                        WHERE number = :number"""
-            values = {"new": self.date, "days": RECENT, "now": source.arrived, "number": number}
+            values = {"new": self.date, "days": STORY_DAYS, "now": source.arrived, "number": number}
             db.execute(query, values)
         return not known
 
@@ -106,7 +106,7 @@ class NewDocument:
 
 
 def _date(source: Source) -> str | None:
-    """By the source's own clock, so that the day is the one that it gives. 2205 is a slip."""
+    """Return the source's date in its own time zone. A date years in the future is ignored."""
     with suppress(ValueError, OverflowError):
         date = iso_date(source.date)[:19]
         return date if int(date[:4]) <= int(source.arrived[:4]) + 1 else None

@@ -1,4 +1,4 @@
-"""Every lemma that a word may have. The dictionary has one for each form, and lacks many forms."""
+"""Candidate lemmas for search. The dictionary alone gives one for a form, and lacks many forms."""
 
 from functools import lru_cache
 
@@ -10,21 +10,21 @@ from vihje.text.morphology import LONGEST_WORD, split_compound, stem
 from vihje.text.spelling import folded, readings
 from vihje.text.tokens import plain
 
-SHORT_PART = 4  # letters, with which a part is often in a word by chance: `ala` in `sairaala`
+SHORT_PART = 4  # letters; a part this short is often accidental, as `ala` in `sairaala`
 CASES = "n", "lle", "a", "ä", "ta", "tä"  # endings that often follow an unchanged base form
 
 
 def lemmas(word: str, language: str) -> tuple[list[str], list[str]]:
-    """Those of the whole word, the likeliest first, and those of a compound's parts.
+    """Return a word's candidate lemmas, the likeliest first, and those of its compound parts.
 
     A name, or a word that the dictionary lacks, also gets its stem and guesses at its base form.
     """
     word = plain(word)[:LONGEST_WORD]
     lower, stop_words = word.lower(), LANGUAGES[language].stop_words
     lemma = dictionary(language).get(lower) or lower
-    # A pronoun stays as it is, and so does what the dictionary takes for dialect: `yle` for `üle`.
-    is_odd = len(lemma) < 3 or lemma[0] != lower[0]
-    if not lower[-1].isalpha() or (is_odd and lemma in stop_words):
+    # Keep pronouns as they are, and words mistaken for dialect forms (`yle` would become `üle`).
+    is_doubtful = len(lemma) < 3 or lemma[0] != lower[0]
+    if not lower[-1].isalpha() or (is_doubtful and lemma in stop_words):
         return [folded(word)], [part for part in lower.split("-") if part != lower]
     known = _look_up(lower, language)
     whole = [*(known or _by_last_part(lower, language))]
@@ -39,7 +39,7 @@ def lemmas(word: str, language: str) -> tuple[list[str], list[str]]:
 
 
 def is_base_form(word: str, language: str) -> bool:
-    """Also where the dictionary takes it for a form of another word, but knows its cases."""
+    """Return whether the word is a lemma, or the dictionary maps one of its case forms to it."""
     known = dictionary(language)
     return known.is_lemma(word) or any(known.get(word + case) == word for case in CASES)
 
@@ -63,7 +63,7 @@ def _look_up(word: str, language: str) -> list[str]:
 
 
 def _by_last_part(word: str, language: str) -> list[str]:
-    """In a compound that the dictionary lacks, the longest known last part inflects."""
+    """Lemmatise an unknown compound by its longest known last part."""
     start, hyphen, _ = word.rpartition("-")
     for first in [start + hyphen] if hyphen else dictionary(language).prefixes(word[:-4]):
         if len(first) > 2 - len(hyphen) and (found := _look_up(word[len(first) :], language)):
@@ -80,6 +80,6 @@ def _parts(base: str, language: str) -> tuple[str, ...]:
             inner = (
                 one for part in split if len(part) < len(base) for one in _parts(part, language)
             )
-            # Joined, they make `kielenopettaja` and `kieliopettaja` one word.
+            # The joined parts make `kielenopettaja` match `kieliopettaja`.
             parts += [*split, "".join(split), *inner]
     return tuple(dict.fromkeys(parts))

@@ -1,4 +1,4 @@
-"""From version 1, which kept one text for each story and knew no projects."""
+"""Upgrades an archive from version 1, which kept one text for each story and had no projects."""
 
 import json
 import logging
@@ -18,13 +18,13 @@ from vihje.text.content import text_key
 log = logging.getLogger(__name__)
 
 
-def migrate(database: Database, spare: Path) -> Database:
-    """All or nothing. A file that may only be read is copied to `spare`, and migrated there."""
+def migrate(database: Database, copy_path: Path) -> Database:
+    """Upgrade in one transaction. A read-only file is copied to `copy_path` and upgraded there."""
     log.info("%s: upgrading the archive, which takes as long as filling it did.", database.path)
     if not database.is_writable:
-        with database.connected() as db, closing(sqlite3.connect(spare)) as copy:
+        with database.connected() as db, closing(sqlite3.connect(copy_path)) as copy:
             db.backup(copy)
-        database = Database(spare)
+        database = Database(copy_path)
     with database.writing() as db:
         if scalar(db, "PRAGMA user_version") == 1:  # unless another process was quicker
             _rebuild(db)
@@ -41,7 +41,7 @@ def _rebuild(db: sqlite3.Connection) -> None:
     learned = []
     for number, arrived, decisions, record in db.execute("SELECT * FROM stories ORDER BY number"):
         story = NewDocument(Document.from_record(json.loads(record)), arrived)
-        # The same words much later were another story. Both stay, and the later one is known.
+        # Version 1 could hold a text twice. Both are kept, and the later one gets the key.
         db.execute("UPDATE documents SET key = NULL WHERE key = ?", [story.key])
         stored = replace(story.insert(db, number), decisions=_decisions(decisions))
         save_analysis(db, SHARED, stored)
@@ -52,9 +52,9 @@ def _rebuild(db: sqlite3.Connection) -> None:
         _add_source(db, number, arrived, Document.from_record(json.loads(record)))
     if count := scalar(db, "SELECT count() - (SELECT count() FROM stories) FROM documents"):
         command = "vihje search ARCHIVE --unanalysed | vihje analyze - --archive ARCHIVE"
-        log.warning("%d other wordings are now documents. Analyse them with: %s", count, command)
+        log.warning("%d near copies became documents. Analyze them with: %s", count, command)
     set_state(db, SHARED, "learned before", learned)
-    # The same for every copy of the file, since a model knows its archive by it.
+    # Derive the id from the data, so that feedback recognises every upgraded copy of the file.
     if first := scalar(db, "SELECT hex(identity) || arrived FROM old_sources ORDER BY rowid"):
         set_state(db, SHARED, "id", text_key(first).hex()[:16])
     set_state(db, SHARED, "erasure", "vacuum")
@@ -63,8 +63,8 @@ def _rebuild(db: sqlite3.Connection) -> None:
 
 
 def _add_source(db: sqlite3.Connection, number: int, arrived: str, source: Document) -> None:
-    """Another wording or title becomes a document of the same story, which is yet to analyse."""
-    story = Stored.load(db, SHARED, number, most_sources=1)
+    """Add an old source. One with another text or title becomes a new, unanalysed document."""
+    story = Stored.load(db, SHARED, number, max_sources=1)
     text, language = source.text or story.analysed.text, story.analysed.language
     incoming = NewDocument(replace(source, text=text, language=language), arrived)
     is_same = (text, source.title) == (story.analysed.text, story.analysed.title)

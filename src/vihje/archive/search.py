@@ -1,14 +1,15 @@
-"""Find documents by their words and facets, fold near copies, and count the facets."""
+"""Searches documents by words and facets, collapses near copies, and counts facets."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
-from vihje.archive.database import scalar, storable
+from vihje.archive.database import scalar, to_utf8
 from vihje.archive.facets import (
     ANALYSED,
     FLAGS,
@@ -22,7 +23,7 @@ from vihje.archive.facets import (
 )
 from vihje.archive.index import FacetIndex
 from vihje.archive.stored import Source, Stored
-from vihje.archive.terms import MOST_WORDS, Clause, Snippet
+from vihje.archive.terms import MAX_WORDS, Clause, Snippet
 from vihje.document import EVENT_KINDS, SENTIMENTS, Organisation
 from vihje.errors import VihjeError, choose
 from vihje.formats.dates import iso_date
@@ -31,20 +32,21 @@ from vihje.text.companies import company_key, is_called, split_name
 from vihje.text.normalise import label_key
 from vihje.text.tokens import WORD
 
-SHOWN = 12  # values of each facet
-CONSULTED = 20  # documents, to learn whom a brand or a short name stands for
-MOST_PERIODS = 62  # in the facet of dates, before a longer period is taken
-UNREAD = ("subjects", "keywords", "names", "title_names")  # in a list of hits
+FACET_LIMIT = 12  # values shown for each facet
+NAME_SAMPLE = 20  # documents read to find which organisation a brand or short name means
+MAX_PERIODS = 62  # values in the date facet; with more, a longer period is used
+SKIPPED_LAYERS = ("subjects", "keywords", "names", "title_names")  # not shown in hits
 SORTS = ("newest", "relevance", "uncertain")
-FLAGGED = {"sentiment": SENTIMENTS, "event": EVENT_KINDS}
+FLAG_FACETS = {"sentiment": SENTIMENTS, "event": EVENT_KINDS}
 
 
 @dataclass(frozen=True)
 class Query:
-    """All of it must hold. A facet is given by its value or its label.
+    """A search in which all conditions must hold. A facet is given by its value or its label.
 
-    With organisations, the sentiment and the events are the first one's. `start`, `end` and each
-    `date` are years, months or days, and both ends are included. `since` is about arrival.
+    If `organisation` is given, `sentiment` and `event` apply to the first one. `start`, `end` and
+    each `date` are years, months or days, and both ends are included. `since` is the earliest time
+    of arrival in the archive.
     """
 
     text: str = ""
@@ -58,7 +60,7 @@ class Query:
     date: Sequence[str] = ()
     since: datetime | None = None
     reviewed: bool | None = None
-    analysed: bool | None = None  # for organisations, and the sentiment toward each
+    analysed: bool | None = None  # whether organisations and their sentiment have been computed
     sort: str = "newest"
 
     def given(self, kind: str) -> list[str]:
@@ -68,10 +70,10 @@ class Query:
 
     @property
     def flags(self) -> int:
-        """Of the sentiments and events that it asks for."""
+        """The bit flags of the requested sentiments and events."""
         chosen = {
             choose(kind, label_key(given), {name: FLAGS[name] for name in names})
-            for kind, names in FLAGGED.items()
+            for kind, names in FLAG_FACETS.items()
             for given in self.given(kind)
         }
         return sum(chosen)
@@ -99,7 +101,7 @@ class HitOrganisation:
 
 @dataclass(frozen=True)
 class Hit:
-    """A document, and the near copies that say the same of every company."""
+    """A document and its near copies that have the same organisations, sentiments and events."""
 
     number: int
     story: int
@@ -112,7 +114,7 @@ class Hit:
     snippet: Snippet
     topics: list[str]
     organisations: list[HitOrganisation]
-    later: int | None  # a document that came to its URL since, and may correct it
+    later: int | None  # a later document from the same URL, which may be a correction
     reviewed: bool
     confidence: float | None
 
@@ -123,12 +125,12 @@ class Results:
     offset: int
     hits: list[Hit]
     facets: dict[str, list[Count]]
-    undated: int  # hits that the facet of dates lacks, since they have no date or a vaguer one
+    undated: int  # hits missing from the date facet, as their date is absent or too imprecise
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A project at one moment: a transaction, and the index that agrees with it."""
+    """A consistent view of a project: a read transaction and the matching facet index."""
 
     db: sqlite3.Connection
     project: str
@@ -136,40 +138,40 @@ class Snapshot:
 
     def search(self, query: Query, offset: int, limit: int) -> Results:
         index, numbers = self.index, self.find(query)
-        chosen, rows = index.among(numbers), index.fold(numbers)
+        chosen, firsts = index.mask_of(numbers), index.collapse(numbers)
         asked = {kind: [self.facets(kind, one) for one in query.given(kind)] for kind in KINDS}
-        # Once an organisation is clicked, the chosen sentiments and events will be its own.
+        # Count as if each organisation were chosen, which applies the sentiment filters to it.
         companies = asked["organisation"]
         counts, counted = index.counts(chosen, 0 if companies else query.flags), {}
-        for kind, own in asked.items():
-            shown = [*index.commonest(kind, counts, SHOWN), *(f for some in own for f in some)]
+        for kind, choices in asked.items():
+            shown = chain(index.most_common(kind, counts, FACET_LIMIT), *choices)
             counted[kind] = self.counted([*dict.fromkeys(shown)], counts)
-        flags = index.documents["flags"][rows]
-        own_flags = index.flags(companies[0])[rows] if companies else flags
-        for kind, names in FLAGGED.items():
-            counted[kind] = count_flags(own_flags, names, query.flags)
+        flags = index.documents["flags"][firsts]
+        shown_flags = index.flags(companies[0])[firsts] if companies else flags
+        for kind, names in FLAG_FACETS.items():
+            counted[kind] = count_flags(shown_flags, names, query.flags)
         reviewed = int(np.count_nonzero(flags & REVIEWED))
-        review = {"reviewed": reviewed, "unreviewed": len(rows) - reviewed}
+        review = {"reviewed": reviewed, "unreviewed": len(firsts) - reviewed}
         counted["review"] = [Count(name, name, count) for name, count in review.items() if count]
-        timeline = index.timeline(chosen, "DMY", MOST_PERIODS)
+        timeline = index.timeline(chosen, "DMY", MAX_PERIODS)
         periods = zip(
             map(str, timeline.starts), np.bincount(timeline.periods).tolist(), strict=True
         )
         counted["date"] = [Count(period, period, count) for period, count in periods if count]
-        first = {one.value for some in companies for one in self.counted(some, counts)}
+        selected = {one.value for facets in companies for one in self.counted(facets, counts)}
         clauses = Clause.parse(query.text)
-        hits = [self._hit(number, clauses, first) for number in rows[offset:][:limit].tolist()]
-        undated = len(rows) - int(index.among(timeline.rows).sum())
-        return Results(len(rows), offset, hits, counted, undated)
+        hits = [self._hit(number, clauses, selected) for number in firsts[offset:][:limit].tolist()]
+        undated = len(firsts) - int(index.mask_of(timeline.hits).sum())
+        return Results(len(firsts), offset, hits, counted, undated)
 
     def find(self, query: Query) -> Integers:
-        """The numbers of the documents that fit, in the order asked for."""
+        """Return the numbers of the matching documents, in the requested order."""
         index, clauses = self.index, Clause.parse(query.text)
         sort = choose("order", query.sort, {name: name for name in SORTS})
         chosen, order = np.ones(len(index.documents), bool), index.newest
         if wanted := [clause for clause in clauses if clause.is_wanted]:
             matching = self._matching(wanted, " AND ", sort == "relevance")
-            chosen, order = index.among(matching), matching if sort == "relevance" else order
+            chosen, order = index.mask_of(matching), matching if sort == "relevance" else order
         if unwanted := [clause for clause in clauses if not clause.is_wanted]:
             chosen[self._matching(unwanted, " OR ")] = False
         for mask in self._filters(query):
@@ -180,17 +182,18 @@ class Snapshot:
         return numbers
 
     def facets(self, kind: str, given: str) -> list[int]:
-        """The facet with that value, or else those with that label or mentioned by that name."""
-        if exact := self._labelled(kind, "value", storable(given)):
+        """Find facets by value, or else by label, or else by a name that the texts use."""
+        if exact := self._labelled(kind, "value", to_utf8(given)):
             return [*exact]
         labelled = self._labelled(kind, "key", key_of(kind, given))
         if kind != "organisation":
             return [*labelled]
-        form = split_name(given)[1]  # which may be left out, but may not be another
+        form = split_name(given)[1]  # the legal form may be omitted, but must not differ
         found = [
             f for f, name in labelled.items() if not form or split_name(name)[1] in (None, form)
         ]
-        return found or [*self._labelled(kind, "value", company_key(given))] or self._called(given)
+        found = found or [*self._labelled(kind, "value", company_key(given))]
+        return found or self._mentioned_as(given)
 
     def counted(self, chosen: Sequence[int], counts: Integers) -> list[Count]:
         query, labels = "SELECT value, label FROM labels WHERE number = ?", self.index.latest_labels
@@ -198,7 +201,7 @@ class Snapshot:
         return [Count(value, label, int(counts[facet])) for (value, label), facet in rows]
 
     def load(self, number: int) -> Stored:
-        return Stored.load(self.db, self.project, number, UNREAD)
+        return Stored.load(self.db, self.project, number, SKIPPED_LAYERS)
 
     def _filters(self, query: Query) -> Iterator[Mask]:
         index, wanted = self.index, query.flags
@@ -206,9 +209,9 @@ class Snapshot:
         yield flags & wanted == wanted
         for kind in KINDS:
             for at, given in enumerate(query.given(kind)):
-                own = index.flags(self.facets(kind, given))
+                facet_flags = index.flags(self.facets(kind, given))
                 needed = wanted if kind == "organisation" and not at else 0
-                yield (own >= 0) & (own & needed == needed)
+                yield (facet_flags >= 0) & (facet_flags & needed == needed)
         for flag, is_set in (REVIEWED, query.reviewed), (ANALYSED, query.analysed):
             if is_set is not None:
                 yield (flags & flag > 0) == is_set
@@ -217,7 +220,7 @@ class Snapshot:
                 yield index.within(_period(start), _period(end))
         if query.since:
             arrived = "SELECT number FROM documents WHERE arrived >= ?"
-            yield index.among(self._numbers(arrived, timestamp(query.since)))
+            yield index.mask_of(self._numbers(arrived, timestamp(query.since)))
 
     def _labelled(self, kind: str, column: str, value: str) -> dict[int, str]:
         """The facets of this project that have such a label."""
@@ -225,11 +228,11 @@ class Snapshot:
         rows = self.db.execute(query, [kind, value])
         return {facet: label for facet, label in rows if self.index.latest_labels[facet]}
 
-    def _called(self, name: str) -> list[int]:
-        """Whom the latest documents with that name call by it."""
-        if not (words := WORD.findall(name.lower())[:MOST_WORDS]):
+    def _mentioned_as(self, name: str) -> list[int]:
+        """Return the organisations that the latest matching documents mention by this name."""
+        if not (words := WORD.findall(name.lower())[:MAX_WORDS]):
             return []
-        latest = self._matching([Clause(tuple(words), True, True)], "")[::-1][:CONSULTED]
+        latest = self._matching([Clause(tuple(words), True, True)], "")[::-1][:NAME_SAMPLE]
         values = dict.fromkeys(
             value_of(one)
             for document in (self.load(number).document for number in latest.tolist())
@@ -238,30 +241,30 @@ class Snapshot:
         )
         return [f for value in values for f in self._labelled("organisation", "value", value)]
 
-    def _matching(self, clauses: Sequence[Clause], joint: str, is_ranked: bool = False) -> Integers:
+    def _matching(self, clauses: Sequence[Clause], operator: str, ranked: bool = False) -> Integers:
         languages = [code for (code,) in self.db.execute("SELECT code FROM languages")] or ["en"]
-        expression = joint.join(clause.expression(languages) for clause in clauses)
+        expression = operator.join(clause.expression(languages) for clause in clauses)
         query = "SELECT rowid AS number FROM terms WHERE terms MATCH ?"
-        # The weights are those of a word in the title, in the text, and as a part or a guess.
+        # The weights are for the columns title, text and loose.
         ranking = " ORDER BY bm25(terms, 3, 1, 0.3), rowid DESC LIMIT -1"
-        return self._numbers(query + ranking * is_ranked, expression)
+        return self._numbers(query + ranking * ranked, expression)
 
     def _numbers(self, query: str, value: str) -> Integers:
-        """As one string, because a hundred thousand rows take longer to fetch than to find."""
+        """Fetch numbers as one joined string, which is much faster than fetching many rows."""
         joined = scalar(self.db, f"SELECT group_concat(number) FROM ({query})", value)
         return np.fromstring(joined or "", np.intp, sep=",")
 
-    def _hit(self, number: int, clauses: Sequence[Clause], first: set[str]) -> Hit:
+    def _hit(self, number: int, clauses: Sequence[Clause], selected: set[str]) -> Hit:
         stored, copies = self.load(number), self.index.copies(number)
         document, confidence = stored.document, float(self.index.documents["confidence"][number])
-        named = map(HitOrganisation.of, document.organisations or [])
+        organisations = map(HitOrganisation.of, document.organisations or [])
         return Hit(
             *(number, stored.story, copies, stored.date, stored.arrived, stored.title),
             language=document.language,
             sources=[*stored.sources, *(s for one in copies for s in self.load(one).sources)],
             snippet=Snippet.of(document.text, document.language, clauses),
             topics=topics_of(document),
-            organisations=sorted(named, key=lambda one: one.value not in first),
+            organisations=sorted(organisations, key=lambda one: one.value not in selected),
             later=stored.later,
             reviewed=stored.is_reviewed,
             confidence=round(confidence, 4) if confidence <= 1 else None,
@@ -280,7 +283,7 @@ def timestamp(moment: datetime) -> str:
 
 
 def _period(given: str | None) -> np.datetime64 | None:
-    """A year, a month or a day, which NumPy keeps as such: one more is the next."""
+    """Parse a year, month or day into a datetime64 of that unit, so `+ 1` is the next period."""
     try:
         return np.datetime64(iso_date(given).partition("T")[0]) if given else None
     except (ValueError, OverflowError) as error:

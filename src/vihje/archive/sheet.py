@@ -19,7 +19,7 @@ WIDTHS = {
 
 
 def write_sheet(sheet: Sheet, stream: BinaryIO, kind: str) -> None:
-    """As xlsx, tsv or csv. Excel reads the last two as UTF-8 only after a byte order mark."""
+    """Write xlsx, TSV or CSV. The last two get a byte order mark so that Excel reads UTF-8."""
     if kind == "xlsx":
         return write_sheets(stream, {"Stories": sheet})
     writer = csv.writer(codecs.getwriter("utf-8-sig")(stream), delimiter=",\t"[kind == "tsv"])

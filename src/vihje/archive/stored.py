@@ -19,16 +19,16 @@ OUTLET_KEYS = ("source", "publisher", "outlet", "lähde", "allikas", "väljaanne
 WEB_ADDRESS = re.compile(
     r"(?:(https?://)|(?=[\w.-]+\.[a-z]{2,}/|www\.))(?:www\.)?([^\s/?#]+)\S*", re.IGNORECASE
 )
-LONGEST_SENTENCE = 600
+MAX_SENTENCE = 600
 BATCH = 256  # documents that are read in one transaction
-MOST_VERSIONS = 5  # documents at one URL; more are the rows of a list
+MAX_VERSIONS = 5  # a URL with more documents is a list page, not versions of one article
 
 
 class Place(NamedTuple):
-    """Which organisation of a document. All that is given must hold."""
+    """Identifies an organisation within a document. Every field that is given must match."""
 
-    start: int | None = None  # of one of its mentions in the text
-    name: str | None = None  # as it is now
+    start: int | None = None  # the start offset of one of its mentions in the text
+    name: str | None = None  # its current name, after any correction
     index: int | None = None  # type: ignore[assignment]  # in `Stored.organisations`
 
 
@@ -44,7 +44,9 @@ class Source:
     arrived: str
 
     @classmethod
-    def of(cls, own_id: str | int | None, metadata: dict[str, object], arrived: str = "") -> Self:
+    def of(
+        cls, source_id: str | int | None, metadata: dict[str, object], arrived: str = ""
+    ) -> Self:
         known = {
             str(key).lower(): str(value).strip()
             for key, value in metadata.items()
@@ -53,11 +55,11 @@ class Source:
         address = WEB_ADDRESS.fullmatch(known.get("url", ""))
         name = next(filter(None, map(known.get, OUTLET_KEYS)), address and address[2])
         title, url, date = map(known.get, ("title", "url", "date"))
-        return cls(own_id, title, url, date, name, arrived)
+        return cls(source_id, title, url, date, name, arrived)
 
     @property
     def origin(self) -> tuple[object, ...]:
-        """What tells it from the document's other sources. A file is the same in any folder."""
+        """The key that distinguishes a document's sources. A file's folder is ignored."""
         if self.url or self.name or not isinstance(self.id, str):
             return self.name, self.url if self.url or self.name else self.id
         return None, re.sub(r"^.*[/\\]|:\d+$", "", self.id)
@@ -73,13 +75,13 @@ class Source:
 @dataclass(frozen=True)
 class Stored:
     number: int
-    story: int  # which near copies share
+    story: int  # shared by near copies
     arrived: str
     published: str | None  # the earliest date or time that a source gives
     analysed: Document  # with the id and the metadata of its first source
     decisions: Decisions
     sources: Sequence[Source]
-    versions: Sequence[int] = ()  # the documents at its URLs
+    versions: Sequence[int] = ()  # the documents that came from the same URLs
 
     @classmethod
     def load(
@@ -88,9 +90,9 @@ class Stored:
         project: str,
         number: int,
         without: Collection[str] = (),
-        most_sources: int = -1,
+        max_sources: int = -1,
     ) -> Self:
-        """Leaving out some layers or sources makes it quicker."""
+        """Read a document. `without` and `max_sources` skip layers and sources, for speed."""
         query = """SELECT story, arrived, date, language, text, findings, decisions
                    FROM documents JOIN texts ON texts.document = number
                    LEFT JOIN analyses ON analyses.document = number AND project IN (?, '')
@@ -99,23 +101,23 @@ class Stored:
             raise MissingError(f"The archive has no document {number}.")
         story, arrived, date, language, text, findings, decisions = row
         query = "SELECT record, arrived FROM sources WHERE document = ? ORDER BY rowid LIMIT ?"
-        rows = [(from_json(own), at) for own, at in db.execute(query, [number, most_sources])]
+        rows = [(from_json(rest), at) for rest, at in db.execute(query, [number, max_sources])]
         sources = [Source.of(record["id"], record["metadata"], at) for record, at in rows]
-        sources = [*{source.origin: source for source in sources}.values()]  # not each edit
+        sources = [*{source.origin: source for source in sources}.values()]  # one per origin
         layers = {k: v for k, v in from_json(findings or "{}").items() if k not in without}
         analysed = Document.from_record({"text": text, "language": language} | rows[0][0] | layers)
-        own = analysed, Decisions.from_json(decisions), sources, [*_versions(db, sources)]
-        return cls(number, story, arrived, date, *own)
+        rest = analysed, Decisions.from_json(decisions), sources, [*_versions(db, sources)]
+        return cls(number, story, arrived, date, *rest)
 
     @cached_property
     def document(self) -> Document:
-        """The findings as people have left them."""
+        """The findings with the decisions applied."""
         return self.decisions.apply(self.analysed)
 
     @cached_property
     def organisations(self) -> list[tuple[Organisation, Correction]]:
-        """Each as people have left it, with what they decided. The removed ones are here too."""
-        return [(own.apply(found), own) for found, own in self.decisions.pair(self.analysed)]
+        """Each corrected organisation with its correction, including removed organisations."""
+        return [(fix.apply(found), fix) for found, fix in self.decisions.pair(self.analysed)]
 
     @property
     def title(self) -> str | None:
@@ -141,27 +143,27 @@ class Stored:
 
     @property
     def later(self) -> int | None:
-        """The latest document that has come to its URL since, and may correct it."""
+        """The latest document that has since come from the same URL, and may be a correction."""
         return max((other for other in self.versions if other > self.number), default=None)
 
     def exported(self) -> Document:
-        """A record that has the date that the archive shows, its numbers, and all its sources."""
+        """Return the record to export, with the archive's date, numbers and sources as metadata."""
         place = {"number": self.number, "story": self.story, "arrived": self.arrived}
         added = {"date": self.published} if self.published else {}
         archive = {"archive": place | {"sources": [*map(vars, self.sources)]}}
         document = replace(self.document, metadata=self.document.metadata | added | archive)
-        if not (verdicts := self.decisions.subjects):
+        if not (decided := self.decisions.subjects):
             return document
         # An accepted subject is certain, so that `learn` can tell it from a suggestion.
         subjects = [
-            replace(s, score=1.0) if s.uri in verdicts else s for s in document.subjects or ()
+            replace(s, score=1.0) if s.uri in decided else s for s in document.subjects or ()
         ]
         return replace(
             document, subjects=subjects, rejected_subjects=document.rejected_subjects or []
         )
 
     def gold(self, layer: str) -> Document | None:
-        """Training data: only what people have decided of a layer."""
+        """Return training data with only the decisions on a layer, or None if there are none."""
         name = f"archive:{self.number}" if self.analysed.id is None else self.analysed.id
         return self.decisions.as_gold(replace(self.analysed, id=name), layer)
 
@@ -173,7 +175,7 @@ class Stored:
         raise MissingError(f"Document {self.number} has no such organisation.")
 
     def name_for(self, found: Organisation, code: str | None) -> str:
-        """The register's, if analysis considered that code; or else the text's base form."""
+        """Return the registered name if the code was a candidate, or else the text's base form."""
         links = {one.code: one.name for one in found.alternatives or []} | {found.code: found.name}
         if code in links or not found.all_mentions:
             return links.get(code, found.name)
@@ -181,19 +183,19 @@ class Stored:
         return base_form(words, known_language(self.analysed.language))
 
     def sentence(self, organisation: Organisation) -> str:
-        """The one that tells of its gravest event or its sentiment, or the first that names it."""
+        """Return the evidence for the organisation's event or sentiment, or its first sentence."""
         text = self.analysed.text
         findings = filter(None, [*(organisation.events or ()), organisation.sentiment])
         if evidence := next((one.sentence for one in findings if one.sentence), None):
-            said = evidence.text
+            sentence = evidence.text
         elif organisation.mentions:
             at = organisation.mentions[0].start
             spans = sentences(text, known_language(self.analysed.language))
-            said = next((text[start:end] for start, end in spans if at < end), "")
+            sentence = next((text[start:end] for start, end in spans if at < end), "")
         else:
-            said = self.title or text
-        said = " ".join(said.split())
-        return said if len(said) <= LONGEST_SENTENCE else f"{said[:LONGEST_SENTENCE]}…"
+            sentence = self.title or text
+        sentence = " ".join(sentence.split())
+        return sentence if len(sentence) <= MAX_SENTENCE else f"{sentence[:MAX_SENTENCE]}…"
 
 
 def load_many(
@@ -211,6 +213,6 @@ def load_many(
 def _versions(db: sqlite3.Connection, sources: Sequence[Source]) -> Iterator[int]:
     query = "SELECT DISTINCT document FROM sources WHERE url = ? LIMIT ?"
     for url in filter(None, (source.url for source in sources)):
-        there = db.execute(query, [url, MOST_VERSIONS + 1]).fetchall()
-        if len(there) <= MOST_VERSIONS:
+        there = db.execute(query, [url, MAX_VERSIONS + 1]).fetchall()
+        if len(there) <= MAX_VERSIONS:
             yield from (number for (number,) in there)

@@ -1,9 +1,9 @@
-"""Words as the text index has them, and a user's words as a query of it.
+"""Converts texts to full-text index terms, and a user's search to an FTS5 query.
 
-A term begins with its language, so that a word is read only in each document's own, and with a
-mark. `=` is the likeliest lemma of each word in order, so that phrases match in any inflection.
-The column `loose` has the other lemmas (`~`), each behind the word before it, the parts of
-compounds (`+`), and the lemmas of capitalised words (`^`).
+A term is a language code, a marker and a lemma, as in `fi=kirjasto`. The code keeps languages
+apart. The columns `title` and `text` have the likeliest lemma (`=`) of each word in order, so that
+phrases match in any inflection. The column `loose` has alternative lemmas (`~`), each preceded by
+the previous word's term, compound parts (`+`), and the lemmas of capitalised words (`^`).
 """
 
 import re
@@ -19,11 +19,11 @@ from vihje.text.languages import LANGUAGES
 from vihje.text.spelling import folded
 from vihje.text.tokens import WORD, plain
 
-START = "_"  # in place of the word before the first
-MOST_WORDS = 50
+START = "_"  # stands for the previous word at the start of a text
+MAX_WORDS = 50
 SNIPPET, LEAD = 280, 70  # characters in all, and before the first match
 CLAUSE = re.compile(r'(?:(?<!\S)(-))?(?:["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»]+))')
-_UNFIT = re.compile(r"[^\w.,]")  # what the index would split a term at, or read as syntax
+_SPECIAL = re.compile(r"[^\w.,]")  # FTS5 would split at these, or read them as syntax
 
 
 class Terms(NamedTuple):
@@ -33,19 +33,19 @@ class Terms(NamedTuple):
 
 
 def known_language(language: str | None) -> str:
-    """English rules do the least harm to a language that Vihje does not know."""
+    """Return the language if it is supported, or else English, whose rules change words least."""
     return language if language in LANGUAGES else "en"
 
 
 @lru_cache(maxsize=1 << 17)
 def terms_of(word: str, language: str) -> Terms:
     whole, parts = lemmas(word, language)
-    loose = _marked(language, "+", parts) + _marked(language, "^", whole * word[0].isupper())
-    return Terms(_marked(language, "=", whole[:1])[0], _marked(language, "~", whole[1:]), loose)
+    loose = _prefixed(language, "+", parts) + _prefixed(language, "^", whole * word[0].isupper())
+    return Terms(_prefixed(language, "=", whole[:1])[0], _prefixed(language, "~", whole[1:]), loose)
 
 
 def index_terms(title: str, text: str, language: str | None) -> list[str]:
-    """The index's three columns."""
+    """Return the values of the index columns `title`, `text` and `loose`."""
     language, columns, loose = known_language(language), [], dict[str, None]()
     for part in title, text:
         words = [terms_of(word, language) for word in WORD.findall(part)]
@@ -71,12 +71,12 @@ class Clause:
         for minus, phrase, bare in CLAUSE.findall(query):
             if words := WORD.findall(phrase or bare):
                 clauses.append(cls(tuple(words), bool(phrase), not minus))
-        if sum(len(clause.words) for clause in clauses) > MOST_WORDS:
-            raise VihjeError(f"The search has more than {MOST_WORDS} words. Leave some out.")
+        if sum(len(clause.words) for clause in clauses) > MAX_WORDS:
+            raise VihjeError(f"The search has more than {MAX_WORDS} words. Leave some out.")
         return clauses
 
     def expression(self, languages: Collection[str]) -> str:
-        """FTS5's syntax, in which nothing of the user's is outside quotes."""
+        """Return the clause as an FTS5 expression, with all user input inside quotes."""
         choices = []
         for language in languages:
             before, last, _ = _query_terms(self, language)
@@ -87,12 +87,12 @@ class Clause:
                     choices.append(f'"{" ".join([*before, term])}"')
         return f"({' OR '.join(choices)})"
 
-    def places(self, text: str, language: str) -> Iterator[tuple[int, int]]:
-        before, last, hint = _query_terms(self, language)
+    def matches(self, text: str, language: str) -> Iterator[tuple[int, int]]:
+        before, last, prefilter = _query_terms(self, language)
         window = deque[re.Match[str]](maxlen=len(self.words))
         for word in WORD.finditer(text):
             window.append(word)
-            if hint.search(word[0] if word[0].isalpha() else plain(word[0])):
+            if prefilter.search(word[0] if word[0].isalpha() else plain(word[0])):
                 *earlier, own = (terms_of(one[0], language) for one in window)
                 is_there = not {own.first, *own.others, *own.loose}.isdisjoint(last)
                 if is_there and [one.first for one in earlier] == before:
@@ -101,10 +101,10 @@ class Clause:
 
 @lru_cache(maxsize=256)
 def _query_terms(clause: Clause, language: str) -> tuple[list[str], list[str], re.Pattern[str]]:
-    """The terms of all words but the last, those that the last may have, and a hint for it.
+    """Return the terms of the leading words, the last word's possible terms, and a prefilter.
 
-    Analysing every word of every hit would take longer than the search, so only those words are
-    analysed that the hint matches.
+    The prefilter is a regular expression for words that could match the last one. Only those are
+    lemmatised for snippets, because lemmatising every hit would take longer than the search.
     """
     *before, word = clause.words
     written, forms = folded(word), lemmas(word, language)[0]
@@ -117,11 +117,11 @@ def _query_terms(clause: Clause, language: str) -> tuple[list[str], list[str], r
         marks = "=~" if before or clause.is_quoted else "=~+"
     is_base = is_base_form(written, language) or is_base_form(word, language)  # the name Nokia
     forms = [written] if is_base else [*dict.fromkeys([*forms, written])]
-    last = [term for mark in marks for term in _marked(language, mark, forms)]
+    last = [term for mark in marks for term in _prefixed(language, mark, forms)]
     starts = [rf"\b{re.escape(form[: 1 + (len(form) > 4)])}" for form in forms]  # `työ`, `töitä`
     parts = [re.escape(form[:3]) for form in forms if "+" in marks and len(form) > 2]
-    hint = re.compile("|".join(starts + parts), re.IGNORECASE)
-    return [terms_of(one, language).first for one in before], last, hint
+    prefilter = re.compile("|".join(starts + parts), re.IGNORECASE)
+    return [terms_of(one, language).first for one in before], last, prefilter
 
 
 @dataclass(frozen=True)
@@ -134,19 +134,19 @@ class Snippet:
     @classmethod
     def of(cls, text: str, language: str | None, clauses: Sequence[Clause]) -> Self:
         language, wanted = known_language(language), [one for one in clauses if one.is_wanted]
-        firsts = filter(None, (next(clause.places(text, language), None) for clause in wanted))
+        firsts = filter(None, (next(clause.matches(text, language), None) for clause in wanted))
         at = min(firsts, default=(0, 0))[0]
         start = 0 if at < 2 * LEAD else text.find(" ", at - LEAD, at) + 1 or at
         end = start + SNIPPET
         end = len(text) if end >= len(text) else max(text.rfind(" ", at, end), end - LEAD)
         piece = "… " * (start > 0) + " ".join(text[start:end].split()) + " …" * (end < len(text))
         matches = list[tuple[int, int]]()
-        for place in sorted(place for one in wanted for place in one.places(piece, language)):
-            if not matches or place[0] >= matches[-1][1]:
-                matches.append(place)
+        for span in sorted(span for one in wanted for span in one.matches(piece, language)):
+            if not matches or span[0] >= matches[-1][1]:
+                matches.append(span)
         return cls(piece, matches)
 
 
-def _marked(language: str, mark: str, forms: Sequence[str]) -> tuple[str, ...]:
+def _prefixed(language: str, mark: str, forms: Sequence[str]) -> tuple[str, ...]:
     start = language + mark
-    return tuple([start + (form if form.isalnum() else _UNFIT.sub("", form)) for form in forms])
+    return tuple([start + (form if form.isalnum() else _SPECIAL.sub("", form)) for form in forms])

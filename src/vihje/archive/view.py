@@ -20,7 +20,7 @@ def show(results: Results, stream: BinaryIO) -> None:
 
 
 def print_blocks(blocks: Iterable[Iterable[Text]], stream: BinaryIO) -> None:
-    """Each block's first line, and the rest of them indented."""
+    """Print blocks of lines, indenting all but the first line of each."""
     file = io.TextIOWrapper(stream, "utf-8", "replace")
     console = Console(file=file, width=None if stream.isatty() else FILE_WIDTH)
     for first, *rest in blocks:

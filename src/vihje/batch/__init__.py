@@ -1,1 +1,1 @@
-"""Many documents: on every core or on a cluster, in order, and resumed if the job is killed."""
+"""Large jobs, run on all cores or on a cluster, in input order and resumable after a crash."""

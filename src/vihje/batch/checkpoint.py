@@ -1,8 +1,8 @@
-"""The finished batches of a job, kept beside its output until that is whole.
+"""The checkpoint of a job: its finished batches, kept beside the output until the job ends.
 
-The results are a JSONL file. An index has a line for each batch: the length of its results, and one
-digest of them and of the input. So results serve again only for the very same input, wherever that
-comes from, and a write that was cut short shows.
+The results are in a JSONL file. An index file has a line for each batch, with the length of its
+results and a hash of its input and results. The hash ensures that results are reused only for
+identical input, and detects a truncated write.
 """
 
 import json
@@ -35,16 +35,16 @@ Compute = Callable[[Batches, ResultForms], Generator[BatchResult, None, None]]
 class Checkpoint:
     batches: Batches
     path: Path
-    draft: Output | None  # where to write the output, unless the checkpoint can become that
+    draft: Output | None  # the temporary output, or None if the checkpoint becomes the output
 
     def results(self, compute: Compute, forms: ResultForms) -> Generator[BatchResult, None, None]:
-        """Those that were kept, as far as the input is the same, and then the rest."""
+        """Yield the saved results for as long as the input matches, then compute the rest."""
         with self.path.open("a+b") as lines, self.path.with_suffix(".index").open("a+b") as index:
             lines.seek(0)
             index.seek(0)
             rest, count = iter(self.batches), 0
             for batch in rest:
-                if not (saved := _saved(_digest(batch), lines, index)):
+                if not (saved := _read_saved(_digest(batch), lines, index)):
                     rest = chain([batch], rest)
                     break
                 count += len(batch)
@@ -69,7 +69,7 @@ class Checkpoint:
 
 @contextmanager
 def checkpoint_for(output: Output, key: str, batches: Batches) -> Iterator[Checkpoint]:
-    """Each `key` and beginning has its own, so that a mistyped command costs no earlier work."""
+    """Open the checkpoint for this `key` and first batch, leaving those of other runs intact."""
     assert output.file
     with _work_folder(output.file) as folder:
         batches = iter(batches)
@@ -87,7 +87,7 @@ def checkpoint_for(output: Output, key: str, batches: Batches) -> Iterator[Check
 
 @contextmanager
 def _work_folder(output: Path) -> Iterator[Path]:
-    """A hidden folder that one job has at a time. It stays only if there is work to resume."""
+    """Lock a hidden folder for this job. It is removed unless there is work to resume."""
     target = output.resolve()
     folder = target.with_name(f".{target.name}.unfinished")
     lock = FileLock(folder / "lock", blocking=False)
@@ -119,8 +119,8 @@ def _recording_digests(batches: Batches, digests: deque[str]) -> Batches:
         yield batch
 
 
-def _saved(input_digest: str, lines: BinaryIO, index: BinaryIO) -> bytes | None:
-    """The next results if they are for this input. If not, both files stay where they were."""
+def _read_saved(input_digest: str, lines: BinaryIO, index: BinaryIO) -> bytes | None:
+    """Read the next batch's results if they match this input. Otherwise rewind both files."""
     entry = index.readline(100)
     saved = lines.read(int(entry[:12])) if entry[:12].isdigit() else b""
     if entry == _entry(input_digest, saved):
@@ -141,13 +141,13 @@ def _digest(batch: Sequence[Part]) -> str:
 def _identity(part: Part) -> object:
     if isinstance(part, Document):
         return jsonl(part)
-    with suppress(OSError):  # which the reader will report
+    with suppress(OSError):  # the reader reports the error later
         return part.name, part.columns, digest(Path(part.path), *gold_files(Path(part.path)))
     return part.name
 
 
 def _documents(lines: bytes, batch: Sequence[Part], forms: ResultForms) -> list[Document]:
-    """What JSON does not hold is taken from the input again."""
+    """Parse saved results. `original` is not in the JSON, so it is taken from the input."""
     return [
         replace(Document.from_record(json.loads(line)), original=getattr(part, "original", None))
         for line, part in zip(lines.splitlines(), batch, strict=True)

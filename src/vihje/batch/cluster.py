@@ -1,4 +1,4 @@
-"""Workers on other machines, through a scheduler of Dask distributed."""
+"""A pool of workers on other machines, reached through a Dask scheduler."""
 
 import logging
 import socket
@@ -24,17 +24,17 @@ with needs_extra("cluster"):
 
 log = logging.getLogger(__name__)
 
-CONNECTING = 10  # seconds
-RECOUNT = 2  # seconds between counts of the workers, which come and go
-LOADING = threading.Lock()
+CONNECT_TIMEOUT = 10  # seconds
+RECOUNT_INTERVAL = 2  # seconds between counts of the workers, which come and go
+LOAD_LOCK = threading.Lock()
 
 
 class DaskPool:
     def __init__(self, address: str, spec: JobSpec) -> None:
         self._address, self._work = address, RemoteJob(spec, __version__)
-        with self._connected():
+        with self._reporting_errors():
             self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                address, timeout=CONNECTING, set_as_default=False
+                address, timeout=CONNECT_TIMEOUT, set_as_default=False
             )
         self._numbers = count()
         self._threads, self._counted = 0, float("-inf")
@@ -43,18 +43,18 @@ class DaskPool:
 
     @property
     def width(self) -> int:
-        if time.monotonic() > self._counted + RECOUNT:
-            with self._connected():
+        if time.monotonic() > self._counted + RECOUNT_INTERVAL:
+            with self._reporting_errors():
                 self._threads = sum(self._client.nthreads().values())
             self._counted = time.monotonic()
         return 4 * self._threads + 1
 
     def submit(self, task: Task) -> Promise:
-        """The earliest task goes first, because all later results wait for it."""
+        """Earlier tasks get a higher priority, because results are written in order."""
         task = Task(read_all(task.parts), task.forms)  # only this machine need see the input
         number = next(self._numbers)
         key = ("vihje", self._client.id, number)
-        with self._connected():
+        with self._reporting_errors():
             future = self._client.submit(self._work, task, key=key, priority=-number)
         return partial(self._result, future)
 
@@ -63,14 +63,14 @@ class DaskPool:
 
     def _result(self, future: Any) -> BatchResult:
         try:
-            with self._connected():
+            with self._reporting_errors():
                 done: BatchResult = future.result()
         except distributed.KilledWorker as error:
             raise CrashError from error
         return done
 
     @contextmanager
-    def _connected(self) -> Iterator[None]:
+    def _reporting_errors(self) -> Iterator[None]:
         try:
             yield
         except (OSError, CancelledError, RuntimeError, ValueError, ImportError) as error:
@@ -79,14 +79,14 @@ class DaskPool:
 
 
 class RemoteJob:
-    """What runs on a worker."""
+    """The callable that Dask runs on a worker for each task."""
 
     def __init__(self, spec: JobSpec, release: str) -> None:
         self.spec, self.release = spec, release
 
     def __call__(self, task: Task) -> BatchResult:
         try:
-            with LOADING:
+            with LOAD_LOCK:
                 analyze = _loaded(self.spec, self.release)
             return task(analyze)
         except FATAL as error:

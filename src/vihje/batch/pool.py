@@ -1,4 +1,4 @@
-"""The one seam for threads, processes and Dask: tasks go in, and results come out in order."""
+"""The interface of thread, process and Dask pools, and collecting their results in order."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -8,18 +8,18 @@ from vihje.batch.tasks import BatchResult, Task
 from vihje.errors import VihjeError
 from vihje.failures import failed
 
-MOST_CRASHES = 5  # documents in a row, after which the fault is hardly theirs
+MAX_CRASHES = 5  # consecutive documents; more suggests that the documents are not the cause
 Promise = Callable[[], BatchResult]  # waits for the result
 
 
 class CrashError(Exception):
-    """The worker died with the task: of a fault in native code, or for want of memory."""
+    """A worker process died during a task, from a crash in native code or lack of memory."""
 
 
 class Pool(Protocol):
     @property
     def width(self) -> int:
-        """How many tasks to have under way, so that no worker waits."""
+        """The number of tasks to keep in flight so that no worker is idle."""
 
     def submit(self, task: Task) -> Promise: ...
 
@@ -36,10 +36,10 @@ def ordered_results(pool: Pool, tasks: Iterable[Task]) -> Iterator[BatchResult]:
         try:
             done = promise()
         except CrashError as error:
-            if not is_retry:  # the cause may be one of its documents, or none
-                alone = [(one, pool.submit(one)) for one in task.one_by_one()]
-                return _joined([result(one, promised, True) for one, promised in alone])
-            if (crashes := crashes + 1) >= MOST_CRASHES:
+            if not is_retry:  # retry each document alone to find the one that crashes
+                retries = [(one, pool.submit(one)) for one in task.one_by_one()]
+                return _joined([result(one, promised, True) for one, promised in retries])
+            if (crashes := crashes + 1) >= MAX_CRASHES:
                 remedy = "Give them more memory, or start fewer with --jobs."
                 raise VihjeError(f"Workers die one after another. {remedy}") from error
             return BatchResult.of([failed(task.parts[0], "A worker", "it died twice")], task.forms)

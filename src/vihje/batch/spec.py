@@ -1,4 +1,4 @@
-"""What a job's results depend on besides its documents, and how a worker gets the same models."""
+"""`JobSpec`: the settings and model hashes that determine a job's results."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -12,8 +12,8 @@ from vihje.cache import code_digest, digest
 from vihje.config import Settings
 from vihje.hub import data_folder
 
-# These change no finding, so a job may be resumed with others.
-NEUTRAL = "format", "jobs", "cluster", "archive", "project", "title", "allow_learn", "marc_source"
+# These settings do not affect findings, so they may differ when a job is resumed.
+IGNORED = "format", "jobs", "cluster", "archive", "project", "title", "allow_learn", "marc_source"
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class JobSpec:
 
     @classmethod
     def of(cls, load: Callable[[Settings], Analyze], settings: Settings) -> Self:
-        defaults = {name: getattr(Settings, name) for name in NEUTRAL}
+        defaults = {name: getattr(Settings, name) for name in IGNORED}
         settings = with_absolute_paths(replace(settings, **defaults))
         return cls(load, settings, _digests(settings))
 
@@ -34,12 +34,12 @@ class JobSpec:
 
     @property
     def key(self) -> str:
-        """The same wherever the files lie, since a job may be resumed on another machine."""
+        """A hash of the job. It ignores where files are, so a job can resume on another machine."""
         digests = dict(self.digests)
         return digest(self.settings.with_files(lambda name: digests.get(name, name)), code_digest())
 
     def differences(self) -> Iterator[tuple[str, bool]]:
-        """The paths at which this process sees something else, and whether it sees anything."""
+        """Yield each path whose contents differ on this machine, and whether it exists here."""
         here = dict(_digests(self.settings))
         return ((path, path in here) for path, _ in sorted({*self.digests} ^ {*here.items()}))
 
@@ -53,12 +53,12 @@ def _digests(settings: Settings) -> tuple[tuple[str, str], ...]:
 
 
 def _digest(name: str) -> str | None:
-    """A packaged or downloaded model changes only by the feedback that the user has given it."""
+    """Hash a file or a model. For a packaged or hub model, only its feedback is hashed."""
     if _is_path(name):
         return digest(Path(name))
     return digest(name, data_folder(name)) if os.path.isdir(data_folder(name)) else None  # noqa: PTH112
 
 
 def _is_path(name: str) -> bool:
-    """The same settings also take words, such as `fast` or a topic's label."""
+    """Tell a path from other values of the same settings, such as `fast` or a topic's label."""
     return os.path.isfile(name) or os.path.isfile(Path(name, store.CARD))  # noqa: PTH113 (any text)

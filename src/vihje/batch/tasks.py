@@ -15,7 +15,7 @@ Analyze = Callable[[Sequence[Part]], list[Document]]
 
 
 class ResultForms(NamedTuple):
-    """The forms of the results. Workers make them, since one process has to take them all."""
+    """Which forms of the results to return. Workers encode JSONL to spare the main process."""
 
     lines: bool = False
     documents: bool = True
@@ -46,9 +46,9 @@ class Task:  # not a dataclass, which Dask would take apart to look for other ta
 
 
 def size_of(part: Part) -> int:
-    """In characters. A file's bytes stand for them, and for the work of reading it."""
+    """Return a document's length in characters, or an unread file's size in bytes."""
     if isinstance(part, Document):
         return len(part.title) + len(part.text)
-    with suppress(OSError):  # which the reader will report
+    with suppress(OSError):  # the reader reports the error later
         return Path(part.path).stat().st_size
     return 0

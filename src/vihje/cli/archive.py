@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 project_option = click.option(
-    "--project", metavar="NAME", help="Whose findings and decisions.  [default: the only one]"
+    "--project", metavar="NAME", help="The project to read.  [default: the only one]"
 )
 
 
 def open_archive(path: str, project: str | None, decided: bool = False) -> "Archive":
-    """With no project: `default` if that has findings (or decisions), or else the only other."""
+    """Open a project. By default it is `default` if that has data, or else the only other one."""
     from vihje.archive import Archive
 
     archive = Archive(path, project=project)
@@ -27,12 +27,12 @@ def open_archive(path: str, project: str | None, decided: bool = False) -> "Arch
         if project not in known:
             log.warning("%s has nothing of the project '%s' yet.", path, project)
         return archive
-    named = [name for name in known if name != archive.project]
-    if not named or archive.project in (archive.projects(decided) or known):
+    others = [name for name in known if name != archive.project]
+    if not others or archive.project in (archive.projects(decided) or known):
         return archive
-    if len(named) > 1:
-        raise click.UsageError(f"{path} has the projects {', '.join(named)}. Add --project.")
-    return archive.of(named[0])
+    if len(others) > 1:
+        raise click.UsageError(f"{path} has the projects {', '.join(others)}. Add --project.")
+    return archive.of(others[0])
 
 
 @click.group()
@@ -47,9 +47,9 @@ def archive() -> None:
 @click.argument("file", type=options.PATH, metavar="ARCHIVE")
 @click.argument("numbers", nargs=-1, required=True, type=int)
 def delete(file: str, numbers: tuple[int, ...]) -> None:
-    """Delete documents wholly and for good, by the numbers that `vihje search` shows.
+    """Delete documents permanently, by the numbers that `vihje search` shows.
 
-    Near copies have numbers of their own. It rewrites the file, so delete several at once.
+    Near copies have numbers of their own. The file is rewritten, so delete several at once.
 
     \b
     Example:

@@ -48,6 +48,6 @@ def learn(
     if forget:
         documents += chain(*decided)
         count = subjects.forget(model, documents) if documents else 0
-    else:  # even an archive with no decisions left has the model forget the earlier ones
+    else:  # an archive with no decisions left still makes the model forget earlier ones
         count = sum(subjects.learn(model, one) for one in filter(None, [documents, *decided]))
     click.echo(f"Documents {'forgotten' if forget else 'learned'}: {count}.", err=True)

@@ -15,7 +15,7 @@ PAGE = 20
 @click.command()
 @click.argument("archive", type=options.PATH)
 @click.argument("words", nargs=-1)
-@click.option("--topic", multiple=True, metavar="LABEL", help="Repeat any facet: all must hold.")
+@click.option("--topic", multiple=True, metavar="LABEL", help="Filters can be repeated.")
 @click.option("--subject", multiple=True, metavar="URI|LABEL")
 @click.option("--organisation", multiple=True, metavar="CODE|NAME")
 @click.option("--sentiment", multiple=True, metavar="LABEL", help="Toward --organisation, or any.")
@@ -27,13 +27,13 @@ PAGE = 20
 @project_option
 @click.option("--stories", is_flag=True, help="In xlsx, csv or tsv, a row for each story.")
 @click.option("--limit", type=click.IntRange(0), help=f"[default: {PAGE} a page, or all]")
-@click.option("--offset", type=click.IntRange(0), default=0, help="Skip so many of the first.")
+@click.option("--offset", type=click.IntRange(0), default=0, help="Skip this many results.")
 @click.option("--format", metavar="NAME", help="text, json, or a format of `analyze`.")
 @click.option("-o", "--output", type=options.PATH, help="Write to this file.")
 def search(archive: str, words: tuple[str, ...], output: str | None, **given: Any) -> None:
     """Search an archive for words in any inflection, and by facets.
 
-    As text or json it gives a page of hits and the facets. Other formats have the whole documents.
+    The formats text and json give a page of hits and facet counts. Others export whole documents.
 
     \b
     Examples:

@@ -40,12 +40,12 @@ def language(purpose: str) -> Callable[[Any], Any]:
 
 
 shown_language = language("Show labels in this language.  [default: fi]")
-table_language = language("The language of a TSV file, where it cannot be told.")
+table_language = language("The language of a TSV file, if it cannot be identified.")
 
 
 @click.group()
 def vocab() -> None:
-    """Look into, cut and merge vocabularies. Each may be a file or a subjects model.
+    """Inspect, filter and merge vocabularies. Each may be a file or a subjects model.
 
     \b
     Examples:
@@ -66,11 +66,11 @@ def show(source: str, concepts: tuple[str, ...], language: str | None, as_json: 
     from vihje.vocabulary import selection
 
     vocabulary, language = _vocabulary(source), language or "fi"
-    for concept in [concept for name in concepts for concept in selection.named(vocabulary, name)]:
+    for concept in [c for name in concepts for c in selection.find_concepts(vocabulary, name)]:
         _print([asdict(concept)], selection.concept_rows(vocabulary, concept, language), as_json)
     if not concepts:
-        facts = selection.facts(vocabulary, language)
-        _print([facts], selection.fact_rows(facts), as_json)
+        summary = selection.summarize(vocabulary, language)
+        _print([summary], selection.summary_rows(summary), as_json)
 
 
 @vocab.command()
@@ -104,24 +104,24 @@ def search(
 @source
 @click.option("--scheme", "schemes", multiple=True, metavar="NAME", help="A concept scheme.")
 @click.option("--type", "types", multiple=True, metavar="NAME", help="An RDF type.")
-@click.option("--collection", "collections", multiple=True, metavar="NAME", help="Or a group.")
+@click.option("--collection", "collections", multiple=True, metavar="NAME", help="A collection.")
 @click.option(
-    "--branch", "branches", multiple=True, metavar="NAME", help="A concept and all below."
+    "--branch", "branches", multiple=True, metavar="NAME", help="A concept and its descendants."
 )
 @click.option("--invert", is_flag=True, help="Keep the concepts that do not fit.")
 @table_language
 @output
-def cut(source: str, invert: bool, language: str | None, output: str, **wanted: Any) -> None:
+def subset(source: str, invert: bool, language: str | None, output: str, **wanted: Any) -> None:
     """Keep a part of a vocabulary, or with no filter convert it.
 
-    A NAME is a URI, its end or a label. A repeated option widens the part, and different options
-    narrow it.
+    A NAME is a URI, the end of a URI, or a label. Repeats of one option are combined with OR, and
+    different options with AND.
     """
     from vihje.vocabulary.selection import select
 
-    _check(output, [source])
+    _check_output(output, [source])
     whole = _graph(source, language)
-    _write(whole.cut(select(whole.vocabulary, wanted, invert)), output, language)
+    _write(whole.subset(select(whole.vocabulary, wanted, invert)), output, language)
 
 
 @vocab.command()
@@ -132,7 +132,7 @@ def merge(sources: tuple[str, ...], language: str | None, output: str) -> None:
     """Join vocabularies. Where they differ on a preferred label, the first one decides."""
     from vihje.vocabulary.editing import merged
 
-    _check(output, sources)
+    _check_output(output, sources)
     _write(merged([_graph(source, language) for source in sources]), output, language)
 
 
@@ -157,7 +157,7 @@ def _graph(source: str, language: str | None) -> "SkosGraph":
     return SkosGraph.of(_vocabulary(source), language)
 
 
-def _check(output: str, sources: Sequence[str]) -> None:
+def _check_output(output: str, sources: Sequence[str]) -> None:
     from vihje.formats.destinations import check_not_input
     from vihje.vocabulary.editing import check_format
 

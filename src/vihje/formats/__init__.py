@@ -1,4 +1,4 @@
-"""Readers and writers. Each library waits until a file of its kind is met."""
+"""Readers and writers. A format's library is imported only when such a file is met."""
 
 from vihje.formats.cataloguing import Cataloguing
 from vihje.formats.reading import read

@@ -1,4 +1,4 @@
-"""The vocabularies that catalogues know by a code, and the headings that a record is given."""
+"""MARC source codes of known vocabularies, and the rules for turning subjects into headings."""
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -14,11 +14,11 @@ MARC_LANGUAGES = {"fi": "fin", "sv": "swe", "en": "eng", "et": "est", "se": "sme
 
 
 class Scheme(NamedTuple):
-    source: str  # for $2; some name the language of the heading
-    prefix: str  # of its URIs
+    source: str  # the code in $2, which may include the heading's language
+    prefix: str  # how its URIs begin, without the protocol
     tag: str = "650"
-    language: str = ""  # that its libraries catalogue in, unless a record says otherwise
-    aliases: tuple[str, ...] = ()  # the codes of vocabularies whose terms it has taken over
+    language: str = ""  # the default language of cataloguing
+    aliases: tuple[str, ...] = ()  # the codes of its predecessors, whose terms it includes
 
     @property
     def code(self) -> str:
@@ -58,16 +58,16 @@ class Heading(NamedTuple):
     language: str
     source: str  # for $2
     tag: str
-    score: float | None  # a person's choice has none
+    score: float | None  # None if a person chose it
 
 
 @dataclass(frozen=True)
 class Cataloguing:
     """How subjects become headings. A subject with no score is a person's choice."""
 
-    vocabularies: Sequence[Any] = ()  # of `Vocabulary`: they give labels, and tell places
+    vocabularies: Sequence[Any] = ()  # `Vocabulary` objects, for labels and MARC tags
     threshold: float = 0.5  # the lowest score to write: more likely right than wrong
-    source: str | None = None  # for $2, where the URI does not tell
+    source: str | None = None  # overrides the code in $2
     label_language: str | None = None
 
     def headings(
@@ -84,27 +84,29 @@ class Cataloguing:
             terms = (s.label or "" for s in present if scheme.accepts(s.source or ""))
             if known & self.keys([subject]) or label_key(heading.term) in map(label_key, terms):
                 continue
-            # A class is a place on the shelf, so only a person gives a record a second one.
+            # A class is a shelf location, so only a person may add a second one.
             code = heading.source.partition("/")[0]
             if heading.tag != "084" or heading.score is None or code not in classified:
                 classified.add(code)
                 yield heading
 
     def keys(self, subjects: Iterable[Subject]) -> set[str]:
-        """The URIs of the subjects and of the concepts that they stand for today, as http."""
+        """Return the subjects' URIs and those of their replacements, with https as http."""
         found: list[str | None] = []
         for subject in subjects:
             found += [v.uris[row] for v in self.vocabularies for row in v.resolve(subject)]
             found.append(subject.uri)
         return {uri.replace("https:", "http:", 1) for uri in found if uri}
 
-    def _heading(self, uri: str, subject: Subject, own: str | None, other: str | None) -> Heading:
-        """The term is in the record's `own` language if possible, and at worst in the `other`."""
+    def _heading(
+        self, uri: str, subject: Subject, preferred: str | None, fallback: str | None
+    ) -> Heading:
+        """Build a heading in the `preferred` language if it has a label, or else a fallback."""
         scheme, wanted = scheme_of(uri), self.label_language
         concepts = [v[row] for v in self.vocabularies for row in v.resolve(Subject(uri))]
         labels = {code: label for c in reversed(concepts) for code, label in c.preferred.items()}
-        fitting = (code for code in (wanted, own, scheme.language) if code and code in labels)
-        language = next(fitting, wanted or other or "")
+        fitting = (code for code in (wanted, preferred, scheme.language) if code and code in labels)
+        language = next(fitting, wanted or fallback or "")
         source = self.source or scheme.source
         source = source.replace("{language}", MARC_LANGUAGES.get(language, language))
         term = labels.get(language) or subject.label or labels.get("") or uri
@@ -122,7 +124,7 @@ def record_format(start: bytes) -> str:
 
 
 def originals(documents: Iterable[Document], formats: Container[str]) -> Iterator[Document]:
-    """The documents, each checked to have a record to write back. Files that failed are skipped."""
+    """Yield the documents that have a record to write back, and skip unreadable files."""
     for document in documents:
         if document.original and record_format(document.original) in formats:
             yield document

@@ -12,7 +12,7 @@ from vihje import store
 from vihje.document import Document, Organisation, Sentiment, Topic
 from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import File, suffix
-from vihje.formats.reading import DOCUMENTS, read
+from vihje.formats.reading import SINGLE_READERS, read
 from vihje.formats.records import Columns, as_documents, subjects_named
 from vihje.formats.tables import TABLES, Table, column_key, read_tables
 from vihje.formats.tagged import read_tagged
@@ -26,17 +26,17 @@ RATING_COLUMNS = "article", "positive", "negative", "neutral"
 
 @dataclass(frozen=True)
 class Corpus:
-    """Documents with gold. It is an error if there are none, or if one cannot be read."""
+    """Documents with gold labels. It is an error if there are none, or one cannot be read."""
 
     layer: str
     paths: tuple[Path, ...] = ()
     documents: tuple[Document, ...] = ()
     columns: Columns | None = None
-    language: str | None = None  # of every document, whatever it says itself
+    language: str | None = None  # overrides each document's own language
 
     @classmethod
     def of(cls, data: Any, layer: str, columns: Columns | None = None) -> Self:
-        """From a path, a list of paths, or records or documents in memory."""
+        """Build a corpus from a path, a list of paths, or records or documents in memory."""
         if isinstance(data, cls):
             return data
         if isinstance(data, str | PathLike):
@@ -71,8 +71,8 @@ class Corpus:
 
 
 def _with_gold(document: Document, layer: str, column: str | None) -> Document:
-    """In a table or a plain record, gold may be a column of labels with `;` or `|` between."""
-    if layer == "names" and document.names:  # `org` is ORG, as it is in the tagged formats
+    """Fill in the layer's gold from a column of labels separated by `;` or `|`, if there is one."""
+    if layer == "names" and document.names:  # types are upper-cased, as in the tagged formats
         names = [replace(name, type=name.type.strip().upper()) for name in document.names]
         return replace(document, names=names)
     if layer not in GOLD_COLUMNS or (getattr(document, layer) is not None and not column):
@@ -90,7 +90,7 @@ def _with_gold(document: Document, layer: str, column: str | None) -> Document:
 
 
 def read_ratings(path: File) -> Iterator[Document] | None:
-    """A table of articles' files and their organisations by sentiment, as in Uustalu (2019)."""
+    """Read a table of article files and their organisations by sentiment, as in Uustalu (2019)."""
     is_table = suffix(path) in TABLES and Path(path).is_file()
     tables = read_tables(path, RATING_COLUMNS.__contains__) if is_table else []
     if not tables or len({*map(column_key, tables[0].header)} & {*RATING_COLUMNS}) < 2:
@@ -105,7 +105,7 @@ def _rated(table: Table) -> Iterator[Document]:
     for line, cells in table.rows:
         row = {column_key(name): cell.strip() for name, cell in table.record(line, cells).items()}
         file = Path(table.path).parent / row["article"].replace("\\", "/")
-        if suffix(file) not in DOCUMENTS or not file.is_file():
+        if suffix(file) not in SINGLE_READERS or not file.is_file():
             remedy = "Name a text, HTML, PDF or docx file, by its path from the table's folder."
             cause = f"{row['article']!r:.60} is not an article"
             raise problem(table.path, cause, remedy, table.place(line))

@@ -12,19 +12,26 @@ from vihje.errors import VihjeError, problem
 from vihje.formats.decoding import LINE_LIMIT, UNREADABLE, empty, suffix, too_large, undecodable
 from vihje.formats.delimited import BrokenRow
 from vihje.formats.dublin_core import TITLE, from_row
-from vihje.formats.records import COLUMN_REMEDY, NAMES, InputFile, layout, subjects_in, unreadable
+from vihje.formats.records import (
+    ALIASES,
+    COLUMN_REMEDY,
+    InputFile,
+    key_roles,
+    subjects_in,
+    unreadable,
+)
 from vihje.formats.tables import URI, Table, column_key, listed, read_tables
 
 # pandas writes NaN for a missing value, and people leave tabs in strings.
 DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 SPACE = re.compile(r"\s*")
-SAMPLE = 1000  # records that may lack a key before its name counts as mistyped
+SAMPLE = 1000  # if this many first records all lack a key, its name is taken to be wrong
 Item = tuple[int, str, Any]  # a number for its id, its place, and the value or a VihjeError
 
 
 def read_table(source: InputFile) -> Iterator[Document]:
     columns = source.columns
-    wanted = {*map(column_key, columns.text or NAMES["text"])}
+    wanted = {*map(column_key, columns.text or ALIASES["text"])}
 
     def is_wanted(name: str) -> object:
         return name in wanted or (not columns.text and TITLE.fullmatch(name))
@@ -46,14 +53,14 @@ def read_table(source: InputFile) -> Iterator[Document]:
 def _rows(source: InputFile, table: Table, sheet: str) -> Iterator[Document]:
     make = from_row if _is_dspace(table) else InputFile.document
     for line, cells in table.all_rows:
-        own_id = source.row_id(line, sheet)
+        default_id = source.row_id(line, sheet)
         try:
             if table.header or isinstance(cells, BrokenRow):
-                yield make(source, table.record(line, cells), table.place(line), own_id)
+                yield make(source, table.record(line, cells), table.place(line), default_id)
             else:
-                yield _annif(cells, own_id)
+                yield _annif(cells, default_id)
         except VihjeError as error:
-            yield unreadable(error, own_id)
+            yield unreadable(error, default_id)
 
 
 def _is_dspace(table: Table) -> bool:
@@ -61,21 +68,21 @@ def _is_dspace(table: Table) -> bool:
 
 
 def _is_annif(source: InputFile, table: Table) -> bool:
-    """Texts with URIs after them and no header, or in a TSV file texts alone."""
+    """Detect Annif's corpus format: no header, and texts followed by URIs, or a TSV of texts."""
     rows = ([cell for cell in cells if cell.strip()] for cells in table.head)
     if wide := [cells for cells in rows if len(cells) > 1]:
         pairs = sum(len(cells) == 2 for cells in wide)
         return not table.header and bool(URI.match(wide[0][-1])) and 2 * pairs >= len(wide)
-    bare = all(len(cells) == 1 or not cells[-1] for cells in table.head)
-    return bare and suffix(source.path) == ".tsv" and not (table.header or source.columns.text)
+    is_bare = all(len(cells) == 1 or not cells[-1] for cells in table.head)
+    return is_bare and suffix(source.path) == ".tsv" and not (table.header or source.columns.text)
 
 
-def _annif(cells: list[str], own_id: str) -> Document:
+def _annif(cells: list[str], default_id: str) -> Document:
     while not cells[-1].strip():
         cells.pop()
     has_gold = len(cells) > 1 and (cells[-1][0] == "<" or URI.match(cells[-1]))
     gold = subjects_in(cells.pop()) if has_gold else []
-    return Document("\t".join(cells), own_id, subjects=gold)
+    return Document("\t".join(cells), default_id, subjects=gold)
 
 
 def read_json(source: InputFile, lines: Iterable[str] | None = None) -> Iterator[Document]:
@@ -93,7 +100,7 @@ def read_json(source: InputFile, lines: Iterable[str] | None = None) -> Iterator
 
 
 def _checked_head(source: InputFile, items: Iterator[Item]) -> list[Item]:
-    """Any one record may lack a key, but if all do then the name or the file is wrong."""
+    """Read ahead until a record has the required keys, and raise an error if none does."""
     head: list[Item] = []
     keys: dict[str, None] = {}
     for number, place, item in islice(items, SAMPLE):
@@ -110,13 +117,13 @@ def _checked_head(source: InputFile, items: Iterator[Item]) -> list[Item]:
 
 
 def _items(source: InputFile, lines: Iterable[str]) -> Iterator[Item]:
-    """JSONL is streamed, and a broken line spoils only itself. Other JSON is read whole."""
+    """Yield the JSON values. JSONL is streamed line by line, and other JSON is read at once."""
     numbered = enumerate(lines, 1)
     start, first = next((item for item in numbered if item[1].strip()), (0, ""))
     if not first:
         raise empty(source.path)
-    if _is_whole(source, first):
-        text = joined(source, chain([first], (line for _, line in numbered)), start)
+    if _is_single_value(source, first):
+        text = join_lines(source, chain([first], (line for _, line in numbered)), start)
         for number, item in enumerate(_records(source, text, start), 1):
             yield number, f"record {number}", item
         return
@@ -130,7 +137,7 @@ def _items(source: InputFile, lines: Iterable[str]) -> Iterator[Item]:
         yield from ((number, f"line {number}", item) for item in items)
 
 
-def joined(source: InputFile, lines: Iterable[str], start: int = 1) -> str:
+def join_lines(source: InputFile, lines: Iterable[str], start: int = 1) -> str:
     text, size = io.StringIO(newline=""), 0
     for number, line in enumerate(lines, start):
         if UNREADABLE in line:
@@ -140,8 +147,8 @@ def joined(source: InputFile, lines: Iterable[str], start: int = 1) -> str:
     return text.getvalue()
 
 
-def _is_whole(source: InputFile, first: str) -> bool:
-    """Whether the first line is an array or a wrapper, or else the start of a longer value."""
+def _is_single_value(source: InputFile, first: str) -> bool:
+    """Tell by the first line whether the file is one JSON value and not JSONL."""
     try:
         value = DECODER.decode(first)
     except (ValueError, RecursionError):
@@ -171,4 +178,4 @@ def _unwrapped(source: InputFile, value: Any) -> list[Any]:
 
 
 def _has_text(source: InputFile, value: Any) -> bool:
-    return isinstance(value, dict) and bool(layout(tuple(value), source.columns)[0])
+    return isinstance(value, dict) and bool(key_roles(tuple(value), source.columns)[0])

@@ -15,18 +15,18 @@ from typing import BinaryIO, cast
 from vihje.errors import VihjeError, problem
 
 File = str | os.PathLike[str]
-STDIN = "standard input"  # stands where a path would, and reads well in a message
+STDIN = "standard input"  # used in place of a path, also in messages
 LIMIT = 500_000_000  # bytes of a file that cannot be streamed
 LINE_LIMIT = 200_000_000  # characters of a line, which in JSON may be a whole collection
-TEXT_LIMIT = 50_000_000  # of one document: a text file, a page or a table's row
-HEAD = 200_000  # bytes of a streamed file that tell its encoding
+TEXT_LIMIT = 50_000_000  # bytes of one document: a text file, a page or a table's row
+HEAD = 200_000  # bytes that are read to detect a streamed file's encoding
 DECLARED = re.compile(rb"(?is)\s*<.*?\b(?:xml|meta) [^<>]*(?:coding|charset)=.?\b(?!utf)([\w-]+)")
 UNREADABLE = "\udcff"  # stands for a byte that the encoding does not have
 codecs.register_error("vihje-mark", lambda error: (UNREADABLE, cast(UnicodeDecodeError, error).end))
 
-# Windows' Western code page reads the Baltic one too, once ð and þ are taken for š and ž.
+# cp1252 can decode Estonian cp1257 text too, if ð and þ are then mapped to š and ž.
 BALTIC = str.maketrans("ÐÞðþ¸¿", "ŠŽšžøæ")
-# What that page makes of UTF-8, of Latvian, and of ä, ö, å, õ and ü from a Mac or MS-DOS.
+# Mojibake that cp1252 makes of UTF-8, of Latvian, and of ä, ö, å, õ and ü from a Mac or MS-DOS.
 GARBLED = re.compile(r"[ÃÂâÎîÛûŒŸ]|[a-zš][Š„]|[A-Za-z][Š„”›][a-z]|\w†|[yš]š|[A-Z]š(?![a-z])")
 
 
@@ -58,7 +58,7 @@ def read_bytes(path: File, limit: int = LIMIT) -> bytes:
 
 
 def read_head(path: File) -> str:
-    """The ASCII characters among the first bytes, which tell formats apart."""
+    """Return the ASCII characters at the start of a file, for detecting its format."""
     with open_bytes(path) as stream:
         return stream.read(HEAD).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
 
@@ -95,15 +95,15 @@ def read_lines(
 
 
 def _encoding(path: File, data: bytes, named: str | None) -> str | None:
-    """Unicode if the bytes are that, or else the encoding that the user or the file names."""
+    """Return the detected Unicode encoding, or else the one named by the user or file, or None."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     if data.count(0) > 3 + len(data) // 100:
         remedy = "Give its text as .txt, or name it with its own suffix, such as .pdf or .docx."
         raise problem(path, "this is not plain text", remedy, code="unsupported")
-    text, size = codecs.utf_8_decode(data, "ignore", len(data) != HEAD)  # a head ends anywhere
+    text, size = codecs.utf_8_decode(data, "ignore", len(data) != HEAD)  # may end mid-character
     valid = len(text.encode())
-    if valid - len(text) > size - valid or (size == valid and not named):  # a few may be damaged
+    if valid - len(text) > size - valid or (size == valid and not named):  # mostly valid UTF-8
         return "utf-8-sig"
     declared = DECLARED.match(data, 0, 8192)
     name = named or (declared[1].decode() if declared else None)

@@ -15,7 +15,7 @@ csv.field_size_limit(TEXT_LIMIT)  # the default is shorter than a thesis
 
 
 class BrokenRow(list[str]):
-    """The cells of a row that cannot be read, as far as they can be told."""
+    """A row that could not be parsed: a best guess at its cells, and the error."""
 
     def __init__(self, cells: list[str], error: VihjeError) -> None:
         super().__init__(cells)
@@ -29,7 +29,7 @@ class Dialect:
     spaced: bool = False  # a space follows each separator
 
     def split(self, lines: Iterable[str], path: File) -> Iterator[Row]:
-        """After a broken row, those of another width than usual are taken for its remains."""
+        """Yield the rows. After a broken row, rows of the wrong width count as its fragments."""
         width, fault = 0, None
         for number, cells in self._rows(lines, path):
             if isinstance(cells, BrokenRow):
@@ -44,11 +44,11 @@ class Dialect:
 
     def _rows(self, lines: Iterable[str], path: File) -> Iterator[Row]:
         numbered = enumerate(lines, 1)
-        again: deque[tuple[int, str]] = deque()
+        pushed_back: deque[tuple[int, str]] = deque()
         taken: list[tuple[int, str]] = []
 
         def feed() -> Iterator[str]:
-            while item := again.popleft() if again else next(numbered, None):
+            while item := pushed_back.popleft() if pushed_back else next(numbered, None):
                 taken.append(item)
                 yield item[1]
 
@@ -70,18 +70,18 @@ class Dialect:
                 if rest and self.separator != "\t":
                     cells = BrokenRow(cells, problem(path, *UNCLOSED, f"line {number}", code="row"))
                 yield number, cells
-                again.extendleft(reversed(rest))
+                pushed_back.extendleft(reversed(rest))
                 taken.clear()
         for number, line in numbered:
             yield number, line.rstrip("\r\n").split(self.separator)
 
     def _are_rows(self, lines: list[str], width: int) -> bool:
-        """Whether the lines of one row are really several, which two stray quotes have joined.
+        """Return whether two stray quotes have joined several real rows into one.
 
-        Each then has all the cells. In prose, a space follows a comma or a semicolon.
+        Each line then has a full set of separators. One followed by a space counts as prose.
         """
-        tight = (line.count(self.separator) - line.count(f"{self.separator} ") for line in lines)
-        if width == 1 or any(count != width - 1 for count in tight):
+        counts = (line.count(self.separator) - line.count(f"{self.separator} ") for line in lines)
+        if width == 1 or any(count != width - 1 for count in counts):
             return False
         firsts = (line.partition(self.separator)[0] for line in lines)  # such as ids
         return len({any(map(str.isdigit, cell)) for cell in firsts}) == 1

@@ -1,4 +1,4 @@
-"""Where results go. No input is overwritten, and no output is ever seen half written."""
+"""Opens output files. Inputs are never overwritten, and a file appears only when it is complete."""
 
 import os
 import sys
@@ -15,7 +15,7 @@ from vihje.formats.texts import gold_files
 
 @contextmanager
 def destination(path: Path | None) -> Iterator[BinaryIO]:
-    """Standard output, or a file that appears only once it is whole, gzipped if its name says."""
+    """Open standard output, or a file that is replaced atomically. A `.gz` file is gzipped."""
     if path is None or is_special(path):
         sys.stdout.flush()
         with path.open("wb") if path else nullcontext(sys.stdout.buffer) as stream:
@@ -27,7 +27,7 @@ def destination(path: Path | None) -> Iterator[BinaryIO]:
         stream = draft.open("wb")
     try:
         with stream, GzipFile("", "wb", 6, stream) if is_gzipped(path) else stream as file:
-            if target.exists():  # a private file's draft is private from the start
+            if target.exists():  # never expose the draft more widely than the file it replaces
                 draft.chmod(target.stat().st_mode | 0o600)
             yield cast(BinaryIO, file)
     except BaseException:
@@ -46,7 +46,7 @@ def is_special(path: Path) -> bool:
 
 
 def check_not_input(output: File | None, inputs: Iterable[File | None]) -> None:
-    """Refuse an output that is an input, lies in a folder of input, or is a folder with some."""
+    """Refuse an output that is an input, is inside an input folder, or contains an input."""
     if not output or output == "-":
         return
     target = Path(output).resolve()

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from vihje.document import Document, Subject
 from vihje.errors import problem
 from vihje.formats.cataloguing import CODES, LOCAL, UNSPECIFIED, Cataloguing, originals
-from vihje.formats.records import InputFile, RecordError, layout, unreadable
+from vihje.formats.records import InputFile, RecordError, key_roles, unreadable
 from vihje.formats.tables import URI
 from vihje.formats.xml_records import parse_element, split_records
 from vihje.text.languages import language_code
@@ -28,10 +28,10 @@ LANGUAGE = ("{http://www.w3.org/XML/1998/namespace}lang", "lang", "language")
 
 
 def read_dublin_core(source: InputFile, root: str) -> Iterator[Document]:
-    """Simple or qualified records, alone or in a response of OAI-PMH."""
+    """Read simple or qualified Dublin Core records, alone or in an OAI-PMH response."""
     pieces = split_records(source, "record" if root == "OAI-PMH" else DC)
     for number, (data, place) in enumerate(pieces, 1):
-        try:  # repositories leave the entities of HTML in
+        try:  # repositories often leave HTML entities in the XML
             record = parse_element(ENTITY.sub(lambda m: unescape(m[0].decode()).encode(), data))
         except RecordError as error:
             yield unreadable(error.at(source.path, place), source.row_id(number))
@@ -40,8 +40,8 @@ def read_dublin_core(source: InputFile, root: str) -> Iterator[Document]:
         for field in record.xpath("(self::*[not(header)] | metadata/*)/*"):
             fields[_name(field)].append(field.get("value") or field.text or "")
         if fields:  # a deleted record has none
-            own_id = record.findtext("header/identifier", "").strip() or source.row_id(number)
-            yield _document(source, {name: "||".join(v) for name, v in fields.items()}, own_id)
+            default_id = record.findtext("header/identifier", "").strip() or source.row_id(number)
+            yield _document(source, {name: "||".join(v) for name, v in fields.items()}, default_id)
 
 
 def _name(field: Any) -> str:
@@ -51,7 +51,7 @@ def _name(field: Any) -> str:
     return f"dc.{element}.{qualifier}[{language}]".replace(".none[", "[").replace("[none]", "")
 
 
-def _document(source: InputFile, cells: Mapping[str, str], own_id: str) -> Document:
+def _document(source: InputFile, cells: Mapping[str, str], default_id: str) -> Document:
     """The title and the abstracts are the text, and the subjects are gold."""
     values: dict[str, list[tuple[str, str | None]]] = defaultdict(list)
     for name, cell in cells.items():
@@ -63,7 +63,7 @@ def _document(source: InputFile, cells: Mapping[str, str], own_id: str) -> Docum
         return next((value for key in keys for value, _ in values[key]), None)
 
     def texts(*keys: str) -> list[tuple[str, str | None]]:
-        """Those in the item's language, or else those in the first language that there is."""
+        """Return the values in the item's language, or else in the first language present."""
         given = next(filter(None, map(values.get, keys)), [])
         codes = [code for _, code in given]
         return [text for text in given if text[1] == (language if language in codes else codes[0])]
@@ -79,19 +79,19 @@ def _document(source: InputFile, cells: Mapping[str, str], own_id: str) -> Docum
     text = "\n\n".join(part for part, _ in titles + abstracts)
     language = language if all(code == language for _, code in abstracts) else None
     metadata = {name: value for name, value in {**cells, **known}.items() if value}
-    document = Document(text, own_id, language, metadata, subjects=_gold(cells) or None)
-    return source.dated(document, f"record {own_id}")
+    document = Document(text, default_id, language, metadata, subjects=_gold(cells) or None)
+    return source.dated(document, f"record {default_id}")
 
 
 def _gold(cells: Mapping[str, str]) -> list[Subject]:
-    """Beside the terms of a thesaurus, those that name none are the author's own keywords."""
+    """Return the thesaurus terms if there are any, and otherwise the free keywords."""
     names = filter(SUBJECT.match, cells)
     found = [_subject(name, value) for name in names for value in _split(cells[name])]
     return [subject for subject in found if subject.source in CODES] or found
 
 
 def _subject(field: str, value: str) -> Subject:
-    """From a term, a URI, DSpace's `term::authority::confidence`, or `fi=term|sv=term|`."""
+    """Parse a term, a URI, DSpace's `term::authority::confidence`, or `fi=term|sv=term|`."""
     parts = re.split(r"::|\|", re.sub(r"^\w\w=", "", value))
     source = SUBJECT.findall(field)[0].lower() or UNSPECIFIED
     label = None if URI.match(parts[0]) else parts[0]
@@ -103,13 +103,13 @@ def _split(cell: str) -> list[str]:
     return [*filter(None, map(str.strip, cell.split("||")))]
 
 
-def from_row(source: InputFile, row: Mapping[str, str], place: str, own_id: str) -> Document:
-    """A row of DSpace's CSV. Columns that the user names, or one called `text`, go first."""
-    document = _document(source, row, own_id)
-    has_text = layout(tuple(row), source.columns)[0]
-    own = {} if has_text else {"text": document.text, "language": document.language}
-    named = source.document({**row, **document.metadata, **own}, place, own_id)
-    return replace(named, subjects=document.subjects, original=json.dumps(row).encode())
+def from_row(source: InputFile, row: Mapping[str, str], place: str, default_id: str) -> Document:
+    """Read a row of DSpace's CSV. A `text` column or a user-named one overrides DSpace's fields."""
+    document = _document(source, row, default_id)
+    has_text = key_roles(tuple(row), source.columns)[0]
+    defaults = {} if has_text else {"text": document.text, "language": document.language}
+    result = source.document({**row, **document.metadata, **defaults}, place, default_id)
+    return replace(result, subjects=document.subjects, original=json.dumps(row).encode())
 
 
 def write_dspace(documents: Iterable[Document], file: TextIO, cataloguing: Cataloguing) -> None:

@@ -1,4 +1,4 @@
-"""Parquet: a table of documents in, and records with typed, nested layers out."""
+"""Reads Parquet tables of documents, and writes results with typed, nested columns."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -10,11 +10,11 @@ from typing import Any, TextIO, get_args, get_origin
 from vihje.document import Document, batches
 from vihje.errors import needs_extra, problem
 from vihje.formats.decoding import LIMIT, File, open_bytes, too_large
-from vihje.formats.records import COLUMN_REMEDY, SURROGATE, InputFile, layout, to_python
+from vihje.formats.records import COLUMN_REMEDY, SURROGATE, InputFile, key_roles, to_python
 from vihje.formats.rows import CONTEXT
 from vihje.formats.tables import listed
 
-ROWS = 128  # that are Python objects at one time
+ROWS = 128  # rows converted to or from Python objects at a time
 ROW_GROUP = 16_000_000  # bytes before compression
 
 
@@ -57,8 +57,8 @@ def _rows(source: InputFile) -> Iterator[dict[str, Any]]:
 
 
 def _record(row: dict[str, Any], source: InputFile) -> dict[str, Any]:
-    """A table has every column in every row, so a null stands for a key that is not there."""
-    texts, _ = layout(tuple(row), source.columns)
+    """Convert a row to a record, treating nulls as missing keys."""
+    texts, _ = key_roles(tuple(row), source.columns)
     record = {key: part for key, part in row.items() if to_python(part) is not None}
     record = dict.fromkeys(texts) | record
     if isinstance(packed := record.get("metadata"), str) and packed.startswith("{"):
@@ -76,7 +76,7 @@ def write_parquet(documents: Iterable[Document], file: TextIO) -> None:
     def converted(some: list[Document]) -> Any:
         try:
             return pa.RecordBatch.from_pylist([*map(_row, some)], schema)
-        except UnicodeEncodeError:  # Arrow takes only Unicode, which a file's name need not be
+        except UnicodeEncodeError:  # Arrow rejects the lone surrogates that file names may have
             text = json.dumps([*map(_row, some)], ensure_ascii=False)
             text = SURROGATE.sub(lambda half: f"\\\\u{ord(half[0]):x}", text)
             return pa.RecordBatch.from_pylist(json.loads(text), schema)

@@ -21,7 +21,7 @@ HYPHEN = re.compile(r"(?:[\x02\ufffe]|-(?<=\w-)\n\n(?=[a-zà-ž]))(?=(?P<after>\
 ACCENT = re.compile("¨ ?[aouAOU]|˚[aA]|˜[oO]|ˇ[szSZ]|´[eE]")
 COMBINING = dict(zip("¨˚˜ˇ´", "\u0308\u030a\u0303\u030c\u0301", strict=True))
 NOT_DRAWING = re.compile(rb"/Subtype ?/Image|/EmbeddedFile|/Length1")
-LARGEST_DRAWING, ALL_DRAWINGS = 40_000_000, 120_000_000  # bytes; PDFium takes 15 for each
+MAX_DRAWING, MAX_ALL_DRAWINGS = 40_000_000, 120_000_000  # bytes; PDFium needs 15 times that
 
 
 def read_pdf(source: InputFile) -> Iterator[Document]:
@@ -47,25 +47,25 @@ def read_pdf(source: InputFile) -> Iterator[Document]:
 
 
 def _check_drawings(path: File, data: bytes) -> None:
-    """PDFium builds every line of a map in memory before it gives any text."""
+    """Refuse huge vector graphics, which PDFium would load in full before giving any text."""
     start = total = 0
     while (end := data.find(b"endstream", start)) > 0:
         head, body, *_ = *re.split(rb"stream\r?\n", data[start:end], maxsplit=1), b""
         start, head, size = end + len(b"endstream"), head.rpartition(b" obj")[2], len(body)
         # Deflate packs at most 1,032 to 1, and images, attachments and fonts draw nothing.
-        if 1032 * size > LARGEST_DRAWING and not NOT_DRAWING.search(head):
+        if 1032 * size > MAX_DRAWING and not NOT_DRAWING.search(head):
             with suppress(zlib.error, ValueError):
                 body = a85decode(body.rstrip(), adobe=True) if b"/ASCII85" in head else body
-                size = len(zlib.decompressobj().decompress(body, LARGEST_DRAWING))
-            if size >= LARGEST_DRAWING or (total := total + size) > ALL_DRAWINGS:
+                size = len(zlib.decompressobj().decompress(body, MAX_DRAWING))
+            if size >= MAX_DRAWING or (total := total + size) > MAX_ALL_DRAWINGS:
                 cause = "its drawings are too large: over 40 MB in one, or 120 MB in all"
                 raise problem(path, cause, "Save it without those pages.", code="too-large")
 
 
 def _hyphen(broken: re.Match[str]) -> str:
-    """The hyphen stays where it is the word's own: `Etelä-Suomi`, `EU-maat`, `linja-auto`."""
+    """Join a word broken at a line end. Real hyphens stay: `Etelä-Suomi`, `linja-auto`."""
     before, after = broken.string[broken.start() - 1 : broken.start()], broken["after"]
     if after in CONJUNCTIONS:
         return "- "
-    is_own = not (before.islower() and after[:1].islower()) or before == after[0] in "aeiouyäöõü"
-    return "-" if is_own else ""
+    is_kept = not (before.islower() and after[:1].islower()) or before == after[0] in "aeiouyäöõü"
+    return "-" if is_kept else ""

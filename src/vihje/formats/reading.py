@@ -14,7 +14,7 @@ from pathlib import Path
 
 from vihje.document import Document
 from vihje.errors import VihjeError, problem
-from vihje.formats.datasets import joined, read_json, read_table
+from vihje.formats.datasets import join_lines, read_json, read_table
 from vihje.formats.decoding import STDIN, File, empty, read_head, suffix
 from vihje.formats.dublin_core import IN_XML, read_dublin_core
 from vihje.formats.parquet import read_parquet
@@ -43,14 +43,14 @@ def read_xml(source: InputFile) -> Iterator[Document]:
 
 MARC_SUFFIXES = (".mrc", ".marc", ".iso2709", ".marcxml", ".alephseq", ".seq")
 Reader = Callable[[InputFile], Iterator[Document]]
-DOCUMENTS: dict[str, Reader] = {
+SINGLE_READERS: dict[str, Reader] = {
     ".txt": read_plain,
     **dict.fromkeys([".md", ".markdown"], read_markdown),
     **dict.fromkeys([".html", ".htm", ".xhtml"], read_html),
     ".pdf": read_pdf,
     ".docx": read_docx,
 }
-DATASETS: dict[str, Reader] = {
+DATASET_READERS: dict[str, Reader] = {
     **dict.fromkeys(TABLES, read_table),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], read_json),
     ".parquet": read_parquet,
@@ -58,14 +58,14 @@ DATASETS: dict[str, Reader] = {
     **dict.fromkeys(MARC_SUFFIXES, read_marc),
     ".xml": read_xml,
 }
-READERS = DOCUMENTS | DATASETS
+READERS = SINGLE_READERS | DATASET_READERS
 JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[,\]]')
-Part = Document | InputFile  # a file here holds one document, and is yet to be read
+Part = Document | InputFile  # a document, or a single-document file that a worker will read
 
 
 @dataclass
 class DocumentStream:
-    """The documents of some files and folders, which each loop reads afresh."""
+    """The documents in some files and folders. Each iteration reads the files again."""
 
     names: Sequence[File]
     columns: Columns
@@ -82,11 +82,11 @@ class DocumentStream:
 
     @property
     def parts(self) -> Iterator[Part]:
-        """The documents, but a file that holds only one is left for a worker to read."""
-        is_alone = len(self.names) == 1 and not Path(self.names[0]).is_dir()
+        """The documents, except that single-document files are yielded unread, for the workers."""
+        is_only_input = len(self.names) == 1 and not Path(self.names[0]).is_dir()
         for source in _input_files(self.names, self.columns):
-            is_single = suffix(source.path) in DOCUMENTS
-            yield from [source] if is_single else _documents(source, is_alone)
+            is_single = suffix(source.path) in SINGLE_READERS
+            yield from [source] if is_single else _documents(source, is_only_input)
 
     def files(self) -> Iterator[Path]:
         """The files that will be read."""
@@ -112,24 +112,24 @@ def read_part(part: Part) -> Document:
     return part if isinstance(part, Document) else next(_documents(part))
 
 
-def _documents(source: InputFile, is_alone: bool = False) -> Iterator[Document]:
-    """A fault becomes a document's `error`, unless the only input fails before any document."""
+def _documents(source: InputFile, is_only_input: bool = False) -> Iterator[Document]:
+    """Read a file. A fault becomes an error record, unless the only input yields nothing."""
     path, kind, document = Path(source.path), suffix(source.path), None
     try:
         if kind in READERS and path.is_file() and not path.stat().st_size:
             raise empty(path)
         for document in READERS.get(kind, _read_unknown)(source):
-            yield with_gold(document, source) if kind in DOCUMENTS else document
+            yield with_gold(document, source) if kind in SINGLE_READERS else document
     except Exception as error:  # noqa: BLE001 (whatever a parser raises, the other files go on)
         cause = f"it cannot be read ({type(error).__name__}: {error!s:.200})"
         fault = error if isinstance(error, VihjeError) else problem(path, cause, "Save it again.")
-        if is_alone and document is None:
+        if is_only_input and document is None:
             raise fault from error.__cause__
         yield unreadable(fault, source.name)
 
 
 def _read_unknown(source: InputFile) -> Iterator[Document]:
-    """Standard input, or a file with no telling suffix, holds JSON or else one text."""
+    """Read standard input or a file with an unknown suffix, as JSON or else as one text."""
     lines, head = source.lines(), []
     for line in lines:
         head.append(line)
@@ -145,11 +145,11 @@ def _read_unknown(source: InputFile) -> Iterator[Document]:
         remedy = "Give a table as a file that ends in .csv, .tsv or .xlsx."
         raise problem(source.path, "--text-column was given, but this is not JSON", remedy)
     elif head:
-        yield Document(joined(source, chain(head, lines)), source.name)
+        yield Document(join_lines(source, chain(head, lines)), source.name)
 
 
 def _input_files(names: Sequence[File], columns: Columns) -> Iterator[InputFile]:
-    """Ids are paths from the folder that all share: short, yet different for namesakes."""
+    """Yield the files, each named by its path relative to the inputs' common folder."""
     paths = (Path(name) for name in names if name != "-")
     folders, root = [normpath((p if p.is_dir() else p.parent).absolute()) for p in paths], None
     with suppress(ValueError):  # there are no paths, or they are on different drives
@@ -179,7 +179,7 @@ def _folder(folder: Path) -> Iterator[Path]:
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Files in order of name, except hidden ones, Office's locks, gold and saved pages' parts."""
+    """Yield files by name, skipping hidden files, Office locks, gold files and `_files` folders."""
     seen.add(folder.resolve())
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
@@ -188,7 +188,8 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
         return
     pages = {f"{path.stem}_files" for path in paths if suffix(path) in (".html", ".htm")}
     stems = {path.stem for path in paths if path.suffix in GOLD}
-    gold = {g for p in paths if p.stem in stems and suffix(p) in DOCUMENTS for g in gold_files(p)}
+    documents = (path for path in paths if path.stem in stems and suffix(path) in SINGLE_READERS)
+    gold = {file for path in documents for file in gold_files(path)}
     for path in paths:
         if not path.is_dir():
             if path not in gold:

@@ -19,7 +19,7 @@ from vihje.formats.tables import URI, column_key, listed
 log = logging.getLogger(__name__)
 
 # The columns that have a meaning, and what each may be called. The first name found is taken.
-NAMES = {
+ALIASES = {
     "text": ("text", "teksti", "tekst"),
     "id": ("id", "document_id"),
     "language": ("language",),
@@ -29,8 +29,8 @@ NAMES = {
     "subjects": ("subjects", "subject_uris"),
     "rejected_subjects": ("rejected_subjects",),
 }
-COLUMN_REMEDY = "Name the right one with --text-column, or with the like for id, date or gold."
-DEEPEST = 100
+COLUMN_REMEDY = "Name the right one with --text-column (or --id-, --date- or --gold-column)."
+MAX_DEPTH = 100
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -56,13 +56,13 @@ class Columns:
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        text: str | Iterable[str] = self.text  # one name, or a list, is as natural to give
+        text: str | Iterable[str] = self.text  # accept a single name or a list too
         object.__setattr__(self, "text", (text,) if isinstance(text, str) else tuple(text))
 
     def lacking(self, keys: Iterable[object]) -> str | None:
-        """The first column that is called for and is not among the keys."""
+        """Return the first required column that is not among the keys, or None."""
         found = {*map(column_key, keys)}
-        if not self.text and found.isdisjoint(NAMES["text"]):
+        if not self.text and found.isdisjoint(ALIASES["text"]):
             return "text"
         named = filter(None, [*self.text, self.id, self.date, self.gold])
         return next((name for name in named if column_key(name) not in found), None)
@@ -75,15 +75,17 @@ class InputFile:
     path: File
     name: str  # what the ids of its documents start with
     columns: Columns = field(default_factory=Columns)
-    dates_noted: bool = False
+    date_warned: bool = False
 
     def lines(self) -> Iterator[str]:
         """The file's lines. One that cannot be decoded has `UNREADABLE` in it."""
         return read_lines(self.path, encoding=self.columns.encoding, lenient=True)
 
-    def document(self, record: Mapping[Any, Any], place: str, own_id: str | int | None) -> Document:
+    def document(
+        self, record: Mapping[Any, Any], place: str, default_id: str | int | None
+    ) -> Document:
         """The record as a document. It gets `own_id` if it has no id."""
-        texts, roles = layout(tuple(record), self.columns)
+        texts, roles = key_roles(tuple(record), self.columns)
         if not texts:
             name = self.columns.lacking(record)
             cause = f"the record has no {name!r}; its keys are {listed(record)}"
@@ -92,7 +94,7 @@ class InputFile:
             parts = [_text(record[key], key) for key in texts]
             known = {roles.get(k, k): v for k, v in record.items() if k in roles or k not in texts}
             known["text"] = parts[0] if len(parts) == 1 else "\n\n".join(filter(None, parts))
-            known["id"] = _id(known.get("id"), own_id)
+            known["id"] = _id(known.get("id"), default_id)
             for key in known.keys() & {"subjects", "rejected_subjects"}:
                 known[key] = _gold(known[key])
             document = Document.from_record(known)
@@ -102,7 +104,7 @@ class InputFile:
         return self.dated(document, place)
 
     def dated(self, document: Document, place: str = "") -> Document:
-        """A date that cannot be told is set aside, as the text is worth reading without it."""
+        """Normalise the date to ISO 8601. An unclear one is moved to `date_as_given`."""
         if "date" not in document.metadata:
             return document
         metadata = dict(document.metadata)
@@ -112,18 +114,18 @@ class InputFile:
                 metadata["date"] = iso_date(given)
         except ValueError as error:
             metadata["date_as_given"] = given
-            if not self.dates_noted:
+            if not self.date_warned:
                 remedy = "Write 2024-01-31 or 31.1.2024; others are kept in 'date_as_given'."
                 log.warning("%s", problem(self.path, f"{given!r:.40} {error}", remedy, place))
-            self.dates_noted = True
+            self.date_warned = True
         return replace(document, metadata=metadata)
 
     def document_or_error(self, record: Mapping[Any, Any], place: str, number: int) -> Document:
-        """A record that cannot be read keeps its id, and says why in `error`."""
+        """Convert a record, or return a document with the record's id and an `error`."""
         try:
             return self.document(record, place, self.row_id(number))
         except VihjeError as error:
-            roles = layout(tuple(record), self.columns)[1]
+            roles = key_roles(tuple(record), self.columns)[1]
             given = next((record[key] for key in roles if roles[key] == "id"), None)
             return unreadable(error, _id(given, self.row_id(number)))
 
@@ -131,27 +133,27 @@ class InputFile:
         return f"{self.name}:{sheet}:{number}" if sheet else f"{self.name}:{number}"
 
 
-def unreadable(error: VihjeError, own_id: str | int | None) -> Document:
-    return Document("", own_id, error=str(error), error_code=error.code or "broken")
+def unreadable(error: VihjeError, default_id: str | int | None) -> Document:
+    return Document("", default_id, error=str(error), error_code=error.code or "broken")
 
 
 @lru_cache(256)
-def layout(keys: tuple[Any, ...], columns: Columns) -> tuple[list[Any], dict[Any, str]]:
-    """The keys that hold the text, and what each other key that has a meaning stands for."""
+def key_roles(keys: tuple[Any, ...], columns: Columns) -> tuple[list[Any], dict[Any, str]]:
+    """Return the keys that hold the text, and a map from other keys to their field names."""
     by_name = {column_key(key): key for key in reversed(keys)}
 
     def find(*names: str | None) -> list[Any]:
         found = (n if n in keys else by_name.get(column_key(n)) for n in names if n)
         return [key for key in found if key is not None]
 
-    texts = find(*columns.text) if columns.text else find(*NAMES["text"])[:1]
+    texts = find(*columns.text) if columns.text else find(*ALIASES["text"])[:1]
     named = {role: (name,) for role, name in [("id", columns.id), ("date", columns.date)] if name}
-    usual = [(role, names) for role, names in NAMES.items() if role not in ("text", *named)]
+    usual = [(role, names) for role, names in ALIASES.items() if role not in ("text", *named)]
     roles = {key: role for role, names in [*usual, *named.items()] for key in find(*names)[:1]}
-    # A column that is called `id` or `text`, but was not chosen as that, is the user's own.
+    # A column named like a field, but not chosen for it, is kept as `id_column` or the like.
     taken = {"text", *named, *roles.values()}
-    spare = [key for key in keys if key in taken and key not in roles and key not in texts]
-    return texts, roles | {key: f"{key}_column" for key in spare}
+    shadowed = [key for key in keys if key in taken and key not in roles and key not in texts]
+    return texts, roles | {key: f"{key}_column" for key in shadowed}
 
 
 @lru_cache(1 << 18)
@@ -161,20 +163,20 @@ def _subject(uri: str) -> Subject:
 
 
 def subjects_in(cell: str) -> list[Subject]:
-    """Gold as Annif writes it, `<uri> <uri>`, or with no brackets or another separator."""
+    """Parse Annif's `<uri> <uri>`, also without the brackets or with another separator."""
     if "," in cell or ";" in cell or "|" in cell or "><" in cell:
         return [*map(_subject, re.findall(r"<[^<>]+>|[^\s<>,;|]+", cell))]
     return [*map(_subject, cell.split())]
 
 
 def subjects_named(names: Iterable[str]) -> list[Subject]:
-    """Gold from names of which each is a label, or else one or more URIs."""
+    """Parse gold subjects from strings, each a label or one or more URIs."""
     found = (subjects_in(n) if URI.match(n) else [Subject(label=n)] for n in filter(None, names))
     return [subject for subjects in found for subject in subjects]
 
 
 def _gold(value: Any) -> Any:
-    """URIs become records. Anything else stays as it is, for `Document` to judge."""
+    """Convert URIs to subject records. Other values are left for `Document` to validate."""
     is_strings = isinstance(value, list) and all(isinstance(item, str) for item in value)
     cell = " ".join(value) if is_strings else value
     if isinstance(cell, str) and (URI.match(cell) or not cell.strip()):
@@ -188,23 +190,23 @@ def _text(value: Any, key: object) -> str:
         return "\n\n".join(_text(part, key) for part in value)
     if isinstance(value, Mapping | bytes):
         raise VihjeError(f"{key!r} should be text, but is {value!r:.40}")
-    # Half of a character pair, from a text that was cut, can be written in no encoding.
+    # A lone surrogate, left where a text was truncated, cannot be encoded.
     return "" if value is None else SURROGATE.sub("\ufffd", str(value))
 
 
 def _check_depth(value: dict[str, Any] | list[Any]) -> None:
-    """Nesting that the JSON parser only just manages would overflow the stack later."""
+    """Refuse deep nesting, which the JSON parser accepts but later recursion would not."""
     level = [value]
-    for _ in range(DEEPEST):
+    for _ in range(MAX_DEPTH):
         parts = (part for one in level for part in (one.values() if isinstance(one, dict) else one))
         if not (level := [part for part in parts if isinstance(part, dict | list)]):
             return
-    raise VihjeError(f"the record is nested over {DEEPEST} deep")
+    raise VihjeError(f"the record is nested over {MAX_DEPTH} deep")
 
 
-def _id(value: Any, own_id: str | int | None) -> str | int | None:
+def _id(value: Any, default_id: str | int | None) -> str | int | None:
     value = int(value) if isinstance(value, float) and value.is_integer() else value
-    return value if isinstance(value, int) else str(value or "").strip() or own_id
+    return value if isinstance(value, int) else str(value or "").strip() or default_id
 
 
 def as_documents(items: Any, columns: Columns | None = None) -> Iterator[Document]:
@@ -223,19 +225,19 @@ def as_documents(items: Any, columns: Columns | None = None) -> Iterator[Documen
         if isinstance(item, Document):
             yield item
             continue
-        own_id = label if isinstance(label, int | None) else str(label)
+        default_id = label if isinstance(label, int | None) else str(label)
         if isinstance(item, Mapping):
             record = {key: to_python(value) for key, value in item.items()}
-            yield records.document(record, f"item {number}", own_id)
+            yield records.document(record, f"item {number}", default_id)
         elif isinstance(text := to_python(item), str | int | float | None):
-            yield texts.document({"text": text}, f"item {number}", own_id)
+            yield texts.document({"text": text}, f"item {number}", default_id)
         else:
             cause = f"Item {number} is a {type(item).__name__}, not a string, a dict or a Document."
             raise VihjeError(f"{cause} Read files with vihje.read(path).")
 
 
 def to_python(value: Any) -> Any:
-    """NumPy's values as Python's, and each way to say missing as None."""
+    """Convert a NumPy value to Python's, and NaN, NA and NaT to None."""
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
     value = value.tolist() if hasattr(value, "tolist") else value

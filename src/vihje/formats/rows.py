@@ -12,30 +12,29 @@ if TYPE_CHECKING:
 
 CONTEXT = ("title", "date", "url")
 PLAIN = str, int, float, type(None)
-# Characters that move the cursor, recolour the terminal or reverse the text after them.
 
 
 def table(documents: Document | Iterable[Document], layer: str) -> "DataFrame":
-    """A layer's findings, one a row, each after the id, language and metadata of its document."""
+    """Return a DataFrame with a row for each finding of a layer, led by its document's columns."""
     with needs_extra("pandas"):
         from pandas import DataFrame
 
     documents = [documents] if isinstance(documents, Document) else documents
     layer = "organisations" if layer == "sentiment" else layer
-    own = columns(choose("layer", layer, FINDINGS))
+    finding_columns = columns(choose("layer", layer, FINDINGS))
     rows = [context(d, n) | cells(f) for n, d in enumerate(documents) for f in findings(d, layer)]
     present = [key for key in CONTEXT if any(key in row for row in rows)]
-    return DataFrame(rows, columns=["id", "language", *present, *own])
+    return DataFrame(rows, columns=["id", "language", *present, *finding_columns])
 
 
 def context(document: Document, number: int) -> dict[str, Any]:
     """The cells that all rows of a document share."""
-    own = {"id": number if document.id is None else document.id, "language": document.language}
-    return own | {key: document.metadata[key] for key in CONTEXT if key in document.metadata}
+    shared = {"id": number if document.id is None else document.id, "language": document.language}
+    return shared | {key: document.metadata[key] for key in CONTEXT if key in document.metadata}
 
 
 def findings(document: Document, layer: str) -> list[Any]:
-    """Those of a layer, with the names in the title before those in the text."""
+    """Return a layer's findings. Names in the title come before those in the text."""
     in_title = document.title_names if layer == "names" else None
     return [*(in_title or ()), *(getattr(document, layer) or ())]
 
@@ -46,7 +45,7 @@ def columns(kind: type) -> list[str]:
 
 
 def cells(finding: Any) -> dict[str, Any]:
-    """A finding's fields, with those that have parts of their own as short texts."""
+    """Return a finding's fields as cells. Nested values are summarised as short texts."""
     row = {name: v if isinstance(v, PLAIN) else brief(v) for name, v in vars(finding).items()}
     if sentiment := getattr(finding, "sentiment", None):
         row["sentiment_score"] = sentiment.score

@@ -1,4 +1,4 @@
-"""Results for spreadsheets: one row a finding, in CSV or xlsx. No cell is ever a formula."""
+"""Writes results as CSV or xlsx, with a row for each finding. No cell is ever a formula."""
 
 import csv
 import json
@@ -12,11 +12,11 @@ from vihje.document import FINDINGS, Document
 from vihje.formats.rows import CONTEXT, cells, columns, context, findings
 from vihje.text.normalise import printable
 
-# All layers share the columns of one sheet, where what was found is always under `label`.
+# All layers share one sheet, where a finding's text or name goes in the column `label`.
 LABELS = {"text": "label", "name": "label"}
-FOUND = dict.fromkeys(LABELS.get(n, n) for kind in FINDINGS.values() for n in columns(kind))
-HEADER = ["id", "language", "excerpt", "layer", *FOUND, *CONTEXT, "metadata", "error"]
-PLACES = {name: at for at, name in enumerate(HEADER)} | dict.fromkeys(LABELS, HEADER.index("label"))
+FIELDS = dict.fromkeys(LABELS.get(n, n) for kind in FINDINGS.values() for n in columns(kind))
+HEADER = ["id", "language", "excerpt", "layer", *FIELDS, *CONTEXT, "metadata", "error"]
+INDEX = {name: at for at, name in enumerate(HEADER)} | dict.fromkeys(LABELS, HEADER.index("label"))
 EXCERPT = 80
 # Where a formula may begin. A Finnish or Estonian Excel splits the lines of a CSV at semicolons.
 FORMULA = re.compile(r"""^(?=\s*[=+@-])|(?<=;)(?="?[=+@-])""")
@@ -36,7 +36,7 @@ def write_csv(
 
 
 def escape_formula(cell: str) -> str:
-    """After an apostrophe, a spreadsheet does not run a cell as a formula."""
+    """Insert an apostrophe wherever a spreadsheet would start reading a formula."""
     return FORMULA.sub("'", cell) if ";" in cell or not cell[:1].isalnum() else cell
 
 
@@ -81,7 +81,7 @@ def _rows(documents: Iterable[Document], as_text: Callable[[str], str]) -> Itera
     def filled(row: list[Any], values: dict[str, Any]) -> list[Any]:
         row = row.copy()
         for name, value in values.items():
-            row[PLACES[name]] = as_text(value) if isinstance(value, str) else value
+            row[INDEX[name]] = as_text(value) if isinstance(value, str) else value
         return row
 
     for number, document in enumerate(documents):

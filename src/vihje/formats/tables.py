@@ -1,4 +1,4 @@
-"""The one reader of tables. It finds the separator or the sheet, and the header below any title."""
+"""Reads all tables. It detects the separator or the sheet, and the header below any title rows."""
 
 import logging
 import re
@@ -22,7 +22,7 @@ IsWanted = Callable[[str], object]
 
 
 def column_key(name: object) -> str:
-    """A column's name as names are compared: `Subject URIs ` is `subject_uris`."""
+    """Normalise a column's name for comparison: `Subject URIs ` becomes `subject_uris`."""
     return re.sub(r"[\s_-]+", "_", label_key(str(name)))
 
 
@@ -33,10 +33,10 @@ def listed(names: Iterable[object]) -> str:
 @dataclass(frozen=True)
 class Table:
     path: File
-    sheet: str  # empty but in a workbook
+    sheet: str  # the sheet's name in a workbook, and otherwise empty
     header: list[str]  # empty if no row has a wanted name
     head: list[list[str]]  # the first few of `rows`, to tell what a table with no header holds
-    all_rows: Iterator[Row]  # all below the header but the blank ones, streamed
+    all_rows: Iterator[Row]  # the non-blank rows below the header, streamed, including broken ones
 
     @property
     def rows(self) -> Iterator[Row]:
@@ -53,12 +53,12 @@ class Table:
         """A row's cells by column. Extra cells are an error, as the others may have shifted."""
         if isinstance(cells, BrokenRow):
             raise cells.error
-        spare = len(cells) - len(self.header)
-        if spare > 0 and not self.sheet and "".join(cells[-spare:]).strip():
+        extra = len(cells) - len(self.header)
+        if extra > 0 and not self.sheet and "".join(cells[-extra:]).strip():
             cause = f"there are {len(cells)} cells, but {len(self.header)} columns"
             remedy = "Put quotes around a cell that holds the separator."
             raise problem(self.path, cause, remedy, self.place(line), code="row")
-        record = dict(zip(self.header, chain(cells, [""] * -spare), strict=False))
+        record = dict(zip(self.header, chain(cells, [""] * -extra), strict=False))
         if record.pop("", None) is not None:
             pairs = enumerate(zip(self.header, cells, strict=False), 1)
             record |= {f"column {n}": cell for n, (name, cell) in pairs if cell and not name}
@@ -86,7 +86,7 @@ def read_tables(
     accepts none, one table with no header comes back. A sheet with no header is kept if it shares
     a column with one that has, or if `every_sheet`; otherwise a warning names it.
 
-    A table of `documents` has no other table beside it, and with no header its quotes are text.
+    With `documents`, side-by-side tables are not stacked, and a headerless table has no quoting.
     """
     if suffix(path) in WORKBOOKS:
         sheets = read_sheets(path)
@@ -95,7 +95,7 @@ def read_tables(
     found = (_table(path, name, rows, is_wanted, not documents) for name, rows in sheets)
     if not (tables := [table for table in found if table.header or table.head]):
         raise empty(path)
-    kept = [t for t in tables if t.header] or [max(tables, key=lambda t: _shape(t.head))]
+    kept = [t for t in tables if t.header] or [max(tables, key=lambda t: _score(t.head))]
     names = {column_key(name) for table in kept for name in table.header if name}
     for table in (table for table in tables if table not in kept):
         if every_sheet or not names.isdisjoint(map(column_key, chain(*table.head[:3]))):
@@ -138,7 +138,7 @@ def _side_by_side(header: list[str]) -> list[slice]:
 
 
 def _delimited(path: File, is_wanted: IsWanted, encoding: str | None, raw: bool) -> Iterator[Row]:
-    """The rows in the dialect that shows the best header, or with none the best shape."""
+    """Split a file by the dialect that gives the best header, or else the most regular table."""
     lines = read_lines(path, TEXT_LIMIT, encoding, lenient=True)
     head = next(batches(lines, HEAD, HEAD_SIZE, len), [])
     sample, samples = [line.replace(UNREADABLE, "?") for line in head], {}
@@ -148,9 +148,9 @@ def _delimited(path: File, is_wanted: IsWanted, encoding: str | None, raw: bool)
     fits = {dialect: _find_header(samples[dialect], is_wanted)[0] for dialect in DIALECTS}
     best = max(fits, key=fits.__getitem__)
     if not fits[best]:
-        shapes = {dialect: _shape([row[1] for row in rows]) for dialect, rows in samples.items()}
-        best = max(shapes, key=shapes.__getitem__)
-        if best is ANNIF and not (raw or shapes[best][0]):  # Annif's files have URIs
+        scores = {dialect: _score([row[1] for row in rows]) for dialect, rows in samples.items()}
+        best = max(scores, key=scores.__getitem__)
+        if best is ANNIF and not (raw or scores[best][0]):  # Annif's files have URIs
             best = TABS
     return best.split(chain(head, lines), path)
 
@@ -160,7 +160,7 @@ def _without_blanks(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _find_header(rows: Sequence[Row], is_wanted: IsWanted) -> tuple[tuple[int, ...], int]:
-    """How well the best row fits, and its place. The first of equals wins, but for a lone title."""
+    """Return the best header row's score and index. Rows of several cells beat lone titles."""
     best, place = tuple[int, ...](), 0
     for at, (_, cells) in enumerate(rows):
         wanted = len({*filter(is_wanted, (column_key(c) for c in cells if len(c) < 200))})
@@ -172,7 +172,7 @@ def _find_header(rows: Sequence[Row], is_wanted: IsWanted) -> tuple[tuple[int, .
 
 
 def _starts_table(rows: Sequence[Row], at: int) -> bool:
-    """Tells a header from a row of data that happens to say `text`."""
+    """Return whether a row is a header, and not a data row that happens to contain `text`."""
     line, cells = rows[at]
     if any(URI.match(part) for cell in cells for part in cell.split("\t")):
         return False
@@ -180,28 +180,28 @@ def _starts_table(rows: Sequence[Row], at: int) -> bool:
         return True
     line_above, above = rows[at - 1]
     apart = line_above < line - 1 or above[0].startswith("#")
-    steady = [len(below) == len(cells) for _, below in rows[at + 1 :]]
-    return (apart or _filled(above) < max(_filled(cells), 2)) and 2 * sum(steady) >= len(steady)
+    regular = [len(below) == len(cells) for _, below in rows[at + 1 :]]
+    return (apart or _filled(above) < max(_filled(cells), 2)) and 2 * sum(regular) >= len(regular)
 
 
 def _below_titles(rows: list[Row]) -> list[Row]:
-    """With no header to go by, lone cells are titles if they are comments or stand apart."""
+    """Drop title rows from a headerless table: leading comments, or lone cells above a gap."""
     at = next((at for at, (_, cells) in enumerate(rows) if _filled(cells) > 1), 0)
     comments = all(cells[0].startswith("#") for _, cells in rows[:at])
     return rows[at:] if comments or (at <= 3 and rows[at - 1][0] < rows[at][0] - 1) else rows
 
 
-def _shape(rows: Sequence[Sequence[str]]) -> tuple[int, float, int]:
-    """How much rows look like a table: URIs in cells of their own, or else a steady width.
+def _score(rows: Sequence[Sequence[str]]) -> tuple[int, float, int]:
+    """Score a split of rows: first by cells that are URIs, then by a regular width.
 
     A wrong separator also leaves spaces and quotes at the starts of cells.
     """
     wide = [cells for cells in rows if _filled(cells) > 1]
     widths = [len(cells) for cells in wide]
-    steady = max(map(widths.count, widths), default=0) / (len(rows) or 1)
+    regular = max(map(widths.count, widths), default=0) / (len(rows) or 1)
     uris = sum(any(map(URI.match, cells)) for cells in wide)
-    ragged = sum(cell.startswith((" ", '"')) for cells in wide for cell in cells)
-    return (uris, steady, 0 if uris else -ragged) if steady >= 0.5 else (uris, 0, 0)
+    stray = sum(cell.startswith((" ", '"')) for cells in wide for cell in cells)
+    return (uris, regular, 0 if uris else -stray) if regular >= 0.5 else (uris, 0, 0)
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -209,7 +209,7 @@ def _filled(cells: Sequence[str]) -> int:
 
 
 def _distinct(cells: Sequence[str]) -> list[str]:
-    """Names for the columns, so that one which repeats a name does not hide the first."""
+    """Number repeated column names, so that a later column does not hide the first."""
     names: dict[str, str] = {}
     for number, name in enumerate(map(str.strip, cells), 1):
         names[f"{name} {number}" if not name or name in names else name] = name

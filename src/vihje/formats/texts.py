@@ -15,12 +15,12 @@ from vihje.formats.records import InputFile, subjects_named
 from vihje.formats.tables import URI
 from vihje.formats.zipped import check_size, open_zip
 
-GOLD = ".tsv", ".key"  # beside a document of the same name; the first has URIs and is preferred
+GOLD = ".tsv", ".key"  # suffixes of a document's gold file, in order of preference
 MARKDOWN_HEAD = 20_000  # characters in which front matter and the title are looked for
 BODY, NOTES = "word/document.xml", ("word/footnotes.xml", "word/endnotes.xml")
-MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-HIDDEN = {"pPr", "del", "moveFrom", "Fallback"}  # tab stops, removed text, second copies
-DEEPEST = 1000
+TAG_TEXT = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
+HIDDEN = {"pPr", "del", "moveFrom", "Fallback"}  # tab stops, deleted text, duplicates
+MAX_DEPTH = 1000
 
 
 def read_plain(source: InputFile) -> Iterator[Document]:
@@ -28,7 +28,7 @@ def read_plain(source: InputFile) -> Iterator[Document]:
 
 
 def gold_files(document: Path) -> list[Path]:
-    """The files of subjects beside a document. A table or a Keynote file of its name is not one."""
+    """Return a document's gold files, ignoring tables and Keynote files of the same name."""
     beside = (document.with_suffix(ending) for ending in GOLD)
     return [path for path in beside if path.is_file() and _is_gold(path)]
 
@@ -62,7 +62,7 @@ def read_markdown(source: InputFile) -> Iterator[Document]:
 
 
 def read_docx(source: InputFile) -> Iterator[Document]:
-    """As Word shows it with changes accepted, with its tables, text boxes and notes."""
+    """Read the text with changes accepted, including tables, text boxes and notes."""
     remedy = "Save it again as docx, with no password."
     text, data = io.StringIO(), io.BytesIO(read_bytes(source.path))
     with open_zip(source.path, data, "Word document", remedy) as archive:
@@ -77,15 +77,15 @@ def read_docx(source: InputFile) -> Iterator[Document]:
 
 
 def _copy_text(stream: IO[bytes], text: IO[str]) -> None:
-    """Streamed, because a tree of the XML takes twenty times its size."""
-    shown = [""]  # the open elements: each one's tag, or "hidden" within one that is
+    """Stream the text out of Word's XML, because a parsed tree takes twenty times its size."""
+    open_tags = [""]  # a stack of tags, with "hidden" for any element inside a hidden one
 
     def start(name: str, _attributes: object) -> None:
         tag = name.rpartition(":")[2]
-        shown.append("hidden" if tag in HIDDEN or shown[-1] == "hidden" else tag)
-        if len(shown) > DEEPEST:
-            raise ValueError(f"it is nested over {DEEPEST} deep")
-        if shown[-1] == "txbxContent":
+        open_tags.append("hidden" if tag in HIDDEN or open_tags[-1] == "hidden" else tag)
+        if len(open_tags) > MAX_DEPTH:
+            raise ValueError(f"it is nested over {MAX_DEPTH} deep")
+        if open_tags[-1] == "txbxContent":
             text.write("\n")
 
     def refuse(*_: object) -> None:
@@ -94,6 +94,6 @@ def _copy_text(stream: IO[bytes], text: IO[str]) -> None:
     parser = expat.ParserCreate()
     parser.buffer_text = True
     parser.StartElementHandler, parser.EntityDeclHandler = start, refuse
-    parser.EndElementHandler = lambda _: text.write(MARKS.get(shown.pop(), ""))
-    parser.CharacterDataHandler = lambda data: shown[-1] == "t" and text.write(data)
+    parser.EndElementHandler = lambda _: text.write(TAG_TEXT.get(open_tags.pop(), ""))
+    parser.CharacterDataHandler = lambda data: open_tags[-1] == "t" and text.write(data)
     parser.ParseFile(stream)

@@ -1,4 +1,4 @@
-"""Results for a person at a terminal. Users' text is always a `Text`, never markup."""
+"""Shows results in a terminal. Users' text is wrapped in `Text`, so it is never read as markup."""
 
 import re
 from collections import Counter, defaultdict
@@ -18,7 +18,7 @@ BAR = 10
 MARGIN = max(map(len, FINDINGS)) + 2
 FILE_WIDTH = 120
 SENTIMENT_MARKS = {"negative": ("▼", "red"), "positive": ("▲", "green")}
-# What stands in the margin, and the text beside it. Rich's tables would take ten times as long.
+# A margin and the text beside it. Rich's tables would take ten times as long to print.
 Line = tuple[Text, Text]
 
 

@@ -14,7 +14,7 @@ from vihje.errors import problem
 from vihje.formats.decoding import LINE_LIMIT, TEXT_LIMIT, read_bytes, read_text
 from vihje.formats.records import InputFile
 
-MOST_TAGS = 500_000
+MAX_TAGS = 500_000
 HIDDEN = re.compile(r"<!--.*?(?:-->|$)|<(script|style|applet)\b.*?(?:</\1\s*>|$)", re.I | re.S)
 BLOCK = re.compile(r"(?=</?(?:p|div|br|li|tr|td|h[1-6]|blockquote)\b)", re.IGNORECASE)
 TAG = re.compile(r"""<[/!?]?[A-Za-z](?:[^<>"]++|"[^<"]*"|")*+>""")
@@ -28,7 +28,7 @@ BOILERPLATE = (
     "//nav | //aside | //body/header[.//a] | //body/footer | //*[(@id | @class)"
     "[contains(., 'kommentit') or contains(., 'kommentaarid')]][not(.//h1)]"
 )
-# trafilatura drops these wherever they are, but within a sentence they are words of it.
+# trafilatura drops these elements, but inside a sentence their text belongs to the article.
 INLINE = "(//time | //button | //label)[../text()[normalize-space()]]"
 
 
@@ -55,7 +55,7 @@ def read_html(source: InputFile) -> Iterator[Document]:
 
 
 def _article(tree: Any) -> Any:
-    """The page without teasers, up to its readers' comments. All that follows is more teasers."""
+    """Remove the teasers, and everything from the readers' comments onward."""
     for element in tree.xpath(INLINE):
         element.drop_tag()
     for label in islice(filter(_starts_comments, tree.iter("div", *HEADINGS)), 1):
@@ -70,7 +70,7 @@ def _article(tree: Any) -> Any:
 
 
 def _starts_comments(label: Any) -> bool:
-    """A label that is a link, or that paragraphs follow at once, lies within the article."""
+    """Tell a comment section's heading from an in-article link or subheading of that name."""
     if (label.tag == "div" and len(label)) or not COMMENTS.fullmatch(label.text_content()):
         return False
     paragraphs = label.xpath("count(preceding::p[preceding::h1][string-length() > 60])")
@@ -79,7 +79,7 @@ def _starts_comments(label: Any) -> bool:
 
 
 def _teasers(tree: Any) -> Iterator[Any]:
-    """Lines that are little but a link to an article, and rows of cards with linked headlines."""
+    """Yield lines that are mostly a link to another article, and rows of headline cards."""
     text, cards = cache(lambda element: " ".join(element.text_content().split())), set[Any]()
     for link in tree.xpath("//a[@href][not(starts-with(@href, '#'))]"):
         for line in islice(link.iterancestors("p", "li", "dd"), 1):
@@ -94,12 +94,12 @@ def _teasers(tree: Any) -> Iterator[Any]:
 
 
 def _check_page(source: InputFile, data: str) -> None:
-    """libxml2 stops at its limits in silence, and the rest of the page would be lost."""
+    """Refuse a page past libxml2's limits, where it would silently drop the rest."""
     from lxml import etree
 
     remedy = "Save the article alone, or as text."
-    if data.count("<") > MOST_TAGS:
-        raise problem(source.path, f"the page has over {MOST_TAGS:,} tags", remedy)
+    if data.count("<") > MAX_TAGS:
+        raise problem(source.path, f"the page has over {MAX_TAGS:,} tags", remedy)
     parser = etree.HTMLParser(encoding="utf-8")
     etree.fromstring(data.encode() or b" ", parser)
     for fault in parser.error_log.filter_from_fatals():
@@ -117,16 +117,16 @@ def read_feed(source: InputFile) -> Iterator[Document]:
     # Markup is dropped below, so making it safe and its links whole would only take time.
     feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     if not feed.get("version"):
-        remedy = "Of XML files only those are read; give others as text, CSV or JSONL."
+        remedy = "Convert other kinds of XML to text, CSV or JSONL."
         raise problem(source.path, "this is not an RSS or Atom feed", remedy)
     for number, parsed in enumerate(feed.entries, 1):
         entry = dict(parsed)
         title = _plain(entry.get("title_detail"))
         bodies = map(_plain, [*entry.get("content", []), entry.get("summary_detail")])
         date = entry.get("published") or entry.get("updated")
-        own_id = entry.get("id") or entry.get("link") or source.row_id(number)
+        default_id = entry.get("id") or entry.get("link") or source.row_id(number)
         metadata = _metadata(title, date, entry.get("link"))
-        document = Document(next(filter(None, bodies), title), own_id, metadata=metadata)
+        document = Document(next(filter(None, bodies), title), default_id, metadata=metadata)
         yield source.dated(document, f"entry {number}")
     if feed.bozo and not re.search(rb"</(\w+:)?(rss|feed|RDF)\s*>", data):
         raise problem(source.path, "the feed is cut short", "Download it again.")
@@ -136,7 +136,7 @@ def _plain(content: Mapping[str, str] | None) -> str:
     """A part of an entry without its markup, one paragraph a line."""
     if not content or "html" not in content["type"]:
         return content["value"] if content else ""
-    # A parser's tree would end at 256 open tags.
+    # Tags are stripped by regex, because libxml2 stops at 256 nested tags.
     text = BLOCK.sub("\n", " ".join(HIDDEN.sub("", content["value"]).split()))
     return "\n".join(filter(None, map(str.strip, unescape(TAG.sub("", text)).split("\n"))))
 

@@ -11,7 +11,7 @@ from vihje.formats.zipped import check_size, open_zip
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 REMEDY = "Save it again as xlsx, with no password."
-SPARE_CELLS = 3_000_000  # empty ones, beyond the ten for each filled one that a table may have
+MAX_EMPTY_CELLS = 3_000_000  # allowed in addition to ten for each filled cell
 XLSX_COLUMN = re.compile(rb' r="([A-Z]{1,3})\d[^>]*+(?<!/)>')  # of a cell that is not empty
 XLSX_ROW = re.compile(rb' r="[A-Z]*(\d{1,9})')
 ODS_ROWS = re.compile(rb'rows-repeated="(\d{1,9})"')
@@ -34,12 +34,12 @@ def read_sheets(path: File) -> list[tuple[str, Iterator[Row]]]:
 
 
 def _check_zip(path: File, data: bytes) -> None:
-    """calamine unpacks past the stated sizes, and stores every cell up to the furthest one."""
+    """Refuse zip bombs and huge sparse sheets, as calamine allocates every cell to the last."""
     with open_zip(path, io.BytesIO(data), "workbook", REMEDY) as archive:
         check_size(path, archive, archive.namelist(), LIMIT)
-        parts = (archive.read(name) for name in archive.namelist())  # which tests the sizes
+        parts = (archive.read(name) for name in archive.namelist())  # verifies stated sizes
         sheets = [sheet for xml in parts for sheet in _extents(xml)]
-    if sum(rows * columns - 10 * cells for rows, columns, cells in sheets) > SPARE_CELLS:
+    if sum(rows * columns - 10 * cells for rows, columns, cells in sheets) > MAX_EMPTY_CELLS:
         rows, columns, _ = max(sheets, key=lambda sheet: sheet[0] * sheet[1] - 10 * sheet[2])
         cause = f"a stray cell makes a sheet {rows:,} rows long and {columns:,} columns wide"
         raise problem(path, cause, "Delete that cell; Ctrl+End finds it.", code="too-large")
@@ -59,5 +59,5 @@ def _extents(xml: bytes) -> Iterator[tuple[int, int, int]]:
 
 
 def _cell(value: object) -> str:
-    """A spreadsheet keeps the code 10421629 as the number 10421629.0."""
+    """Convert a cell to text. Whole numbers, such as registry codes, lose their `.0`."""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

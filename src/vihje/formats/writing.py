@@ -105,7 +105,7 @@ WRITERS: dict[str, Callable[..., None]] = {  # each takes the documents and a te
     "text": _lazy("view:show"),
     "jsonl": lambda documents, file: file.buffer.writelines(map(jsonl, documents)),
     "csv": write_csv,
-    "csv-bom": partial(write_csv, start="\ufeff"),  # by which Excel knows UTF-8
+    "csv-bom": partial(write_csv, start="\ufeff"),  # Excel needs the mark to detect UTF-8
     "tsv": partial(write_csv, dialect="excel-tab"),
     "xlsx": write_xlsx,
     "parquet": write_parquet,

@@ -1,4 +1,4 @@
-"""Zip files, which docx, xlsx and ods are too."""
+"""Safe reading of zip files, including docx, xlsx and ods."""
 
 import zlib
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ ERRORS = BadZipFile, zlib.error, ExpatError, EOFError, LookupError, RuntimeError
 
 @contextmanager
 def open_zip(path: File, stream: IO[bytes], kind: str, remedy: str) -> Iterator[ZipFile]:
-    """Within the block too, a broken or missing member gives a clear error."""
+    """Open a zip file. A broken or missing member raises a clear error, also inside the block."""
     try:
         with ZipFile(stream) as archive:
             # Python unpacks the other methods without bound, and no office program writes them.
@@ -27,6 +27,6 @@ def open_zip(path: File, stream: IO[bytes], kind: str, remedy: str) -> Iterator[
 
 
 def check_size(path: File, archive: ZipFile, names: list[str], limit: int) -> None:
-    """The sizes that a zip states can be trusted, as `ZipFile` never unpacks more."""
+    """Check the stated sizes, which can be trusted because `ZipFile` never unpacks more."""
     if sum(archive.getinfo(name).file_size for name in names) > limit:
         raise too_large(path, "unpacked", limit)

@@ -16,25 +16,25 @@ from vihje.vocabulary.tabular import table_triples
 
 __all__ = ["Concept", "Vocabulary", "read_vocabulary", "untagged_language"]
 
-SAMPLE = 50  # labels that tell their language
+SAMPLE = 50  # labels needed to identify their language
 
 
 def read_vocabulary(path: File) -> Vocabulary:
     if not Path(path).exists():
         raise problem(path, "there is no such file", "Check the path.")
     if is_rdf(path):
-        return not_empty(vocabulary_of(skos_triples(read_statements(path))), path)
+        return check_not_empty(vocabulary_of(skos_triples(read_statements(path))), path)
     if suffix(path) in (*TABLES, ".txt"):
-        return not_empty(vocabulary_of(table_triples(path)), path)
+        return check_not_empty(vocabulary_of(table_triples(path)), path)
     if suffix(path) in (*MARC_SUFFIXES, ".xml"):
         from vihje.vocabulary.authorities import authority_triples
 
-        return not_empty(vocabulary_of(authority_triples(path)), path)
+        return check_not_empty(vocabulary_of(authority_triples(path)), path)
     remedy = f"Give a file that ends in one of {' '.join([*SYNTAXES, *TABLES, *MARC_SUFFIXES])}."
     raise problem(path, "this is not a vocabulary", remedy)
 
 
-def not_empty(vocabulary: Vocabulary, path: File) -> Vocabulary:
+def check_not_empty(vocabulary: Vocabulary, path: File) -> Vocabulary:
     if all(concept.deprecated for concept in vocabulary):
         remedy = "Give SKOS concepts, MARC authority records, or a table of URIs and labels."
         raise problem(path, "there are no concepts in it", remedy)
@@ -42,10 +42,10 @@ def not_empty(vocabulary: Vocabulary, path: File) -> Vocabulary:
 
 
 def untagged_language(vocabulary: Vocabulary) -> str | None:
-    """The language of a vocabulary that names none, if it has enough labels to tell."""
+    """Identify the language of a vocabulary with no language tags, if it has enough labels."""
     if any(vocabulary.languages) or len(vocabulary) < SAMPLE:
         return None
-    # Labels are short and many are names, so several samples vote. An unsure one gives no code.
+    # Labels are short and often names, so several samples vote. Uncertain ones abstain.
     step = len(vocabulary) // SAMPLE
     samples = (range(start, len(vocabulary), step) for start in range(min(step, 9)))
     texts = (" ".join(vocabulary[row].label(UNTAGGED) for row in rows) for rows in samples)

@@ -18,7 +18,7 @@ TYPES = {"150": "Topic", "148": "Temporal", "151": "Geographic", "155": "GenreFo
 
 
 def authority_triples(path: File) -> list[Triple]:
-    """EMS has genres with the URI of a topic. Such a concept is the topic, with one more label."""
+    """Read the records as triples. A genre that shares a topic's URI only adds a label to it."""
     topics, others = list[Triple](), list[Triple]()
     for _, record in records(InputFile(path, "")):
         if isinstance(record, VihjeError):

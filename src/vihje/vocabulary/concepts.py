@@ -1,4 +1,4 @@
-"""Concepts, and a vocabulary of them that a model can carry and open at once."""
+"""`Concept` and `Vocabulary`. Concepts are kept as JSON and decoded lazily, so opening is fast."""
 
 import json
 import re
@@ -17,9 +17,9 @@ UNTAGGED = ""  # the language of a label that names none
 Node = TypeVar("Node")
 ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 GROUPS = ("types", "schemes", "collections")
-# By the end of a type's or scheme's URI. A table has neither, but YSO numbers its periods and
-# places apart, and EMS says in a label what it names.
-FACETS = {
+# Periods, places and genres are known by the end of a type's or scheme's URI. Tables have neither,
+# so there YSO's are known by their number ranges, and those of EMS by qualifiers in the label.
+MARC_TAGS = {
     "648": re.compile(r"(?i)[/#:](aika|temporal)/?$|/yso/p\d{9,} |/EMS\d+ \d.*(sajand|-ndad)"),
     "651": re.compile(
         r"(?i)[/#:](places?|paikat|location|geographic\w*|ontology#Feature)/?$"
@@ -31,7 +31,7 @@ FACETS = {
 
 @dataclass(frozen=True)
 class Concept:
-    """Labels are by language, and relations are URIs."""
+    """A SKOS concept. Labels are keyed by language, and relations are lists of URIs."""
 
     uri: str
     preferred: dict[str, str] = field(default_factory=dict)
@@ -53,13 +53,13 @@ class Concept:
 
     @property
     def marc_tag(self) -> str | None:
-        """The field for a heading that is not a topic: a period, a place or a genre."""
+        """The MARC tag if the concept is a period, a place or a genre, and otherwise None."""
         clues = [*self.types, *self.schemes, f"{self.uri} {self.label('et')}"]
-        fitting = (tag for tag, pattern in FACETS.items() if any(map(pattern.search, clues)))
+        fitting = (tag for tag, pattern in MARC_TAGS.items() if any(map(pattern.search, clues)))
         return next(fitting, None)
 
     def label(self, language: str) -> str:
-        """The label to show: in the language if there is one, or else any real label."""
+        """Return the preferred label in this language, falling back on other languages."""
         for choice in (language, UNTAGGED, "en", *self.preferred):
             if choice in self.preferred:
                 return self.preferred[choice]
@@ -68,7 +68,7 @@ class Concept:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Concepts by row. Rows are private to one model: all else names a concept by its URI."""
+    """Concepts indexed by row. Row numbers are internal to a model; elsewhere URIs are used."""
 
     uris: Sequence[str]
     records: Sequence[str]  # each concept as JSON
@@ -103,11 +103,11 @@ class Vocabulary:
         return map(self.__getitem__, range(len(self)))
 
     def map_rows_from(self, other: "Vocabulary") -> list[list[int]]:
-        """For each concept of another vocabulary or release, the rows in force for it here."""
+        """For each concept of another vocabulary or release, return its current rows here."""
         return [self.current.get(uri, []) for uri in other.uris]
 
     def resolve(self, subject: Subject) -> list[int]:
-        """The rows in force for a gold subject: by URI, label or notation, following replacements.
+        """Return a gold subject's current rows by URI, label or notation, following replacements.
 
         A label matches none if it fits several equally well, or its source is another thesaurus.
         """
@@ -116,23 +116,23 @@ class Vocabulary:
         if subject.source and not any(s.accepts(subject.source) for s in self._schemes):
             return []
         label = subject.label or subject.notation or ""
-        claims = defaultdict(set)
-        for uri, own, is_alternative in self._by_label.get(label_key(label), ()):
+        matches = defaultdict(set)
+        for uri, spelling, is_alternative in self._by_label.get(label_key(label), ()):
             if rows := self.current[uri]:
                 is_replaced = self.uris[rows[0]] != uri
-                claims[is_alternative, is_replaced, own != label].add(tuple(rows))
-        best = claims[min(claims)] if claims else set()
+                matches[is_alternative, is_replaced, spelling != label].add(tuple(rows))
+        best = matches[min(matches)] if matches else set()
         return list(*best) if len(best) == 1 else []
 
     def covers(self, subject: Subject) -> bool:
-        """Whether it is gold for this vocabulary. A catalogue has other thesauri's headings too."""
+        """Return whether a gold subject belongs to this vocabulary and not to another thesaurus."""
         if not subject.source or self.resolve(subject):
             return True
         return scheme_of(subject.uri or "") in self._schemes - {LOCAL}
 
     @cached_property
     def size(self) -> int:
-        """The number of concepts in force. `len` also counts deprecated ones and redirects."""
+        """The number of current concepts. `len` also counts deprecated ones and redirects."""
         return len({*chain.from_iterable(self.current.values())})
 
     @cached_property
@@ -148,8 +148,8 @@ class Vocabulary:
         replaced = {self.uris[row]: self[row].replaced_by for row in marked}
 
         def follow(uri: str) -> list[int]:
-            trail = closure([uri], lambda step: replaced.get(step, ()))
-            return sorted(rows[step] for step in trail if step in rows and step not in replaced)
+            reachable = closure([uri], lambda step: replaced.get(step, ()))
+            return sorted(rows[step] for step in reachable if step in rows and step not in replaced)
 
         return {uri: follow(uri) if uri in replaced else [row] for uri, row in rows.items()}
 
@@ -173,14 +173,14 @@ class Vocabulary:
         return {}
 
 
-def closure(start: Iterable[Node], following: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    """The nodes that can be reached from the start, itself included. Cycles do no harm."""
+def closure(start: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    """Return the start nodes and all nodes reachable from them. The graph may have cycles."""
     reached = set(start)
-    trail = list(reached)
-    for step in trail:
-        new = set(following(step)) - reached
+    queue = list(reached)
+    for step in queue:
+        new = set(successors(step)) - reached
         reached |= new
-        trail += new
+        queue += new
     return reached
 
 

@@ -1,4 +1,4 @@
-"""Cutting, merging and writing. All work on statements, so notes and mappings are kept."""
+"""Filters, merges and writes vocabularies as RDF statements, so that notes and mappings survive."""
 
 import csv
 import logging
@@ -14,7 +14,7 @@ from vihje.errors import problem
 from vihje.formats.decoding import File, suffix
 from vihje.formats.destinations import destination
 from vihje.formats.sheets import escape_formula
-from vihje.vocabulary import not_empty, rdf, read_vocabulary, untagged_language
+from vihje.vocabulary import check_not_empty, rdf, read_vocabulary, untagged_language
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary, closure
 from vihje.vocabulary.rdf import DCT, OWL, RDF, RDFS, SKOS, SYNTAXES, XL, Statement
 from vihje.vocabulary.selection import groups_of
@@ -24,8 +24,8 @@ from vihje.vocabulary.tabular import csv_rows
 log = logging.getLogger(__name__)
 
 PREFIXES = {"skos": SKOS, "owl": OWL, "dct": DCT}
-OUTWARD = {SKOS + name for name in MAPPINGS}  # may name a concept that is elsewhere
-INWARD = {SKOS + name for name in (*RELATIONS, "member", "hasTopConcept")}  # may not
+EXTERNAL = {SKOS + name for name in MAPPINGS}  # may point to other vocabularies
+INTERNAL = {SKOS + name for name in (*RELATIONS, "member", "hasTopConcept")}
 GROUP_TERMS = {  # the type of each kind of group, and the property for its label
     "types": (OWL + "Class", RDFS + "label"),
     "schemes": (SKOS + "ConceptScheme", SKOS + "prefLabel"),
@@ -47,7 +47,7 @@ class SkosGraph:
             return cls.of(read_vocabulary(path), language)
         prefixes = dict(PREFIXES)
         graph = cls(list(rdf.read_statements(path, prefixes)), prefixes)
-        not_empty(graph.vocabulary, path)
+        check_not_empty(graph.vocabulary, path)
         return graph
 
     @classmethod
@@ -60,22 +60,22 @@ class SkosGraph:
     def vocabulary(self) -> Vocabulary:
         return vocabulary_of(skos_triples(self.statements))
 
-    def cut(self, kept: set[str]) -> Self:
-        """Only these concepts, each below the nearest of its ancestors that is among them."""
+    def subset(self, kept: set[str]) -> Self:
+        """Keep only these concepts, attaching each to its nearest kept ancestors."""
         whole = self.vocabulary
         part = Vocabulary.of((c for c in whole if c.uri in kept), whole.groups)
         gone = (_containers(whole) - _containers(part)) | (set(whole.uris) - kept)
         about = (s for s in _relinked(self.statements, gone) if s[0].value not in gone)
-        statements = [s for s in about if s[1].value in OUTWARD or _uri(s[2]) not in gone]
-        added = [*(t for concept in part for t in _declared(concept)), *_bridges(whole, kept)]
+        statements = [s for s in about if s[1].value in EXTERNAL or _uri(s[2]) not in gone]
+        added = [*(t for c in part for t in _declarations(c)), *_ancestor_links(whole, kept)]
         statements = rdf.statements_from(added) + statements
         described = {subject for subject, _, _ in statements}
-        statements = [s for s in statements if s[1].value not in INWARD or s[2] in described]
+        statements = [s for s in statements if s[1].value not in INTERNAL or s[2] in described]
         return type(self)(_without_orphans(statements), self.prefixes)
 
 
 def merged(parts: Sequence[SkosGraph]) -> SkosGraph:
-    """The first to give a concept a notation, or a preferred label in a language, decides it."""
+    """Merge graphs. On a conflict of notation or preferred label, the earlier graph wins."""
     from pyoxigraph import NamedNode
 
     statements: list[Statement] = []
@@ -91,7 +91,7 @@ def merged(parts: Sequence[SkosGraph]) -> SkosGraph:
                 statements.append((subject, NamedNode(SKOS + "altLabel"), value))
     prefixes = {name: iri for part in reversed(parts) for name, iri in part.prefixes.items()}
     union = SkosGraph(statements, prefixes)
-    return union.cut(set(union.vocabulary.uris))
+    return union.subset(set(union.vocabulary.uris))
 
 
 def _containers(vocabulary: Vocabulary) -> set[str]:
@@ -99,55 +99,55 @@ def _containers(vocabulary: Vocabulary) -> set[str]:
 
 
 def _triples(vocabulary: Vocabulary, untagged: str | None) -> Iterator[Triple]:
-    """What SKOS would say of a vocabulary that was read from a table or a model."""
+    """Convert a vocabulary that was read from a table or a model into SKOS triples."""
     links = {SKOS + name: name for name in RELATIONS} | {DCT + "isReplacedBy": "replaced_by"}
     links |= {RDF + "type": "types", SKOS + "inScheme": "schemes"}
     for concept in vocabulary:
         uri, preferred = concept.uri, {code: [label] for code, label in concept.preferred.items()}
-        yield from _declared(concept)
+        yield from _declarations(concept)
         for name, own in zip(LABELS, (preferred, concept.alternative, concept.hidden), strict=True):
             yield from ((uri, SKOS + name, (c or untagged, x)) for c in own for x in own[c])
         yield from [(uri, SKOS + "notation", ("", concept.notation))] if concept.notation else []
         yield from ((uri, name, other) for name in links for other in getattr(concept, links[name]))
         yield from ((collection, SKOS + "member", uri) for collection in concept.collections)
-    for kind, (own_type, label) in GROUP_TERMS.items():
+    for kind, (rdf_type, label) in GROUP_TERMS.items():
         for group in groups_of(vocabulary, kind):
-            yield group.uri, RDF + "type", own_type
+            yield group.uri, RDF + "type", rdf_type
             yield from ((group.uri, label, pair) for pair in group.preferred.items())
             for above in group.broader:
                 subclass = group.uri, RDFS + "subClassOf", above
                 yield subclass if kind == "types" else (above, SKOS + "member", group.uri)
 
 
-def _declared(concept: Concept) -> Iterator[Triple]:
-    """Annif reads only these two statements, and neither subclasses nor replacements."""
+def _declarations(concept: Concept) -> Iterator[Triple]:
+    """State the type and deprecation outright, as Annif infers neither from other statements."""
     if concept.preferred or not concept.replaced_by:  # or it is only a redirect
         yield concept.uri, RDF + "type", SKOS + "Concept"
         yield from [(concept.uri, OWL + "deprecated", True)] if concept.deprecated else []
 
 
-def _bridges(vocabulary: Vocabulary, kept: set[str]) -> Iterator[Triple]:
+def _ancestor_links(vocabulary: Vocabulary, kept: set[str]) -> Iterator[Triple]:
     """Links from each kept concept to its nearest kept ancestors, past those that are lost."""
-    lost = {concept.uri: concept.broader for concept in vocabulary if concept.uri not in kept}
+    dropped = {concept.uri: concept.broader for concept in vocabulary if concept.uri not in kept}
     for concept in (concept for concept in vocabulary if concept.uri in kept):
-        above = closure(filter(lost.__contains__, concept.broader), lambda uri: lost.get(uri, ()))
+        above = closure(dropped.keys() & concept.broader, lambda uri: dropped.get(uri, ()))
         for uri in sorted((above & kept) - {concept.uri}):
             yield from [(concept.uri, SKOS + "broader", uri), (uri, SKOS + "narrower", concept.uri)]
 
 
 def _relinked(statements: list[Statement], gone: set[str]) -> Iterator[Statement]:
-    """The statements, with each list (as in an ordered collection) skipping what is gone."""
+    """Remove the members that are `gone` from RDF lists, such as those of ordered collections."""
     emptied = {s for s, p, value in statements if p.value == RDF + "first" and _uri(value) in gone}
-    past = {s: rest for s, p, rest in statements if p.value == RDF + "rest" and s in emptied}
+    next_cell = {s: rest for s, p, rest in statements if p.value == RDF + "rest" and s in emptied}
     for subject, predicate, value in statements:
         if subject not in emptied:
-            while value in past:
-                value = past.pop(value)
+            while value in next_cell:
+                value = next_cell.pop(value)
             yield subject, predicate, value
 
 
 def _without_orphans(statements: list[Statement]) -> list[Statement]:
-    """Blank nodes and the labels of SKOS-XL mean nothing once their owner is gone."""
+    """Drop blank nodes and SKOS-XL labels that no remaining resource refers to."""
     from pyoxigraph import BlankNode
 
     form = XL + "literalForm"
@@ -182,7 +182,7 @@ def write_vocabulary(graph: SkosGraph, path: File, language: str | None = None) 
         else:
             stream.writelines(line.encode() for line in _tsv_lines(vocabulary, path, language))
     if kind == ".tsv" and csv_rows(vocabulary)[0][3:]:  # more than a URI, a notation and a label
-        log.warning("%s has one label a concept and no relations. Turtle or CSV keeps them.", path)
+        log.warning("%s has no relations or other labels. Turtle or CSV keeps them.", path)
     elif kind != ".tsv" and vocabulary.languages == [UNTAGGED]:
         log.warning("%s names no language, which Annif needs. --language gives one.", path)
 

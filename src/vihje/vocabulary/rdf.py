@@ -18,13 +18,13 @@ OWL = "http://www.w3.org/2002/07/owl#"
 DCT = "http://purl.org/dc/terms/"
 SYNTAXES = {".ttl": "TURTLE", ".n3": "TURTLE", ".nt": "N_TRIPLES"}
 SYNTAXES |= dict.fromkeys([".rdf", ".xml", ".owl", ".skos"], "RDF_XML")
-DEEPEST = 500  # triples within one another
-LONGEST_ENTITY = 1000  # characters; vocabularies use entities for the beginnings of URIs
+MAX_TRIPLE_TERMS = 500
+MAX_ENTITY_LENGTH = 1000  # characters; vocabularies use entities for the beginnings of URIs
 Statement = tuple[Any, Any, Any]  # a subject, a predicate and an object, as pyoxigraph's terms
 
 
 def is_rdf(path: File) -> bool:
-    if suffix(path) == ".xml":  # which MARCXML ends in too
+    if suffix(path) == ".xml":  # MARCXML has the same suffix
         return not re.search(r"<(\w+:)?(leader|datafield)\b", read_head(path))
     return suffix(path) in SYNTAXES
 
@@ -36,10 +36,10 @@ def read_statements(path: File, prefixes: dict[str, str] | None = None) -> Itera
     syntax = getattr(RdfFormat, SYNTAXES[suffix(path)])
     text = read_text(path)
     if syntax == RdfFormat.RDF_XML:
-        text = re.sub(r"^\s*<\?xml[^>\n]*>", "", text)  # it names an encoding that is now past
+        text = re.sub(r"^\s*<\?xml[^>\n]*>", "", text)  # the text is already decoded
         _check_xml(path, text)
-    elif text.count("<<(") > DEEPEST:  # nested deeply, they overflow the parser's stack
-        raise problem(path, f"it has over {DEEPEST} triple terms", "Give plain SKOS.")
+    elif text.count("<<(") > MAX_TRIPLE_TERMS:  # nested deeply, they overflow the parser's stack
+        raise problem(path, f"it has over {MAX_TRIPLE_TERMS} triple terms", "Give plain SKOS.")
     try:
         # Published vocabularies have IRIs and language tags that the standards do not allow.
         parser = parse(text, syntax, lenient=True, rename_blank_nodes=True)
@@ -55,7 +55,10 @@ def read_statements(path: File, prefixes: dict[str, str] | None = None) -> Itera
 
 
 def statements_from(triples: Iterable[tuple[str, str, Any]]) -> list[Statement]:
-    """Each value is a URI, True, or a language and a text. Only a parser accepts invalid URIs."""
+    """Convert triples whose values are URIs, True, or (language, text) pairs into statements.
+
+    They go through the lenient parser, because pyoxigraph's constructors reject invalid URIs.
+    """
     from pyoxigraph import RdfFormat, parse
 
     def term(value: Any) -> str:
@@ -84,15 +87,15 @@ def write_statements(
 
 
 def _check_xml(path: File, text: str) -> None:
-    """The RDF parser expands even unused entities, and takes a file that is cut short for whole."""
+    """Reject huge entities and truncated XML, which the RDF parser would expand or accept."""
     from lxml import etree
 
     lengths: dict[str, int] = {}
     for name, value in re.findall(r"<!ENTITY[\s%]*([^\s<]*)([^<]*)", text):
         within = sum(lengths.get(other, 0) for other in re.findall(r"&([^&;]+);", value))
         lengths[name] = max(len(value) + within, lengths.get(name, 0))
-        if lengths[name] > LONGEST_ENTITY:
-            cause = f"the entity {name!r:.40} stands for over {LONGEST_ENTITY} characters"
+        if lengths[name] > MAX_ENTITY_LENGTH:
+            cause = f"the entity {name!r:.40} stands for over {MAX_ENTITY_LENGTH} characters"
             raise problem(path, cause, "Write its text out in place.")
     try:
         for _, element in etree.iterparse(io.BytesIO(text.encode()), resolve_entities=False):

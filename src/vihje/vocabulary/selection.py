@@ -11,22 +11,22 @@ from vihje.text.normalise import label_key
 from vihje.vocabulary.concepts import GROUPS, Concept, Vocabulary, closure
 from vihje.vocabulary.search import Search
 
-LISTED = 8  # choices in a message
-SHOWN = 20  # rows of one kind
+MAX_CHOICES = 8  # listed in an error message
+MAX_ROWS = 20  # shown in each section of the text output
 
 
 def select(vocabulary: Vocabulary, wanted: Mapping[str, Sequence[str]], invert: bool) -> set[str]:
-    """The URIs of the concepts that fit one name of each kind: `branches` or a kind of group.
+    """Return the URIs that match a name under every key of `wanted`: `branches` or a group kind.
 
-    Deprecated concepts come with what replaces them, so that older gold data stays usable.
+    Deprecated concepts are kept with their replacements, so that older gold data stays usable.
     """
     chosen = set(vocabulary.uris)
     for kind, names in wanted.items():
         if names and kind in GROUPS:
-            chosen &= _members(vocabulary, kind, [_group(vocabulary, kind, n) for n in names])
+            chosen &= _members(vocabulary, kind, [_find_group(vocabulary, kind, n) for n in names])
         elif names:
             narrower = {concept.uri: concept.narrower for concept in vocabulary}
-            tops = (concept.uri for name in names for concept in named(vocabulary, name))
+            tops = (concept.uri for name in names for concept in find_concepts(vocabulary, name))
             chosen &= closure(tops, narrower.__getitem__)
     chosen = set(vocabulary.uris) - chosen if invert else chosen
     rows = {row for row, uri in enumerate(vocabulary.uris) if uri in chosen}
@@ -47,52 +47,52 @@ def groups_of(vocabulary: Vocabulary, kind: str) -> list[Concept]:
     return [known[uri] for uri in sorted(closure(direct, lambda uri: known[uri].broader))]
 
 
-def named(vocabulary: Vocabulary, name: str) -> list[Concept]:
+def find_concepts(vocabulary: Vocabulary, name: str) -> list[Concept]:
     """The concept with a URI, label or notation, or those that replace it."""
     for subject in Subject(name.strip("<>")), Subject(label=name):
         if rows := vocabulary.resolve(subject):
             return [vocabulary[row] for row in rows]
-    fitting = [c for c in vocabulary if _ends(c.uri, name)]
-    if len(fitting) == 1:
-        return [vocabulary[row] for row in vocabulary.current[fitting[0].uri]] or fitting
-    hits = Search(vocabulary)(name, LISTED)
+    matches = [c for c in vocabulary if _uri_ends_with(c.uri, name)]
+    if len(matches) == 1:
+        return [vocabulary[row] for row in vocabulary.current[matches[0].uri]] or matches
+    hits = Search(vocabulary)(name, MAX_CHOICES)
     near = ", ".join(f"{hit.matched!r} <{hit.concept.uri}>" for hit in hits)
     remedy = f"Give the URI of one, such as {near}." if near else "Try `vihje vocab search`."
     raise VihjeError(f"No single concept is called {name!r}. {remedy}")
 
 
-def _group(vocabulary: Vocabulary, kind: str, name: str) -> str:
+def _find_group(vocabulary: Vocabulary, kind: str, name: str) -> str:
     groups = groups_of(vocabulary, kind)
     labelled = {g.uri for g in groups if label_key(name) in map(label_key, g.preferred.values())}
-    fitting = [group for group in groups if group.uri == name.strip("<>")]
-    fitting = fitting or [g for g in groups if g.uri in labelled or _ends(g.uri, name)]
-    if len(fitting) == 1:
-        return fitting[0].uri
+    matches = [group for group in groups if group.uri == name.strip("<>")]
+    matches = matches or [g for g in groups if g.uri in labelled or _uri_ends_with(g.uri, name)]
+    if len(matches) == 1:
+        return matches[0].uri
     if not groups:
         raise VihjeError(f"The vocabulary has no {kind}. Filter its SKOS file, or by a branch.")
-    listed = ", ".join(group.uri for group in (fitting or groups)[:LISTED])
-    cause = f"{'Several' if fitting else 'No'} {kind} are called {name!r}"
+    listed = ", ".join(group.uri for group in (matches or groups)[:MAX_CHOICES])
+    cause = f"{'Several' if matches else 'No'} {kind} are called {name!r}"
     raise VihjeError(f"{cause}. Give one such as {listed}; `vihje vocab show` lists them all.")
 
 
-def _ends(uri: str, name: str) -> bool:
-    """Whether it is the last parts of a URI, as `juho-meta:Concept` of `.../juho-meta/Concept`."""
+def _uri_ends_with(uri: str, name: str) -> bool:
+    """Match the last segments of a URI: `juho-meta:Concept` matches `.../juho-meta/Concept`."""
     whole, end = (re.sub("[#:]", "/", text).strip("/").casefold() for text in (uri, name))
     return f"/{whole}".endswith(f"/{end}")
 
 
-def facts(vocabulary: Vocabulary, language: str) -> dict[str, Any]:
-    """Counts of concepts in force, and the things to filter by, each with its direct members."""
+def summarize(vocabulary: Vocabulary, language: str) -> dict[str, Any]:
+    """Count the current concepts, and list the groups and top concepts with their sizes."""
     concepts = [concept for concept in vocabulary if not concept.deprecated]
     languages = Counter(code for concept in concepts for code in concept.preferred)
     sizes = Counter(uri for concept in concepts for uri in concept.groups)
     tops = [concept for concept in concepts if concept.narrower and not concept.broader]
     sizes.update({concept.uri: len(concept.narrower) for concept in tops})
 
-    def listed(things: Iterable[Concept]) -> list[dict[str, Any]]:
+    def listed(items: Iterable[Concept]) -> list[dict[str, Any]]:
         return [
-            {"uri": thing.uri, "label": thing.label(language), "concepts": sizes[thing.uri]}
-            for thing in sorted(things, key=lambda thing: -sizes[thing.uri])
+            {"uri": item.uri, "label": item.label(language), "concepts": sizes[item.uri]}
+            for item in sorted(items, key=lambda item: -sizes[item.uri])
         ]
 
     return {
@@ -104,29 +104,31 @@ def facts(vocabulary: Vocabulary, language: str) -> dict[str, Any]:
     }
 
 
-def fact_rows(facts: Mapping[str, Any]) -> Iterator[list[str]]:
-    yield from ([name, f"{facts[name]:,}"] for name in ("concepts", "deprecated"))
-    languages = facts["languages"].items()
-    yield from _headed("languages", [[f"{n:,}", code or "no tag"] for code, n in languages])
+def summary_rows(summary: Mapping[str, Any]) -> Iterator[list[str]]:
+    yield from ([name, f"{summary[name]:,}"] for name in ("concepts", "deprecated"))
+    languages = summary["languages"].items()
+    yield from _block("languages", [[f"{n:,}", code or "no tag"] for code, n in languages])
     for kind in *GROUPS, "top_concepts":
-        rows = [[f"{x['concepts']:,}", *dict.fromkeys([x["label"], x["uri"]])] for x in facts[kind]]
-        yield from _headed(kind, rows)
+        rows = [
+            [f"{x['concepts']:,}", *dict.fromkeys([x["label"], x["uri"]])] for x in summary[kind]
+        ]
+        yield from _block(kind, rows)
 
 
 def concept_rows(vocabulary: Vocabulary, concept: Concept, language: str) -> Iterator[list[str]]:
     labels = {other.uri: other.label(language) for other in (*vocabulary, *vocabulary.groups)}
     yield ["uri", concept.uri]
-    yield from _headed("notation", [[concept.notation]] if concept.notation else [])
-    yield from _headed("preferred", [[label, code] for code, label in concept.preferred.items()])
+    yield from _block("notation", [[concept.notation]] if concept.notation else [])
+    yield from _block("preferred", [[label, code] for code, label in concept.preferred.items()])
     for kind in "alternative", "hidden":
         given = getattr(concept, kind).items()
-        yield from _headed(kind, [[label, code] for code, own in given for label in own])
+        yield from _block(kind, [[label, code] for code, own in given for label in own])
     for kind in "broader", "narrower", "related", *GROUPS:
-        yield from _headed(kind, [[*dict.fromkeys([labels[u], u])] for u in getattr(concept, kind)])
+        yield from _block(kind, [[*dict.fromkeys([labels[u], u])] for u in getattr(concept, kind)])
 
 
-def _headed(heading: str, rows: list[list[str]]) -> Iterator[list[str]]:
-    for at, row in enumerate(rows[:SHOWN]):
+def _block(heading: str, rows: list[list[str]]) -> Iterator[list[str]]:
+    for at, row in enumerate(rows[:MAX_ROWS]):
         yield ["" if at else heading.replace("_", " "), *row]
-    if len(rows) > SHOWN:
+    if len(rows) > MAX_ROWS:
         yield ["", "…", f"--format jsonl lists all {len(rows):,}"]

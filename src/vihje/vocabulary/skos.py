@@ -1,4 +1,4 @@
-"""From the statements of SKOS to a vocabulary. Tables and MARC are read as such statements too."""
+"""Builds a vocabulary from SKOS triples. Tables and MARC are converted to the same triples."""
 
 import re
 from collections import defaultdict
@@ -25,22 +25,22 @@ PROPERTIES = {
     OWL + "deprecated": "deprecated",
     XL + "literalForm": "literalForm",
 }
-TEXTS = {*LABELS, "literalForm", "label", "title"}  # their values are a language and a text
+LITERALS = {*LABELS, "literalForm", "label", "title"}  # their values are a language and a text
 NOT_CONCEPTS = {SKOS + name for name in ("Collection", "OrderedCollection", "ConceptScheme")}
-CLASSES = re.compile(r" \(\d{1,3}(\.\d+)?\+?(( ?\.\.\. ?|, )[\d.]+\+?)?\)$")
+CLASS_SUFFIX = re.compile(r" \(\d{1,3}(\.\d+)?\+?(( ?\.\.\. ?|, )[\d.]+\+?)?\)$")
 Triple = tuple[str, str, Any]  # a URI, the name of a property, and a value
 Graph = defaultdict[str, dict[str, list[Any]]]  # the values by property, then by URI
 Links = defaultdict[str, set[str]]
 
 
 def skos_triples(statements: Iterable[Statement]) -> list[Triple]:
-    """Those that indexing needs, sorted so that the file's order does not matter."""
+    """Return the triples that indexing needs, sorted so that the file's order does not matter."""
     from pyoxigraph import BlankNode
 
     triples: list[Triple] = []
     for subject, predicate, term in statements:
         if name := PROPERTIES.get(predicate.value):
-            tag = name in TEXTS and (getattr(term, "language", None) or UNTAGGED).lower()
+            tag = name in LITERALS and (getattr(term, "language", None) or UNTAGGED).lower()
             triples.append((subject.value, name, term.value if tag is False else (tag, term.value)))
             if isinstance(subject, BlankNode):
                 triples.append((subject.value, "blank", ""))
@@ -67,7 +67,7 @@ def vocabulary_of(triples: Iterable[Triple]) -> Vocabulary:
 
 
 def _concepts(graph: Graph) -> set[str]:
-    """Those typed as concepts, those that only have a label, and former ones that are replaced."""
+    """Return the URIs that are typed as concepts, have only a label, or have been replaced."""
     classes = closure([SKOS + "Concept"], _links(graph, [], "subClassOf").__getitem__)
     typed = {uri for uri, kinds in graph["type"].items() if not classes.isdisjoint(kinds)}
     # A vocabulary may give labels for the concepts of others that it is mapped to.
@@ -104,7 +104,7 @@ def _collections(graph: Graph) -> Links:
 
 
 def _groups(graph: Graph, concepts: Iterable[Concept], collections: Links) -> Iterator[Concept]:
-    """The types, schemes and collections in use, each with those that it is within."""
+    """Yield the types, schemes and collections in use, each with its parents as `broader`."""
 
     def above(uri: str) -> set[str]:
         return collections[uri].union(graph["subClassOf"].get(uri, ())) - {SKOS + "Concept"}
@@ -116,7 +116,7 @@ def _groups(graph: Graph, concepts: Iterable[Concept], collections: Links) -> It
 
 
 def _links(graph: Graph, names: list[str], inverse: str = "", to: set[str] | None = None) -> Links:
-    """A relation, whichever of the two it was stated on. Only links `to` these URIs count."""
+    """Collect a relation and its inverse. If `to` is given, only links to those URIs count."""
     pairs = [(uri, other) for name in names for uri, own in graph[name].items() for other in own]
     pairs += [(other, uri) for uri, own in graph[inverse].items() for other in own]
     links = defaultdict(set)
@@ -131,7 +131,7 @@ def _by_language(texts: Iterable[Any], notation: str | None = None) -> dict[str,
     for tag, text in texts:
         label = normalise(text)
         if notation:  # index terms end in their class or a range, as in "Saunat (59.3)"
-            label = CLASSES.sub("", label.removesuffix(f" ({notation})"))
+            label = CLASS_SUFFIX.sub("", label.removesuffix(f" ({notation})"))
         if label:
             labels.setdefault(tag.partition("-")[0], []).append(label)
     return labels and {language: [*dict.fromkeys(own)] for language, own in labels.items()}

@@ -1,4 +1,4 @@
-"""Vocabularies as tables: Annif's TSV with no header, and its CSV with a column a language."""
+"""Vocabularies as tables: Annif's headerless TSV, and its CSV with a column for each language."""
 
 import re
 from collections import defaultdict
@@ -16,8 +16,8 @@ LANGUAGE = r"(?:[_@]([a-z]{2,3})(?:_\w+)?)?"
 LABEL = re.compile(rf"(?:(?:pref_?)?label|asiasana|märksõna){LANGUAGE}")
 OTHER_LABELS = re.compile(rf"(alt|hidden)_?label{LANGUAGE}")
 BAR = re.compile(r"(?<!\\)\|")  # between the labels in one cell
-GUARD = re.compile(r"""(?<![^;])'(?="?[=+@-])""")  # which kept a spreadsheet from running a cell
-# The properties that columns of URIs stand for, from the row's concept and to it.
+FORMULA_ESCAPE = re.compile(r"""(?<![^;])'(?="?[=+@-])""")  # added by `escape_formula`
+# The property that each column of URIs stands for. Inverse links point to the row's concept.
 LINKS = {name: name for name in RELATIONS} | {"types": "type", "schemes": "inScheme"}
 INVERSE_LINKS = {"collections": "member", "replaces": "isReplacedBy"}
 REMEDY = "Give the columns uri and label_fi, or rows of a URI and a label with no header."
@@ -33,10 +33,10 @@ def table_triples(path: File) -> Iterator[Triple]:
         others = [key for key in keys if key not in ("uri", *labels)]
         for line, cells in table.rows:
             if table.header:
-                table.record(line, cells)  # which refuses a row with extra cells
+                table.record(line, cells)  # raises if the row has extra cells
             elif (cells := [*dropwhile(lambda cell: not cell, cells)])[0].startswith("#"):
                 continue
-            cells = [GUARD.sub("", c.strip()) if "'" in c else c.strip() for c in cells]
+            cells = [FORMULA_ESCAPE.sub("", c.strip()) if "'" in c else c.strip() for c in cells]
             row = dict(zip(keys, cells, strict=False))
             uri = row.get("uri", "").strip("<>")
             if len(uri.split()) != 1 or not (any(map(row.get, labels)) or URI.match(row["uri"])):
@@ -68,7 +68,7 @@ def _cell_triples(uri: str, key: str, cell: str) -> list[Triple]:
 
 
 def csv_rows(vocabulary: Vocabulary) -> list[list[str]]:
-    """Annif would suggest a deprecated concept, so it is only named by what replaces it."""
+    """Return the CSV rows. A deprecated concept appears only in `replaces`, hidden from Annif."""
     former = defaultdict(list)
     for concept in vocabulary:
         for row in vocabulary.current[concept.uri] if concept.deprecated else ():

@@ -23,17 +23,17 @@ URI = re.compile(r"(?:https?://|urn:)\S*[^\s.]", re.IGNORECASE)
 def spliced(
     parts: Iterable[tuple[str, T]], removed: Collection[int], added: Iterable[tuple[str, T]]
 ) -> list[tuple[str, T]]:
-    """Tagged parts of a record, less the fields at some positions, with new ones in tag order."""
+    """Remove the fields at the `removed` positions, and insert the `added` ones in tag order."""
     positions = count()
     kept = [part for part in parts if part[0] == "LDR" or next(positions) not in removed]
     for tag, body in added:
-        lower = (at for at, (own, _) in enumerate(kept, 1) if own <= tag or at == 1)
+        lower = (at for at, (other, _) in enumerate(kept, 1) if other <= tag or at == 1)
         kept.insert(max(lower, default=0), (tag, body))
     return kept
 
 
 def make_field(tag: str, head: str, parts: Sequence[str] = ()) -> Field:
-    """From indicators and subfields (each a code and its value), or a control field's data."""
+    """Build a field from indicators and subfields (code and value), or from control data."""
     if parts or (len(head) <= 2 and "010" <= tag <= "999"):
         subfields = [Subfield(part[0], part[1:]) for part in parts if part]
         return Field(tag, Indicators(*head.ljust(2)[:2]), subfields)
@@ -44,7 +44,7 @@ def make_field(tag: str, head: str, parts: Sequence[str] = ()) -> Field:
 
 def make_record(leader: str, fields: list[Field]) -> Record:
     record = Record(fields=fields, force_utf8=True)
-    record.leader = Leader(leader.ljust(24)[:24])  # editors trim its blanks
+    record.leader = Leader(leader.ljust(24)[:24])  # editors trim trailing blanks
     return record
 
 

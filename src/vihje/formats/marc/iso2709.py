@@ -14,26 +14,26 @@ from vihje.formats.marc import Piece, make_field, make_record, spliced
 from vihje.formats.records import InputFile, RecordError
 
 END_OF_FIELD, END_OF_RECORD = b"\x1e", b"\x1d"
-BETWEEN = b"\r\n \x00\x1a\xef\xbb\xbf"  # what editors and transfers leave around records
-LONGEST_FIELD, LONGEST_RECORD = 9_999, 99_999  # the format has so many digits for them
+PADDING = b"\r\n \x00\x1a\xef\xbb\xbf"  # what editors and transfers leave around records
+MAX_FIELD, MAX_RECORD = 9_999, 99_999  # bytes; the format's length fields have 4 and 5 digits
 # The bytes of ASCII, and of the Latin letters and marks of MARC-8, by code point.
 MARC8 = {n: n for n in range(128)} | {point: byte for byte, (point, _) in CODESETS[0x45].items()}
-MISREAD = re.compile("[\u0303\u0332]")  # ä and ö of Latin-1, when taken for MARC-8
+LATIN1_SIGNS = re.compile("[\u0303\u0332]")  # ä and ö of Latin-1, when taken for MARC-8
 
 
 def split(source: InputFile) -> Iterator[Piece]:
     """Split at terminators, since pymarc's reader gives up at the first wrong length."""
     path, rest, number = source.path, b"", 0
     with open_bytes(path) as stream:
-        while len(rest) <= 100 * LONGEST_RECORD and (block := stream.read(1 << 20)):
+        while len(rest) <= 100 * MAX_RECORD and (block := stream.read(1 << 20)):
             *whole, rest = (rest + block).split(END_OF_RECORD)
             for data in whole:
                 number += 1
-                yield data.lstrip(BETWEEN) + END_OF_RECORD, f"record {number}"
-    if len(rest) > 100 * LONGEST_RECORD or not (number or END_OF_FIELD in rest):
+                yield data.lstrip(PADDING) + END_OF_RECORD, f"record {number}"
+    if len(rest) > 100 * MAX_RECORD or not (number or END_OF_FIELD in rest):
         remedy = "Export the records as ISO 2709, MARCXML or Aleph sequential."
         raise problem(path, "this is not MARC", remedy, code="unsupported")
-    if rest := rest.lstrip(BETWEEN):
+    if rest := rest.lstrip(PADDING):
         yield rest, f"record {number + 1}"
 
 
@@ -50,7 +50,7 @@ def parse(data: bytes) -> Record:
         raise RecordError("the record is not in the encoding that its leader names") from error
     except ValueError as error:
         raise RecordError("the record's leader or directory does not fit its fields") from error
-    if not is_utf8 and any(MISREAD.search(field.value()) for field in fields):
+    if not is_utf8 and any(LATIN1_SIGNS.search(field.value()) for field in fields):
         raise RecordError("the record seems to be in Latin-1, though its leader says MARC-8")
     return make_record(data[:24].decode("latin-1"), fields)
 
@@ -64,7 +64,7 @@ def edited(data: bytes, removed: Collection[int], added: Sequence[Field]) -> byt
 
 
 def encode(record: Record) -> bytes:
-    """In UTF-8. pymarc would write lengths that are too long for their places."""
+    """Encode a record in UTF-8. Unlike pymarc, this refuses lengths that overflow their digits."""
     if not all(len(field.tag.encode()) == 3 for field in record.fields):
         raise RecordError("a tag does not have three characters")
     leader = str(record.leader).encode("ascii", "replace")
@@ -73,7 +73,7 @@ def encode(record: Record) -> bytes:
 
 
 def _fields(data: bytes) -> list[tuple[str, bytes]]:
-    """Tags and their bytes. pymarc trusts the directory, and misreads a record if it is off."""
+    """Return the tags and their bytes. Unlike pymarc, this validates the directory."""
     base, fields = int(data[12:17]), []
     for entry in (data[at : at + 12] for at in range(24, base - 1, 12)):
         start = base + int(entry[7:])
@@ -90,7 +90,7 @@ def _joined(leader: bytes, fields: list[tuple[str, bytes]]) -> bytes:
         directory += b"%s%04d%05d" % (tag.encode(), len(body), start)
         start += len(body)
     base = len(leader) + len(directory) + 1
-    if base + start >= LONGEST_RECORD or any(len(body) > LONGEST_FIELD for _, body in fields):
+    if base + start >= MAX_RECORD or any(len(body) > MAX_FIELD for _, body in fields):
         raise RecordError("the record or a field of it is too long for ISO 2709")
     head = b"%05d%s%05d%s" % (base + start + 1, leader[5:12], base, leader[17:])
     return b"".join([head, directory, END_OF_FIELD, *(body for _, body in fields), END_OF_RECORD])
@@ -103,7 +103,7 @@ def _is_utf8(data: bytes) -> bool:
 
 
 def _marc8(text: str) -> bytes:
-    """Marks go before their letter, and what MARC-8 lacks is a character reference."""
+    """Encode MARC-8: diacritics precede their letter, and missing letters become references."""
     encoded = b""
     for letter in unicodedata.normalize("NFC", text):
         base, *marks = (MARC8.get(ord(part)) for part in unicodedata.normalize("NFD", letter))

@@ -45,7 +45,7 @@ def _field(element: Any) -> Field:
 
 def edited(data: bytes, removed: Collection[int], added: Sequence[Field]) -> bytes:
     record = etree.fromstring(data)
-    new = etree.fromstring(encode(Record(fields=list(added))))[1:]  # but for the leader
+    new = etree.fromstring(encode(Record(fields=list(added))))[1:]  # without the leader
     for element in new:
         element.tail = record.text  # the same indent
     old, new = ([(e.get("tag") or "LDR", e) for e in elements] for elements in (record, new))

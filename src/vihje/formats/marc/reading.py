@@ -18,15 +18,15 @@ MODULES = {"marc": iso2709, "marcxml": marcxml, "aleph": aleph}
 NO_LANGUAGE = ("und", "mul", "zxx", "mis")
 TAGS = "084", "648", "650", "651", "655"
 OTHER_THESAURI = set("012356")  # second indicators, such as those of LCSH and MeSH
-MACHINE_MADE = "(dpenmw)AI"  # the mark in $7 by which Melinda tells what no person has checked
+MACHINE_MADE = "(dpenmw)AI"  # Melinda's mark in $7 for a heading that no person has checked
 
 
 def records(source: InputFile) -> Iterator[tuple[bytes, Record | VihjeError]]:
     """Each record's bytes, and the record or else what is wrong with it."""
-    form = MODULES.get(record_format(read_head(source.path).encode()), iso2709)
-    for data, place in form.split(source):
+    module = MODULES.get(record_format(read_head(source.path).encode()), iso2709)
+    for data, place in module.split(source):
         try:
-            yield data, form.parse(data)
+            yield data, module.parse(data)
         except RecordError as error:
             yield data, error.at(source.path, place)
 
@@ -39,15 +39,15 @@ def read_marc(source: InputFile) -> Iterator[Document]:
             yield _document(record, source.row_id(number), data)
 
 
-def _document(record: Record, own_id: str, original: bytes) -> Document:
+def _document(record: Record, default_id: str, original: bytes) -> Document:
     # The statement of responsibility in $c names people, and says nothing of the subject.
     title = " ".join(texts(record, "245", "abnp")).rstrip(" /:;=")
     summaries = texts(record, "520", "ab")
     keywords = [", ".join(map(str.strip, f.get_subfields("a"))) for f in record.get_fields("653")]
     notes = [*texts(record, "505", "at"), *keywords, *texts(record, "500", "a")]
-    # A foreign book is often described in the cataloguer's language, which the text then tells.
+    # A foreign book is often described in the cataloguer's language, so identify it from the text.
     language = _language(record)
-    is_domestic = language in ([own] if (own := cataloguing_language(record)) else ["fi", "et"])
+    is_domestic = language in ([code] if (code := cataloguing_language(record)) else ["fi", "et"])
     if not is_domestic and (summaries or (notes and language not in LANGUAGES)):
         language = None
     found = [(subject, by_machine) for _, subject, by_machine in headings(record)]
@@ -56,8 +56,9 @@ def _document(record: Record, own_id: str, original: bytes) -> Document:
     metadata = {"title": title, "unreviewed_subjects": unreviewed}
     metadata = {key: value for key, value in metadata.items() if value}
     text = "\n\n".join(dict.fromkeys(filter(None, [title, *summaries, *notes])))
-    own_id, subjects = next(iter(texts(record, "001", "")), own_id), [*gold.values()] or None
-    return Document(text, own_id, language, metadata, subjects=subjects, original=original)
+    record_id = next(iter(texts(record, "001", "")), default_id)
+    subjects = [*gold.values()] or None
+    return Document(text, record_id, language, metadata, subjects=subjects, original=original)
 
 
 def _language(record: Record) -> str | None:

@@ -27,15 +27,15 @@ COLLECTION = b"""<?xml version="1.0" encoding="UTF-8"?>
 
 def write_marc(documents: Iterable[Document], file: TextIO, rules: Cataloguing, name: str) -> None:
     start, after, end = (COLLECTION, b"\n", b"</collection>\n") if name == "marcxml" else [b""] * 3
-    gains = Counter[int]()  # records, by the number of headings added
+    by_added = Counter[int]()  # records, by the number of headings added
     for document in originals(documents, MODULES):
-        data, added = _written(document, MODULES[name], rules)
+        data, added = _encode_record(document, MODULES[name], rules)
         file.buffer.writelines([start, data, after])  # unreadable input fails before any output
-        start, gains[added] = b"", gains[added] + 1
+        start, by_added[added] = b"", by_added[added] + 1
     file.buffer.write(start + end)
     message = "Headings added: %d, in %d of %d records. The lowest score written is %s."
-    total = gains.total()
-    log.info(message, sum(gains.elements()), total - gains[0], total, rules.threshold)
+    total = by_added.total()
+    log.info(message, sum(by_added.elements()), total - by_added[0], total, rules.threshold)
 
 
 def aleph_fields(document: Document, cataloguing: Cataloguing | None = None) -> str:
@@ -45,16 +45,16 @@ def aleph_fields(document: Document, cataloguing: Cataloguing | None = None) -> 
     return "\n".join(map(aleph.field_line, sorted(fields, key=lambda field: field.tag)))
 
 
-def _written(document: Document, target: ModuleType, rules: Cataloguing) -> tuple[bytes, int]:
-    """A record in the form of the target, and the number of headings that it gained."""
-    form = MODULES[record_format(data := document.original or b"")]
+def _encode_record(document: Document, target: ModuleType, rules: Cataloguing) -> tuple[bytes, int]:
+    """Return the record in the target format, and the number of headings that were added."""
+    source = MODULES[record_format(data := document.original or b"")]
     try:
-        record = form.parse(data)
-    except RecordError:  # which the document's `error` has told
-        return _broken(document, data, form, target), 0
+        record = source.parse(data)
+    except RecordError:  # already reported in the document's `error`
+        return _broken(document, data, source, target), 0
     removed, added = _edits(record, document, rules)
     try:
-        data = data if form is target else target.encode(record)
+        data = data if source is target else target.encode(record)
     except RecordError as error:
         remedy = "Write the results in the format of the input."
         raise problem(f"Record {document.id}", str(error), remedy) from error
@@ -66,14 +66,14 @@ def _written(document: Document, target: ModuleType, rules: Cataloguing) -> tupl
         return data, 0
 
 
-def _broken(document: Document, data: bytes, form: ModuleType, target: ModuleType) -> bytes:
-    """A broken record as it came, if that leaves the rest of the output readable."""
+def _broken(document: Document, data: bytes, source: ModuleType, target: ModuleType) -> bytes:
+    """Return what to write for a broken record, so that the rest of the output stays readable."""
     if target is marcxml:
         log.warning("%s: the broken record is in the output only as a comment.", document.id)
         escaped = data.decode("latin-1").encode("unicode_escape").replace(b"--", b"-\\x2d")
         return b"<!-- Broken record: %s -->" % escaped
-    if form is target:
-        end = iso2709.END_OF_RECORD if form is iso2709 else b""
+    if source is target:
+        end = iso2709.END_OF_RECORD if source is iso2709 else b""
         return data.removesuffix(end) + end
     log.warning("%s: the broken record is left out, as this format cannot hold it.", document.id)
     return b""
@@ -85,9 +85,10 @@ def _edits(record: Record, document: Document, rules: Cataloguing) -> tuple[set[
     A machine-made heading that a person has judged is removed, and if accepted is added unmarked.
     """
     accepted = (subject for subject in document.subjects or () if subject.score is None)
-    judged, own = rules.keys([*accepted, *(document.rejected_subjects or ())]), [*headings(record)]
-    removed = {at for at, s, by_machine in own if by_machine and judged & rules.keys([s])}
-    present = [subject for at, subject, _ in own if at not in removed]
+    decided = rules.keys([*accepted, *(document.rejected_subjects or ())])
+    existing = [*headings(record)]
+    removed = {at for at, s, by_machine in existing if by_machine and decided & rules.keys([s])}
+    present = [subject for at, subject, _ in existing if at not in removed]
     linked = {at: {*links(field)} for at, field in enumerate(record.fields) if "8" in field}
     staying = (linked[at] for at in linked.keys() - removed if record.fields[at].tag != "883")
     unused = {link for at in removed for link in linked.get(at, ())}.difference(*staying)
@@ -98,7 +99,7 @@ def _edits(record: Record, document: Document, rules: Cataloguing) -> tuple[set[
 
 
 def _fields_for(heading: Heading, link_numbers: Iterator[int]) -> list[Field]:
-    """A suggestion has the mark of a machine, and a linked field with its score and date."""
+    """Return a heading's field. A suggestion also gets the $7 mark and a linked 883 field."""
     indicators = "  " if heading.tag == "084" else " 4" if heading.source == EMS.code else " 7"
     source = [] if indicators == " 4" else [f"2{heading.source}"]
     subfields = [f"a{normalise(heading.term)}", *source, f"0{heading.uri}"]

@@ -15,11 +15,11 @@ def read(path: Path, identifier: str) -> Document:
     text = read_text(path.with_suffix(".txt"))
     # Git and editors add carriage returns to a text after it was annotated.
     for candidate in text, text.replace("\r\n", "\n"):
-        marked = list(_marked(path, candidate))
-        if all(agrees for _, agrees, _ in marked):
-            names = sorted({name for _, _, name in marked}, key=lambda n: (n.start, n.end, n.type))
+        found = list(_entities(path, candidate))
+        if all(agrees for _, agrees, _ in found):
+            names = sorted({name for _, _, name in found}, key=lambda n: (n.start, n.end, n.type))
             return Document(candidate, identifier, names=names)
-    number, _, name = next(line for line in marked if not line[1])
+    number, _, name = next(line for line in found if not line[1])
     cause = f"the text has {name.text!r:.40} at these offsets"
     raise problem(path, cause, "Restore the text that was annotated.", f"line {number}")
 
@@ -42,8 +42,8 @@ def write(documents: Iterable[Document], folder: Path) -> None:
     (folder / "annotation.conf").write_bytes("\n".join(sections).encode())
 
 
-def _marked(path: Path, text: str) -> Iterator[tuple[int, bool, Name]]:
-    """Each name's line, and whether the line quotes what the text has there."""
+def _entities(path: Path, text: str) -> Iterator[tuple[int, bool, Name]]:
+    """Yield each entity's line number, whether its quote matches the text, and its `Name`."""
     for number, line in enumerate(read_lines(path), 1):
         if not line.startswith("T"):  # relations, attributes and notes
             continue

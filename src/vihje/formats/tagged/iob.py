@@ -19,36 +19,36 @@ SHARED_SUFFIXES = {".tsv", ".txt", ".csv", ""}
 TAG = re.compile(r"O|[BIESLU]-[^\W\d]\S*", re.IGNORECASE)
 START, SAMPLE = "-DOCSTART-", 200
 FINER_MARKS = {"<HEADLINE>": [START, "O"], "<INGRESS>": [], "<BODY>": []}
-CELLS = {mark: re.compile(rf'"((?:[^"\t]|"")+)"(?![^{mark}])|([^{mark}]+)') for mark in "\t ;,"}
+CELLS = {sep: re.compile(rf'"((?:[^"\t]|"")+)"(?![^{sep}])|([^{sep}]+)') for sep in "\t ;,"}
 
 
 def separator(path: Path) -> str | None:
-    """The mark between columns, if the first lines are mostly tokens with tags, O among them."""
+    """Return the column separator if the file starts like IOB2, and otherwise None."""
     lines = list(islice(read_lines(path), SAMPLE))
-    for mark in CELLS:
-        rows = [row for line in lines if (row := _cells(line, mark)) and not _is_comment(line)]
+    for delimiter in CELLS:
+        rows = [row for line in lines if (row := _cells(line, delimiter)) and not _is_comment(line)]
         outside = any(cell in ("O", "o", START) for row in rows for cell in row)
         if outside and 2 * sum(map(_is_token, rows)) > len(rows):
-            return mark
+            return delimiter
     return None
 
 
 def read(path: Path) -> Iterator[Document]:
-    mark = separator(path) or "\t"
+    delimiter = separator(path) or "\t"
     lines = enumerate(read_lines(path), 1)
-    rows = [(number, _cells(line, mark)) for number, line in lines if not _is_comment(line)]
+    rows = [(number, _cells(line, delimiter)) for number, line in lines if not _is_comment(line)]
     first = next((at for at, (_, row) in enumerate(rows) if _is_token(row)), 0)  # after headers
     column = _tag_column([row for _, row in rows[first:]])
-    counted = all(row[0].isdigit() for _, row in rows[first:] if row and START not in row)
-    word = int(counted and column > 1)
+    is_numbered = all(row[0].isdigit() for _, row in rows[first:] if row and START not in row)
+    word_column = int(is_numbered and column > 1)
     groups: list[list[Sentence]] = [[]]
     sentence: list[Token] = []
     for number, row in [*rows[first:], (0, [])]:
         if row and START not in row:
             if len(row) <= column or not TAG.fullmatch(row[column]):
-                cause = f"{mark.join(row)!r:.60} is not a token and a tag"
+                cause = f"{delimiter.join(row)!r:.60} is not a token and a tag"
                 raise problem(path, cause, "Tags are O, B-TYPE and I-TYPE.", f"line {number}")
-            sentence.append(Token(row[word], row[column]))
+            sentence.append(Token(row[word_column], row[column]))
             continue
         groups[-1] += [sentence] if sentence else []
         sentence = []
@@ -64,7 +64,7 @@ def write(documents: Iterable[Document], path: Path) -> None:
 
 
 def _lines(document: Document) -> Iterator[str]:
-    """Tokens are cut where a name begins or ends, and no sentence ends inside one."""
+    """Yield a document's lines. Tokens are split at name boundaries, and names never split."""
     text, names = document.text, document.names or []
     if document.metadata.get("tokenized"):
         pattern, ends = re.compile(r"\S+"), {line.end() for line in re.finditer(r".*\S", text)}
@@ -85,9 +85,9 @@ def _lines(document: Document) -> Iterator[str]:
             yield "\n"
 
 
-def _cells(line: str, mark: str) -> list[str]:
+def _cells(line: str, delimiter: str) -> list[str]:
     """A spreadsheet quotes some cells, while CoNLL has bare quotation marks as tokens."""
-    found = CELLS[mark].findall(line.strip())
+    found = CELLS[delimiter].findall(line.strip())
     cells = [*filter(None, (quoted.replace('""', '"') or bare.strip() for quoted, bare in found))]
     if len(cells) == 1 and cells[0] in FINER_MARKS:
         return FINER_MARKS[cells[0]]

@@ -11,7 +11,7 @@ from vihje.document import Document, Name, batches
 from vihje.errors import problem
 from vihje.formats.decoding import read_lines, read_text
 
-UNMARKED_DOCUMENT = 20  # sentences that are read together, where a file marks no documents
+SENTENCES_PER_DOCUMENT = 20  # used when a file marks no document boundaries
 # Estonian corpora have finer types than ours, and some that are not names.
 ESTONIAN_TYPES = {"GPE": "LOC", "GEP": "LOC", "PROD": "PRO", "EVE": "EVENT"}
 NOT_NAMES = {"TITLE", "TIME", "MONEY", "PERCENT", "MUU", "UNK"}
@@ -30,7 +30,7 @@ Sentence = Sequence[Token]
 def documents(path: Path, groups: Sequence[list[Sentence]], tokenized: bool) -> Iterator[Document]:
     """A document for each group of sentences, with a sentence on each line."""
     if len(groups) == 1:
-        groups = [*batches(groups[0], UNMARKED_DOCUMENT, 1, lambda _: 0)]
+        groups = [*batches(groups[0], SENTENCES_PER_DOCUMENT, 1, lambda _: 0)]
     for number, sentences in enumerate(filter(None, groups), 1):
         lines, spans, at = [], list[tuple[int, int, str]](), 0
         for sentence in sentences:
@@ -48,13 +48,13 @@ def documents(path: Path, groups: Sequence[list[Sentence]], tokenized: bool) -> 
         yield Document(text, f"{path.name}:{number}", metadata=metadata, names=names)
 
 
-def _our_tag(estonian: str) -> str:
+def _map_tag(estonian: str) -> str:
     prefix, _, kind = estonian.upper().partition("-")
     return f"{prefix}-{ESTONIAN_TYPES.get(kind, kind)}" if kind not in {"", *NOT_NAMES} else "O"
 
 
 def read_conllu(path: Path) -> Iterator[Document]:
-    """Names are `NE=B-Per` or the like in the last column. With none, `names` is unknown."""
+    """Read names from tags like `NE=B-Per` in the last column. With no tags, `names` is None."""
     groups: list[list[Sentence]] = [[]]
     sentence: list[Token] = []
     tagged, covered = False, 0
@@ -79,7 +79,7 @@ def read_conllu(path: Path) -> Iterator[Document]:
                 sentence.append(Token(cells[1], "O", space))
                 covered = int(place[2] or 0)  # the words within a token such as "ettei" follow it
             if tag and sentence and sentence[-1].tag == "O":
-                sentence[-1] = sentence[-1]._replace(tag=_our_tag(tag[1]))
+                sentence[-1] = sentence[-1]._replace(tag=_map_tag(tag[1]))
     for document in documents(path, groups, tokenized=False):
         yield document if tagged else replace(document, names=None)
 
@@ -88,7 +88,7 @@ def read_estner(path: Path) -> Iterator[Document]:
     """Documents of sentences of words, with the outer tag in `ner_1`."""
 
     def tokens(sentence: Any) -> Sentence:
-        return [Token(word["word"].strip(), _our_tag(word["ner_1"])) for word in sentence["words"]]
+        return [Token(word["word"].strip(), _map_tag(word["ner_1"])) for word in sentence["words"]]
 
     try:
         groups = [[*map(tokens, d["sentences"])] for d in json.loads(read_text(path))["documents"]]

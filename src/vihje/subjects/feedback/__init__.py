@@ -1,1 +1,1 @@
-"""Feedback: people's verdicts on subjects, which correct a model with no retraining."""
+"""Feedback: accepted and rejected subjects, which correct a model's scores without retraining."""

@@ -1,4 +1,4 @@
-"""From documents to examples: which subjects a person has judged, and what the model expected."""
+"""Turns reviewed documents into feedback examples: a person's decisions and the model's scores."""
 
 import json
 import logging
@@ -16,8 +16,8 @@ from vihje.learning.sparse import Csr
 from vihje.subjects.feedback import similarity
 from vihje.subjects.feedback.storage import (
     ACCEPTED,
+    DECISION,
     REJECTED,
-    VERDICT,
     Example,
     concept_key,
     keys_of,
@@ -28,21 +28,21 @@ from vihje.text.languages import language_code
 from vihje.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
-EXPECTED = 30  # of the model's suggestions for a text, so many are kept with the verdicts
+MAX_SUGGESTIONS = 30  # suggestions whose scores are stored with an example
 
 
 class ExampleBuilder:
-    """Makes examples of judged documents, and counts what it has to leave out."""
+    """Builds examples from reviewed documents, and counts the documents that it skips."""
 
     def __init__(self, models: Mapping[str, Model]) -> None:
         self.models = models
-        self.withdrawn: set[bytes] = set()  # the keys of texts whose review judges nothing
+        self.withdrawn: set[bytes] = set()  # the keys of texts whose feedback is to be removed
         self._unknown: Counter[str] = Counter()
-        self._unused = self._unreviewed = 0
+        self._skipped = self._unreviewed = 0
 
     def examples(self, documents: Iterable[Document]) -> list[Example]:
         examples: dict[str, Example] = {}
-        for batch in batches(filter(None, map(self._judged, documents)), 256, 200_000):
+        for batch in batches(filter(None, map(self._reviewed, documents)), 256, 200_000):
             for code, model in self.models.items():
                 own = [document for document in batch if document.language == code]
                 examples |= {one.source: one for one in _examples(model, own)}
@@ -50,7 +50,7 @@ class ExampleBuilder:
 
     def report(self, where: str, has_examples: bool) -> None:
         unknown = ", ".join(repr(name) for name, _ in self._unknown.most_common(3))
-        remedy = "Take away the score of each one that a person has accepted."
+        remedy = "Remove the score of each one that a person has accepted."
         if not (has_examples or self.withdrawn):
             if self._unreviewed:
                 cause = "these subjects have scores, so they are suggestions that nobody has judged"
@@ -65,12 +65,12 @@ class ExampleBuilder:
         if unknown:
             message = "Concepts that the model's vocabulary lacks: %d, such as %s."
             log.warning(message, len(self._unknown), unknown)
-        if self._unused:
-            message = "Documents with no text, no verdicts or another language, left out: %d."
-            log.warning(message, self._unused)
+        if self._skipped:
+            message = "Documents with no text, no subjects or another language, left out: %d."
+            log.warning(message, self._skipped)
 
-    def _judged(self, document: Document) -> Document | None:
-        """The document with its language, and with only people's verdicts, by URI."""
+    def _reviewed(self, document: Document) -> Document | None:
+        """Return the document with its language and its reviewed subjects as URIs, or None."""
         if unread := document.metadata.get("rejected_subjects"):
             remedy = 'Give them as in: [{"uri": "..."}, {"label": "..."}].'
             raise problem(document.id or "A record", f"{unread!r:.40} are not subjects", remedy)
@@ -78,7 +78,7 @@ class ExampleBuilder:
         code = language_code(document.language or "") or next(iter(self.models))
         if not document.language and len(self.models) > 1:
             code = identify(text, self.models)
-        # A model that learned its own guesses would be sure of them.
+        # Scored subjects are unreviewed suggestions. Learning them would reinforce errors.
         chosen = [subject for subject in given if subject.score in (None, 1)]
         self._unreviewed += len(given) - len(chosen)
         is_review = document.rejected_subjects is not None
@@ -101,12 +101,12 @@ class ExampleBuilder:
             if is_review and not given and not named:
                 self.withdrawn.update(keys_of(document))
                 return None
-        self._unused += 1
+        self._skipped += 1
         return None
 
 
 def uris_of(subjects: Iterable[Subject], vocabulary: Vocabulary | None) -> set[str]:
-    """An unknown URI is kept, since a later release of the vocabulary may have it."""
+    """Resolve subjects to URIs. An unknown URI is kept, as a later vocabulary may have it."""
     uris = set[str | None]()
     for subject in subjects:
         known = [vocabulary.uris[row] for row in vocabulary.resolve(subject)] if vocabulary else []
@@ -117,15 +117,15 @@ def uris_of(subjects: Iterable[Subject], vocabulary: Vocabulary | None) -> set[s
 def _examples(model: Model, documents: Sequence[Document]) -> Iterator[Example]:
     if not (texts := [document.titled_text for document in documents]):
         return
-    suggested = _rows(model.suggest(texts, EXPECTED))
-    described = _rows(similarity.features(texts, model.language))
-    for document, text, best, features in zip(documents, texts, suggested, described, strict=True):
+    suggested = _rows(model.suggest(texts, MAX_SUGGESTIONS))
+    vectors = _rows(similarity.features(texts, model.language))
+    for document, text, best, features in zip(documents, texts, suggested, vectors, strict=True):
         scores = {model.vocabulary.uris[row]: score for row, score in best}
-        verdicts = {str(s.uri): ACCEPTED for s in document.subjects or ()}
-        verdicts |= {str(s.uri): REJECTED for s in document.rejected_subjects or ()}
-        # A reviewer may leave a suggestion undecided, but an indexer's list is all that fit.
-        judged = verdicts if document.rejected_subjects is not None else verdicts | scores
-        entries = [(concept_key(uri), scores.get(uri, 0), verdicts.get(uri, 0)) for uri in judged]
+        labels = {str(s.uri): ACCEPTED for s in document.subjects or ()}
+        labels |= {str(s.uri): REJECTED for s in document.rejected_subjects or ()}
+        # In a review, unlisted suggestions are undecided. In plain gold data they are wrong.
+        judged = labels if document.rejected_subjects is not None else labels | scores
+        entries = [(concept_key(uri), scores.get(uri, 0), labels.get(uri, 0)) for uri in judged]
         record = document.to_record()
         decisions = {key: record[key] for key in ("subjects", "rejected_subjects") if key in record}
         yield Example(
@@ -133,19 +133,19 @@ def _examples(model: Model, documents: Sequence[Document]) -> Iterator[Example]:
             model.language,
             str(document.id or "feedback").encode(errors="replace").decode(),
             np.array(features, similarity.FEATURE).tobytes(),
-            np.array(entries, VERDICT).tobytes(),
+            np.array(entries, DECISION).tobytes(),
             json.dumps(decisions),
             text.encode(errors="replace"),
         )
 
 
 def _identity(document: Document) -> tuple[bytes, str]:
-    """Its key and source. Feedback from an archive or another model may bring its own."""
-    key, brought = keys_of(document)[0], document.metadata.get("feedback")
-    brought = brought if isinstance(brought, dict) else {}
+    """Return the example's key and source, which an archive or another model may have set."""
+    key, given = keys_of(document)[0], document.metadata.get("feedback")
+    given = given if isinstance(given, dict) else {}
     with suppress(KeyError, TypeError, ValueError):
-        key = bytes.fromhex(brought["key"])
-    return key, str(brought.get("source") or key.hex())
+        key = bytes.fromhex(given["key"])
+    return key, str(given.get("source") or key.hex())
 
 
 def _rows(table: Csr) -> Iterator[list[tuple[int, float]]]:

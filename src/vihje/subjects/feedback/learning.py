@@ -1,4 +1,4 @@
-"""Learning from people's verdicts on subjects, and handing them to the next training."""
+"""Adds and removes a model's feedback, and includes it in the next training."""
 
 import json
 import logging
@@ -28,12 +28,12 @@ Folder = str | PathLike[str]
 
 @runtime_checkable
 class DecisionLog(Protocol):
-    """Decisions that can be withdrawn, as an archive's are. Each has a `source` that names it."""
+    """A store of revocable decisions, such as an archive. A source string identifies each."""
 
     def changes(
         self, sources: set[str], languages: Collection[str]
     ) -> tuple[Iterable[Document], set[str]]:
-        """The decisions that are not among these, and those of these that no longer hold."""
+        """Return the decisions missing from `sources`, and the sources that were withdrawn."""
 
 
 def learn(model: Folder, data: Any) -> int:
@@ -77,13 +77,13 @@ def learned(model: Folder) -> list[Document]:
 
 @contextmanager
 def with_feedback(corpus: Corpus, out: Folder) -> Iterator[tuple[Corpus, dict[str, int]]]:
-    """The corpus for a training into the folder `out`, and the facts to save with the model.
+    """Yield the corpus with the feedback in `out` added, and extra entries for `model.json`.
 
     No method trains on rejections, so those in the corpus become feedback once the model is saved.
     """
     out, vocabulary = Path(out).absolute(), None
     if stored := [row for row in _stored(out) if row[0] > 0]:
-        log.info("Training takes in the feedback on %d documents.", len(stored))
+        log.info("Training includes the feedback on %d documents.", len(stored))
         with suppress(VihjeError):  # a damaged model may be what the training is to replace
             vocabulary = next(iter(_open(out).values())).vocabulary
     feedback = {key: document for _, key, document in stored}
@@ -98,11 +98,11 @@ def with_feedback(corpus: Corpus, out: Folder) -> Iterator[tuple[Corpus, dict[st
 
 @dataclass(frozen=True)
 class _CorrectedCorpus(Corpus):
-    """A text that has feedback is in it once, with the verdicts applied to its subjects."""
+    """A corpus with feedback applied. A text that is in both appears once, corrected."""
 
     feedback: Mapping[bytes, Document] = field(default_factory=dict)
     vocabulary: Vocabulary | None = None  # to tell which concept a label names
-    reviews: dict[bytes, Document] = field(default_factory=dict)  # those read that reject something
+    reviews: dict[bytes, Document] = field(default_factory=dict)  # documents with rejections
 
     def __iter__(self) -> Iterator[Document]:
         rest = dict(self.feedback)
@@ -134,7 +134,7 @@ def _stored(model: Folder) -> list[tuple[int, bytes, Document]]:
 
 
 def _delete(db: sqlite3.Connection, model: Folder, column: str, values: Iterable[object]) -> int:
-    """Returns the number of texts that lost their examples."""
+    """Delete examples by key or source, and return how many texts now have no feedback."""
     query = f"DELETE FROM examples WHERE {column} = ? RETURNING key, serial"
     serials = {key: serial for value in values for key, serial in db.execute(query, [value])}
     query, trained = "SELECT 1 FROM examples WHERE key = ?", last_trained(model)
@@ -153,6 +153,6 @@ def _open(model: Folder) -> dict[str, Model]:
 
 
 @lru_cache(4)
-def _opened(folder: Path, _training: str) -> dict[str, Model]:
-    """Feedback often comes a document at a time, and opening would be most of the work."""
+def _opened(folder: Path, _version: str) -> dict[str, Model]:
+    """Cache open models, because feedback often comes one document at a time."""
     return open_models(folder)

@@ -1,6 +1,6 @@
 """Corrects a model's scores by the feedback on the nearest texts.
 
-An example holds what the model expected of a text and what a person decided. A concept's odds rise
+An example holds the model's scores for a text and a person's decisions on it. A concept's odds rise
 where it was accepted more often than expected, and fall where it was accepted less often. So
 feedback that agrees with the model changes little, however much of it there is.
 """
@@ -27,58 +27,58 @@ from vihje.subjects.feedback.storage import ACCEPTED, REJECTED
 from vihje.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
-FLOOR = 0.002  # the probability of a concept that the model did not suggest
-CEILING = 0.999  # and the highest for one that was not accepted for the very text
-NEARBY = 0.06, 1.5  # for the ratio of accepted to expected: a pseudo-count and a power
-OVERALL = 0.5, 0.25  # and the same for that ratio over all the examples
-MODEL_WEIGHT = 0.2  # beside the verdicts on near copies
-SETTLED = 3e9  # nanoseconds, after which a file's time is sure to show the next change
+MIN_SCORE = 0.002  # assumed for a concept that the model did not suggest
+MAX_SCORE = 0.999  # only a concept accepted for this exact text scores higher
+LOCAL_PRIOR = 0.06, 1.5  # pseudo-count and exponent of accepted / expected among neighbours
+GLOBAL_PRIOR = 0.5, 0.25  # the same among all examples
+MODEL_WEIGHT = 0.2  # the weight of the model's score against decisions on near copies
+MTIME_RESOLUTION = 3e9  # nanoseconds; a newer file could change without its mtime changing
 _LATEST = """SELECT serial, key, name, features, verdicts FROM examples
              WHERE serial IN (SELECT max(serial) FROM examples GROUP BY key)
              AND coalesce(language, ?1) = ?1 ORDER BY serial DESC"""
 
 
 class KnnRescorer:
-    """Its matrices have a row for each example, the latest first, and a column for each concept."""
+    """A k-nearest-neighbour rescorer. Rows are examples, latest first, and columns are concepts."""
 
     def __init__(
         self, rows: Sequence[Any], language: str, concepts: tuple[Integers, Csr], trained: int
     ) -> None:
         serials, keys, self._names, features, blobs = zip(*rows, strict=True)
         self._language, self._rows = language, {key: row for row, key in enumerate(keys)}
-        scores, verdicts = _in_force(blobs, *concepts)
-        self._verdicts = verdicts.where(verdicts.data != 0)
-        # Training takes in all but the rejections, and nothing may count twice.
-        counts = (np.array(serials) > trained)[verdicts.rows] | (verdicts.data == REJECTED)
-        self._expected = scores.where(counts)
-        self._accepted = verdicts.where(counts & (verdicts.data == ACCEPTED))
-        self._rejected = verdicts.with_data(-verdicts.data).where(verdicts.data == REJECTED)
+        scores, decisions = _current_matrices(blobs, *concepts)
+        self._decisions = decisions.where(decisions.data != 0)
+        # Skip what the model was already trained on. It is never trained on rejections.
+        is_used = (np.array(serials) > trained)[decisions.rows] | (decisions.data == REJECTED)
+        self._expected = scores.where(is_used)
+        self._accepted = decisions.where(is_used & (decisions.data == ACCEPTED))
+        self._rejected = decisions.with_data(-decisions.data).where(decisions.data == REJECTED)
         totals = [np.bincount(m.indices, m.data, m.width) for m in (self._accepted, self._expected)]
-        self._overall = _ratio(totals[0], totals[1], OVERALL)  # a factor on the odds in any text
+        self._global_ratio = _ratio(totals[0], totals[1], GLOBAL_PRIOR)  # scales all odds
         in_use = zip(features, self._expected.lengths.tolist(), strict=True)
         indptr, words = _unpacked([own if n else b"" for own, n in in_use], similarity.FEATURE)
         texts = Csr(indptr, words["key"], words["weight"].astype(np.float32), 1 << 31)
         self._index = similarity.NeighbourIndex.of(texts)
 
     def rescore(self, documents: Sequence[Document], scores: Csr) -> Csr:
-        near, given = self._nearest(documents), self._own_verdicts(documents)
-        offered = near.matmul_topk(self._accepted, 40)
-        cells = unique(np.concatenate([scores.cells, offered.cells, given.cells]))
+        near, given = self._nearest(documents), self._exact_decisions(documents)
+        candidates = near.matmul_topk(self._accepted, 40)
+        cells = unique(np.concatenate([scores.cells, candidates.cells, given.cells]))
 
-        accepted, expected = (_sums(near, m, cells) for m in (self._accepted, self._expected))
-        before = np.where((own := scores.at(cells)) > 0, np.minimum(own, CEILING), FLOOR)
-        odds = before / (1 - before) * _ratio(accepted, expected, NEARBY)
-        odds *= self._overall[cells % scores.width]
+        accepted, expected = (_matmul_at(near, m, cells) for m in (self._accepted, self._expected))
+        before = np.where((own := scores.at(cells)) > 0, np.minimum(own, MAX_SCORE), MIN_SCORE)
+        odds = before / (1 - before) * _ratio(accepted, expected, LOCAL_PRIOR)
+        odds *= self._global_ratio[cells % scores.width]
         probabilities = odds / (1 + odds)
 
-        weights = near.data**4  # which leaves only near copies
+        weights = near.data**4  # only near copies keep a noticeable weight
         copies = near.with_data(weights / (MODEL_WEIGHT + near.row_sums(weights))[near.rows])
-        rise, fall = (_sums(copies, m, cells) for m in (self._accepted, self._rejected))
+        rise, fall = (_matmul_at(copies, m, cells) for m in (self._accepted, self._rejected))
         probabilities += (1 - probabilities) * rise - probabilities * fall
 
-        verdicts = given.at(cells)
-        probabilities = np.where(verdicts == ACCEPTED, 1, np.minimum(probabilities, CEILING))
-        kept = verdicts != REJECTED
+        decisions = given.at(cells)
+        probabilities = np.where(decisions == ACCEPTED, 1, np.minimum(probabilities, MAX_SCORE))
+        kept = decisions != REJECTED
         return ranked(cells[kept], probabilities[kept], (len(documents), scores.width))
 
     def neighbours(self, document: Document, concepts: Sequence[int]) -> list[list[str]]:
@@ -94,15 +94,15 @@ class KnnRescorer:
         texts = [document.titled_text for document in documents]
         return self._index.nearest(similarity.features(texts, self._language))
 
-    def _own_verdicts(self, documents: Sequence[Document]) -> Csr:
+    def _exact_decisions(self, documents: Sequence[Document]) -> Csr:
         keys = map(storage.keys_of, documents)
         rows = np.array([self._rows.get(own, self._rows.get(text, -1)) for own, text in keys], int)
-        given = self._verdicts.take(np.maximum(rows, 0))
+        given = self._decisions.take(np.maximum(rows, 0))
         return given.where(rows[given.rows] >= 0)
 
 
 class FeedbackReloader:
-    """Gives a rescorer for a model's feedback as it is now, whichever process has written it."""
+    """Returns a rescorer for a model's feedback, rebuilding it when the file changes."""
 
     def __init__(self, model: str, vocabulary: Vocabulary, language: str) -> None:
         self._file, self._trained = storage.path_of(model), storage.last_trained(model)
@@ -123,7 +123,7 @@ class FeedbackReloader:
     def _refresh(self) -> None:
         if (now := stamp(self._file)) == self._stamp:
             return
-        is_settled = all(abs(time.time_ns() - modified) > SETTLED for modified, *_ in now)
+        is_settled = all(abs(time.time_ns() - modified) > MTIME_RESOLUTION for modified, *_ in now)
         query = "SELECT min(serial), max(serial), count() FROM examples"
         if (state := storage.read(self._file, query)) != self._state:
             rows = storage.read(self._file, _LATEST, self._language)
@@ -134,26 +134,26 @@ class FeedbackReloader:
 
     @cached_property
     def _concepts(self) -> tuple[Integers, Csr]:
-        """The keys of the vocabulary's URIs in order, and the rows in force for each."""
+        """The sorted hashes of the vocabulary's URIs, and the current concept rows for each."""
         current = self._vocabulary.current
         keys = np.fromiter(map(storage.concept_key, current), np.uint64, len(current))
         order = np.argsort(keys)
         return keys[order], Csr.from_lists([*current.values()], len(self._vocabulary)).take(order)
 
 
-def _in_force(blobs: Sequence[bytes], keys: Integers, successors: Csr) -> tuple[Csr, Csr]:
-    """Each example's scores and verdicts, by the concepts now in force."""
-    indptr, entries = _unpacked(blobs, storage.VERDICT)
+def _current_matrices(blobs: Sequence[bytes], keys: Integers, successors: Csr) -> tuple[Csr, Csr]:
+    """Return the examples' scores and decisions, with replaced concepts mapped to successors."""
+    indptr, entries = _unpacked(blobs, storage.DECISION)
     places = lookup(keys, entries["concept"])
     found = successors.take(np.maximum(places, 0))
     found = found.where(places[found.rows] >= 0)
     matrix = replace(found, indptr=found.indptr[indptr])
-    scores, verdicts = (entries[name][found.rows] for name in ("score", "verdict"))
-    return matrix.with_data(scores), matrix.with_data(verdicts)
+    scores, decisions = (entries[name][found.rows] for name in ("score", "decision"))
+    return matrix.with_data(scores), matrix.with_data(decisions)
 
 
-def _sums(near: Csr, matrix: Csr, cells: Integers) -> NDArray[Any]:
-    """The product of the two in the given cells."""
+def _matmul_at(near: Csr, matrix: Csr, cells: Integers) -> NDArray[Any]:
+    """Return the matrix product `nearest @ matrix` at the given flat indices."""
     taken = matrix.take(near.indices)
     places = lookup(cells, near.rows[taken.rows] * np.int64(matrix.width) + taken.indices)
     return np.bincount(places + 1, near.data[taken.rows] * taken.data, len(cells) + 1)[1:]

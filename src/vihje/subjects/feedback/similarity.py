@@ -1,4 +1,4 @@
-"""The similarity of texts, by a measure that needs no training and so serves every method."""
+"""Text similarity for feedback. It needs no training, so it works with every method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,37 +15,37 @@ from vihje.text.morphology import analyse
 from vihje.text.words import hashed
 
 FEATURE = np.dtype([("key", "<i4"), ("weight", "<f2")])
-FEATURES = 100  # the most that are kept of a text
-COMMON = 300  # of the texts that share a feature, only the latest so many are looked up
+MAX_FEATURES = 100  # for each text
+MAX_POSTINGS = 300  # for each feature, only this many of the latest texts are indexed
 NEIGHBOURS = 100
-PIVOT = 25  # added to a vector's squared length, since a few words can agree by chance
+PIVOT = 25  # pivoted length normalisation, so that a few shared words are not a close match
 
 
 def features(texts: Sequence[str], language: str) -> Csr:
-    """Each text's most telling lemmas, stems and compound parts: the rare, early and repeated."""
+    """Weight each text's lemmas, stems and compound parts by rarity, position and frequency."""
     words = passages.read(texts, language)
     keys, counts = words.lower.keys(_word_features)
-    early = 1 + 3 / (1 + (np.arange(len(counts)) - words.indptr[words.texts]) / 20)
-    weights = np.repeat(early, counts) * (keys & np.uint64(255)) / 255
+    position_weights = 1 + 3 / (1 + (np.arange(len(counts)) - words.indptr[words.texts]) / 20)
+    weights = np.repeat(position_weights, counts) * (keys & np.uint64(255)) / 255
     cells = np.repeat(words.texts, counts) << 31 | (keys >> np.uint64(33)).astype(np.int64)
-    cells, own, times = np.unique(cells, return_inverse=True, return_counts=True)
-    weights = np.bincount(own, weights, len(cells)) / times * (1 + np.log(times))
+    cells, inverse, frequencies = np.unique(cells, return_inverse=True, return_counts=True)
+    weights = np.bincount(inverse, weights, len(cells)) / frequencies * (1 + np.log(frequencies))
     order = np.lexsort((-weights, cells >> 31))
     shape = len(texts), 1 << 31
     return Csr.from_coo(cells >> 31, cells[order] & 0x7FFFFFFF, weights[order], shape).head(
-        FEATURES
+        MAX_FEATURES
     )
 
 
 @dataclass(frozen=True)
 class NeighbourIndex:
     keys: Integers
-    weights: Floats  # of each key, and last that of a key which no text has
-    postings: Csr  # keys by texts
+    weights: Floats  # the IDF-like weight of each key, and last that of an unseen key
+    postings: Csr  # a row for each key, a column for each text
 
     @classmethod
     def of(cls, texts: Csr) -> Self:
-        """From the features of texts, the latest first."""
+        """Build the index from texts' features, given latest first."""
         entries = np.sort(texts.indices.astype(np.int64) << 32 | np.arange(len(texts.rows)))
         starts = np.flatnonzero(run_starts(entries >> 32))
         counts, order = np.diff(starts, append=len(entries)), entries & 0xFFFFFFFF
@@ -54,7 +54,7 @@ class NeighbourIndex:
         values = texts.data[order] * np.repeat(weights[:-1], counts)
         values /= np.sqrt(np.bincount(rows, values**2) + PIVOT).astype(np.float32)[rows]
         postings = Csr(indptr_of(counts), rows, values, len(texts))
-        return cls(entries[starts] >> 32, weights, postings.head(COMMON))
+        return cls(entries[starts] >> 32, weights, postings.head(MAX_POSTINGS))
 
     def nearest(self, texts: Csr) -> Csr:
         """The texts that are most like each one, with their similarity from 0 to 1."""
@@ -66,7 +66,7 @@ class NeighbourIndex:
 
 
 def _word_features(word: str, language: str) -> list[int]:
-    """Keys whose last byte is their weight."""
+    """Return a word's feature hashes, each with its weight in the lowest byte."""
     lemma, _, stem, splits = analyse(word, language)
     if lemma in LANGUAGES[language].stop_words:
         return []

@@ -21,8 +21,8 @@ from vihje.text.content import content_key, text_key
 FILE = "feedback.sqlite"
 FORMAT = 2
 ACCEPTED, REJECTED = 1, -1
-# A concept's hash, its score before any feedback, and the verdict on it, or 0 for none.
-VERDICT = np.dtype([("concept", "<u8"), ("score", "<f2"), ("verdict", "i1")])
+# A concept's hash, its score before any feedback, and ACCEPTED, REJECTED or 0 for unlisted.
+DECISION = np.dtype([("concept", "<u8"), ("score", "<f2"), ("decision", "i1")])
 # Serial numbers rise with time. Rejections that came with the training data have negative ones.
 _TABLE = """CREATE TABLE examples (
     serial INTEGER PRIMARY KEY, key BLOB, source TEXT UNIQUE, language TEXT, name TEXT,
@@ -33,32 +33,32 @@ _FORMAT_1 = """SELECT serial, key, lower(hex(key)) AS source, NULL AS language, 
 
 
 class Example(NamedTuple):
-    key: bytes  # of the text. Of the rows with one key, only the latest counts.
-    source: str  # the decision in an archive that it stands for, or else the key in hexadecimal
+    key: bytes  # the text's hash; if several rows share it, only the latest counts
+    source: str  # the id of the archive decision that it came from, or else the key in hexadecimal
     language: str
     name: str
-    features: bytes  # of `similarity.FEATURE`
-    verdicts: bytes  # of VERDICT
+    features: bytes  # an array of `similarity.FEATURE`
+    verdicts: bytes  # an array of DECISION
     decisions: str  # the record's subjects and rejected subjects, as JSON
     text: bytes
 
 
 def path_of(model: str | PathLike[str]) -> Path:
-    """In the model's folder, or for a packaged or downloaded model in the user's data folder."""
-    return Path(model if _is_own(model) else data_folder(fspath(model)), FILE).absolute()
+    """Return the feedback file: in the model's folder, or for a non-local one in `data_folder`."""
+    return Path(model if _is_local(model) else data_folder(fspath(model)), FILE).absolute()
 
 
-def _is_own(model: str | PathLike[str]) -> bool:
+def _is_local(model: str | PathLike[str]) -> bool:
     return model_path(model) == Path(model)
 
 
 def last_trained(model: str | PathLike[str]) -> int:
     """The serial number of the last example that the user's own model was trained on."""
-    return int(store.card(model, "subjects").get("learned", 0)) if _is_own(model) else 0
+    return int(store.card(model, "subjects").get("learned", 0)) if _is_local(model) else 0
 
 
 def keys_of(document: Document) -> tuple[bytes, bytes]:
-    """Its own key, and that of its bare text. They differ for a book that has only a title."""
+    """Return the content key and the text-only key. They differ for a title-only record."""
     return content_key(document), text_key(document.titled_text)
 
 
@@ -67,8 +67,8 @@ def concept_key(uri: str) -> int:
 
 
 def save(db: sqlite3.Connection, examples: Iterable[Example], is_trained: bool = False) -> None:
-    """An example that changes nothing keeps its serial number, and so its place in a training."""
-    # From the clock, so that the numbers go on rising even if the file is deleted.
+    """Insert examples. An unchanged one keeps its serial, so it still counts as trained on."""
+    # Serials come from the clock, so that they keep rising even if the file is deleted.
     last = db.execute("SELECT max(serial) FROM examples").fetchone()[0] or 0
     numbered = enumerate(examples, max(last + 1, time.time_ns()))
     query = """REPLACE INTO examples SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9
@@ -85,14 +85,14 @@ def read(path: Path, query: str, *values: object) -> list[Any]:
 
 
 def writing(model: str | PathLike[str]) -> AbstractContextManager[sqlite3.Connection]:
-    if not _is_own(model):
+    if not _is_local(model):
         path_of(model).parent.mkdir(parents=True, exist_ok=True)
     return _transaction(path_of(model), "IMMEDIATE")
 
 
 @contextmanager
 def _transaction(path: Path, lock: str) -> Iterator[sqlite3.Connection]:
-    """All or nothing. With no write-ahead log, a read-only folder can be read too."""
+    """Open a transaction. There is no write-ahead log, so read-only folders can be read."""
     try:
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")  # a forgotten text leaves no trace
@@ -106,7 +106,7 @@ def _transaction(path: Path, lock: str) -> Iterator[sqlite3.Connection]:
 
 
 def _upgrade(db: sqlite3.Connection, path: Path, is_writing: bool) -> None:
-    """A reader leaves the file as it is, and sees an earlier format through a temporary table."""
+    """Create or upgrade the table for a writer. A reader gets a temporary view instead."""
     if (version := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
         raise problem(path, "a later version of Vihje wrote this", "Upgrade Vihje.")
     if version == 1 and not is_writing:
