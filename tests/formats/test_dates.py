@@ -50,6 +50,12 @@ def test_no_date_is_guessed(given):
         iso_date(given)
 
 
+def test_a_damaged_time_loses_no_rows(save):
+    date = "5 Mar 2024 10:10:99999999999999 GMT"
+    first, second = read(save("a.csv", f"text,date\nKissa,{date}\nKoira,2024\n"))
+    assert (first.metadata, second.text) == ({"date_as_given": date}, "Koira")
+
+
 def test_an_ambiguous_date_is_set_aside_with_one_message(save, caplog):
     documents = list(read(save("a.csv", "text,date\nKissa,01/02/2024\nKoira,03/04/2024\n")))
     assert (documents[0].text, documents[0].metadata) == ("Kissa", {"date_as_given": "01/02/2024"})

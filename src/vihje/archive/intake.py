@@ -107,7 +107,7 @@ class NewDocument:
 
 def _date(source: Source) -> str | None:
     """Return the source's date in its own time zone. A date years in the future is ignored."""
-    with suppress(ValueError, OverflowError):
+    with suppress(ValueError):
         date = iso_date(source.date)[:19]
         return date if int(date[:4]) <= int(source.arrived[:4]) + 1 else None
     return None

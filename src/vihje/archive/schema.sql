@@ -28,7 +28,7 @@ CREATE INDEX sources_by_url ON sources (url) WHERE url IS NOT NULL;
 CREATE TABLE analyses (
     document INTEGER NOT NULL,
     project TEXT NOT NULL,
-    fold INTEGER NOT NULL,  -- this and the next three are described in facets.py
+    fold INTEGER NOT NULL,  -- the collapse key; facets.py describes this and the next three
     flags INTEGER NOT NULL,
     confidence REAL,
     entries BLOB NOT NULL,

@@ -286,6 +286,6 @@ def _period(given: str | None) -> np.datetime64 | None:
     """Parse a year, month or day into a datetime64 of that unit, so `+ 1` is the next period."""
     try:
         return np.datetime64(iso_date(given).partition("T")[0]) if given else None
-    except (ValueError, OverflowError) as error:
+    except ValueError as error:
         message = f"{given!r:.40} is not a clear date. Write it as 2026-05-04, 2026-05 or 2026."
         raise VihjeError(message, "date") from error

@@ -40,7 +40,7 @@ def _parse_standard(text: str) -> datetime | None:
         return datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86_400))
     if re.fullmatch(r"1\d{9}(\d{3})?(\.\d+)?", text):
         return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         if re.search(r" \d{4} \d\d:\d\d.* ([+-]\d{4}|[A-Z]{3}|UT|Z)$", text):
             from email.utils import parsedate_to_datetime
 

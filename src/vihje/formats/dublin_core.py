@@ -52,7 +52,7 @@ def _name(field: Any) -> str:
 
 
 def _document(source: InputFile, cells: Mapping[str, str], default_id: str) -> Document:
-    """The title and the abstracts are the text, and the subjects are gold."""
+    """Build a document with the title and abstracts as its text, and the subjects as gold."""
     values: dict[str, list[tuple[str, str | None]]] = defaultdict(list)
     for name, cell in cells.items():
         if match := FIELD.fullmatch(name):
@@ -113,7 +113,7 @@ def from_row(source: InputFile, row: Mapping[str, str], place: str, default_id: 
 
 
 def write_dspace(documents: Iterable[Document], file: TextIO, cataloguing: Cataloguing) -> None:
-    """The rows that were read, with new subjects, for DSpace's batch metadata import."""
+    """Write the rows back with their new subjects, for DSpace's batch metadata import."""
     rows, header = [], list[str]()
     for document in originals(documents, ["dspace"]):
         row = json.loads(document.original or "")

@@ -68,7 +68,7 @@ def _record(row: dict[str, Any], source: InputFile) -> dict[str, Any]:
 
 
 def write_parquet(documents: Iterable[Document], file: TextIO) -> None:
-    """Every file has the same columns, so that those of many jobs can be read as one table."""
+    """Write a fixed set of columns, so that the files of many jobs can be read as one table."""
     with needs_extra("parquet"):
         import pyarrow as pa
         from pyarrow.parquet import ParquetWriter
@@ -103,7 +103,7 @@ def _arrow_type(kind: Any) -> Any:
 
 
 def _row(document: Document) -> dict[str, Any]:
-    """Metadata has no fixed shape, so it is stored as JSON, except for title, date and url."""
+    """Convert a document to a row. Metadata other than title, date and url is stored as JSON."""
     rest = dict(document.metadata)
     row = document.to_record() | {k: rest.pop(k) for k in CONTEXT if isinstance(rest.get(k), str)}
     row["id"] = None if document.id is None else str(document.id)

@@ -84,7 +84,7 @@ class InputFile:
     def document(
         self, record: Mapping[Any, Any], place: str, default_id: str | int | None
     ) -> Document:
-        """The record as a document. It gets `own_id` if it has no id."""
+        """Convert a record to a document, which gets `default_id` if the record has no id."""
         texts, roles = key_roles(tuple(record), self.columns)
         if not texts:
             name = self.columns.lacking(record)
@@ -158,7 +158,7 @@ def key_roles(keys: tuple[Any, ...], columns: Columns) -> tuple[list[Any], dict[
 
 @lru_cache(1 << 18)
 def _subject(uri: str) -> Subject:
-    """Cached, because a million documents share some thousands of concepts."""
+    """Return a shared `Subject`, because a million documents use only thousands of concepts."""
     return Subject(uri.strip("<>"))
 
 
@@ -210,7 +210,7 @@ def _id(value: Any, default_id: str | int | None) -> str | int | None:
 
 
 def as_documents(items: Any, columns: Columns | None = None) -> Iterator[Document]:
-    """One document for each item, lazily. A missing value is an empty text; an index gives ids."""
+    """Yield a document for each item. A missing value is an empty text; an index gives ids."""
     if isinstance(items, str | Mapping | Document | bytes | PathLike):
         items = [items]
     records, texts = InputFile("The input", "", columns or Columns()), InputFile("The input", "")

@@ -46,7 +46,7 @@ def write_xlsx(documents: Iterable[Document], file: TextIO) -> None:
 
 
 def write_sheets(stream: BinaryIO, sheets: Mapping[str, Sheet]) -> None:
-    """A workbook with a sheet for each table. When one is full, the rows go on in another."""
+    """Write a workbook with a sheet for each table, continuing on a new sheet if one fills up."""
     from xlsxwriter import Workbook
 
     options = {"constant_memory": True, "use_zip64": True}

@@ -42,7 +42,7 @@ def _is_gold(path: Path) -> bool:
 
 
 def with_gold(document: Document, source: InputFile) -> Document:
-    """Each line of a gold file has a URI and perhaps a label, or a label alone."""
+    """Add the subjects of the document's gold file, which has a URI or a label on each line."""
     if not (files := gold_files(Path(source.path))):
         return document
     lines = map(str.strip, read_lines(files[0], encoding=source.columns.encoding))
@@ -50,7 +50,7 @@ def with_gold(document: Document, source: InputFile) -> Document:
 
 
 def read_markdown(source: InputFile) -> Iterator[Document]:
-    """The markup stays in the text, so that offsets point into the file."""
+    """Read Markdown with its markup left in, so that offsets point into the file."""
     text = read_text(source.path, TEXT_LIMIT, source.columns.encoding)
     start = "\n".join(text[:MARKDOWN_HEAD].splitlines()) + "\n"
     front = re.match(r"--- *\n(.*?)\n---\s", start, re.DOTALL)

@@ -78,7 +78,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, concepts: Iterable[Concept], groups: Iterable[Concept] = ()) -> Self:
-        """`groups` gives the labels of types, schemes and collections, and the way they nest."""
+        """Build a vocabulary. `groups` describes the types, schemes and collections."""
         ordered = sorted(concepts, key=lambda concept: concept.uri)
         used = {uri for concept in ordered for uri in concept.groups}
         known = {uri: Concept(uri) for uri in used} | {group.uri: group for group in groups}

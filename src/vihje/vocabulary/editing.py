@@ -52,7 +52,7 @@ class SkosGraph:
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, language: str | None = None) -> Self:
-        """`language` is for untagged labels, if they are too few for it to be identified."""
+        """Build a graph. Untagged labels get `language` if theirs cannot be identified."""
         language = None if any(vocabulary.languages) else untagged_language(vocabulary) or language
         return cls(rdf.statements_from(_triples(vocabulary, language)), dict(PREFIXES))
 
@@ -171,7 +171,7 @@ def check_format(path: File) -> None:
 
 
 def write_vocabulary(graph: SkosGraph, path: File, language: str | None = None) -> None:
-    """The file is replaced only once all is written. A TSV has the labels of one `language`."""
+    """Write a vocabulary atomically. A TSV file gets the labels of one `language`."""
     vocabulary, kind = graph.vocabulary, suffix(path)
     with destination(Path(path)) as stream:
         if kind in SYNTAXES:

@@ -79,7 +79,7 @@ def _concepts(graph: Graph) -> set[str]:
 
 
 def _concept(graph: Graph, uri: str) -> Concept:
-    """The first preferred label in a language is shown, and later ones become alternatives."""
+    """Build a concept. A second preferred label in a language becomes an alternative label."""
     notation = next(filter(None, graph["notation"].get(uri, ())), None)
     names, alternative, hidden = [_by_language(graph[k].get(uri, ()), notation) for k in LABELS]
     preferred = {}

@@ -14,7 +14,7 @@ LINE = re.compile(r"\d{9} (\w{3})(..) \w ?(.*)")
 
 
 def split(source: InputFile) -> Iterator[Piece]:
-    """A line with no record number belongs to the record above it."""
+    """Yield the records. A line with no record number belongs to the record above it."""
     lines, start = list[str](), 0
     for number, line in enumerate(chain(source.lines(), ["9" * 9]), 1):  # with a sentinel
         if lines and line[:9].isdigit() and line[:10] != lines[0][:10]:

@@ -56,7 +56,7 @@ def parse(data: bytes) -> Record:
 
 
 def edited(data: bytes, removed: Collection[int], added: Sequence[Field]) -> bytes:
-    """New fields are in the record's own encoding."""
+    """Remove and add fields, writing the new ones in the record's own encoding."""
     new = [(field.tag, field.as_marc("utf-8")) for field in added]
     if not _is_utf8(data):
         new = [(tag, _marc8(body.decode())) for tag, body in new]
@@ -97,7 +97,7 @@ def _joined(leader: bytes, fields: list[tuple[str, bytes]]) -> bytes:
 
 
 def _is_utf8(data: bytes) -> bool:
-    """Many systems export UTF-8 and leave the leader saying MARC-8."""
+    """Detect UTF-8 from the bytes too, since many systems leave the leader saying MARC-8."""
     is_declared = data[9:10] == b"a"
     return is_declared or (not data.isascii() and data.decode(errors="ignore").encode() == data)
 

@@ -25,7 +25,7 @@ def read(path: Path, identifier: str) -> Document:
 
 
 def write(documents: Iterable[Document], folder: Path) -> None:
-    """Files are numbered, so that they come back in the same order."""
+    """Write a pair of files for each document, numbered so that they are read back in order."""
     if folder.exists() and any(folder.iterdir()):
         raise problem(folder, "annotations here could be lost", "Choose a new or empty folder.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -58,7 +58,7 @@ def _entities(path: Path, text: str) -> Iterator[tuple[int, bool, Name]]:
 
 
 def _line(number: int, name: Name, text: str) -> str:
-    """brat wants a name that crosses lines as one fragment for each."""
+    """Format an entity. brat needs a separate fragment for each line that it spans."""
     parts = list(re.compile(r"[^\r\n]+").finditer(text, name.start, name.end))
     offsets = ";".join(f"{part.start()} {part.end()}" for part in parts)
     return f"T{number}\t{name.type} {offsets}\t{' '.join(part[0] for part in parts)}\n"

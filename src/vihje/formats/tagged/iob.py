@@ -86,7 +86,7 @@ def _lines(document: Document) -> Iterator[str]:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    """A spreadsheet quotes some cells, while CoNLL has bare quotation marks as tokens."""
+    """Split a line, telling a spreadsheet's quoted cells from CoNLL's quotation mark tokens."""
     found = CELLS[delimiter].findall(line.strip())
     cells = [*filter(None, (quoted.replace('""', '"') or bare.strip() for quoted, bare in found))]
     if len(cells) == 1 and cells[0] in FINER_MARKS:

@@ -85,7 +85,7 @@ def read_conllu(path: Path) -> Iterator[Document]:
 
 
 def read_estner(path: Path) -> Iterator[Document]:
-    """Documents of sentences of words, with the outer tag in `ner_1`."""
+    """Read EstNER's JSON, taking each word's outermost tag from `ner_1`."""
 
     def tokens(sentence: Any) -> Sentence:
         return [Token(word["word"].strip(), _map_tag(word["ner_1"])) for word in sentence["words"]]
