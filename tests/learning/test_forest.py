@@ -46,7 +46,7 @@ def test_an_empty_vector_has_no_labels_and_blocks_change_nothing(data, monkeypat
     assert capfd.readouterr() == ("", "")
     vectors = Csr.from_lists([[1, 5], [], [8], [40, 41]], 300).normalised()
     whole = forest.predict(vectors, 3)
-    monkeypatch.setattr("vihje.learning.forest.ROOM", 1)
+    monkeypatch.setattr("vihje.learning.forest.MAX_SCORES", 1)
     assert whole.lengths.tolist() == [3, 0, 3, 3]
     assert forest.predict(vectors, 3).cells.tolist() == whole.cells.tolist()
 

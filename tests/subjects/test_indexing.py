@@ -80,6 +80,17 @@ def test_a_vocabulary_is_compiled_again_when_it_changes(write, suggest):
         assert suggest(write("v.tsv", f"{uri}\tsauna\n"), "Saunassa on kuuma.")[0].uri == uri
 
 
+@pytest.mark.parametrize("label", ["C", "C#", "C++", "F#"])
+@pytest.mark.parametrize("form", ["{}", "{}:lla", "({}),", "{}."])
+def test_a_sign_is_part_of_a_label(tmp_path_factory, suggest, label, form):
+    vocabulary = tmp_path_factory.getbasetemp() / "signs.tsv"
+    vocabulary.write_text(
+        "".join(f"http://x/{n}\t{name}\n" for n, name in enumerate(["C", "C#", "C++", "F#"]))
+    )
+    found = suggest(vocabulary, f"Tein sen {form.format(label)} eilen", language="fi")
+    assert [subject.label for subject in found] == [label]
+
+
 def test_thousands_of_labels_that_share_a_word(write, suggest):
     vocabulary = write("v.tsv", "".join(f"http://x/{n}\tkirjasto ({n})\n" for n in range(3000)))
     assert len(suggest(vocabulary, "kirjasto " * 500, language="fi")) == 10

@@ -112,6 +112,11 @@ def test_a_background_lends_what_it_knows_and_is_not_needed_later(train, suggest
     assert [suggest(model, word)[0].uri[-1] for word in words[100:108]] == list("abcdabcd")
 
 
+def test_a_background_of_another_method_is_refused_with_the_cause(train):
+    with pytest.raises(VihjeError, match=r"the method 'vsm' cannot be used here.*fusion"):
+        train(corpus(20), background=train(corpus(20), out="vsm", method="vsm"))
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [

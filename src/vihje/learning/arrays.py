@@ -69,6 +69,3 @@ def _lookup(table: Integers, keys: Integers) -> Integers:
     at = table.searchsorted(keys).astype(np.int32)
     at[table.take(at, mode="clip") != keys] = -1
     return at
-
-
-bounds_of, ranges = indptr_of, concat_ranges  # temporary aliases

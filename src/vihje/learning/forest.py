@@ -9,7 +9,7 @@ from vihje.learning.arrays import Floats, Integers
 from vihje.learning.kernel import Kernel
 from vihje.learning.sparse import Csr
 
-ROOM = 1 << 20  # scores that are held at once
+MAX_SCORES = 1 << 20  # scores that are held at once
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Forest:
         filled, count = np.flatnonzero(vectors.lengths), min(count, len(self.labels))
         places = np.empty((len(filled), count), np.int32)
         values = np.empty((len(filled), count), np.float32)
-        step = ROOM // len(self.labels) + 1
+        step = MAX_SCORES // len(self.labels) + 1
         for block in (slice(at, at + step) for at in range(0, len(filled), step)):
             scores = self._scores(vectors.take(filled[block]))
             top = np.argpartition(-scores, count - 1)[:, :count]
@@ -59,7 +59,7 @@ def _descend(
     weight_indptr: Integers, nodes: Integers, weights: Floats, biases: Floats, parents: Integers,
     leaves: Integers, trees: int, sums: Floats, scores: Floats,
 ) -> None:  # fmt: skip
-    """Every path is followed, with no beam. A node's chance is exp(-squared hinge loss)."""
+    """Every path is followed, with no beam. A node's probability is exp(-squared hinge loss)."""
     labels = len(leaves) // trees
     for row in range(len(indptr) - 1):
         for node in range(len(sums)):

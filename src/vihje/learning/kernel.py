@@ -14,7 +14,7 @@ import numpy as np
 class Kernel:
     """Decorates a function of numbers and flat arrays that writes its results into arrays."""
 
-    allowance = 1_000_000  # inner-loop turns that the interpreter does while Numba would load
+    allowance = 1_000_000  # inner-loop iterations that the interpreter does while Numba would load
 
     def __init__(self, function: Callable[..., None]) -> None:
         self.function = function
@@ -35,6 +35,6 @@ class Kernel:
 
 
 def _unsigned(argument: Any) -> Any:
-    """Arrays of 32-bit integers hold places, and unsigned ones need no check for wrapping round."""
-    is_places = isinstance(argument, np.ndarray) and argument.dtype == np.int32
-    return argument.view(np.uint32) if is_places else argument
+    """Arrays of 32-bit integers hold indices, and unsigned ones need no check for wraparound."""
+    is_indices = isinstance(argument, np.ndarray) and argument.dtype == np.int32
+    return argument.view(np.uint32) if is_indices else argument

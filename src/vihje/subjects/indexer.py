@@ -1,8 +1,9 @@
-"""The step: sends each document to the models for its language, one for each vocabulary."""
+"""Sends each document to the models for its language, one for each vocabulary."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, repeat
 
 from vihje.document import Document, Subject
@@ -36,9 +37,7 @@ class Indexer:
         """For each language, the part of the vocabulary that was named first."""
         return {c: next(p for p in self.parts if p.language == c) for c in self.languages}
 
-    choices = by_language  # a temporary alias
-
-    @property
+    @cached_property
     def vocabularies(self) -> list[Vocabulary]:
         """One for each model or vocabulary file."""
         return [*{part.path: part.vocabulary for part in self.parts}.values()]
@@ -61,7 +60,7 @@ class Indexer:
         """The URIs in force for a gold subject, which may be a label or a replaced concept."""
         for vocabulary in self.vocabularies:
             if rows := vocabulary.resolve(subject):
-                return [vocabulary.uris[row] for row in rows]
+                return [vocabulary[row].uri for row in rows]
         return [subject.uri] if subject.uri else []
 
     def frequencies(self) -> Counter[str]:

@@ -51,9 +51,3 @@ def evidence(
 def frequencies(model: Model) -> Counter[str]:
     """How many training documents had each URI, if the model keeps count."""
     return Counter(getattr(model, "frequencies", dict)())
-
-
-def open_model(path: Any) -> Any:  # a temporary alias
-    from vihje.subjects.methods import open_models
-
-    return next(iter(open_models(path).values()))

@@ -8,8 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from itertools import compress, groupby
-from operator import itemgetter
+from itertools import compress
 from typing import NamedTuple
 
 from vihje.text.languages import LANGUAGES
@@ -32,7 +31,7 @@ class Outline(NamedTuple):
 
 
 def outline(text: str, language: str) -> Outline:
-    genre, institution, keywords = _patterns(language)
+    (genre, institution, keywords), stop_words = _patterns(language), LANGUAGES[language].stop_words
     lines = _without_running_heads(_CITATION.sub("", text).splitlines())
     text = "\n".join(lines)
     cut = text.find("\n", min(FRONT, len(text) // 4)) + 1
@@ -43,23 +42,29 @@ def outline(text: str, language: str) -> Outline:
     if len(genre.findall(body)) < counts.total() / 100:  # or else the work is about theses
         body = genre.sub("", body)
 
-    def recurs(line: str) -> bool:
-        words = _content_words(line, language)
-        recurring = sum(counts[_prefix(word, language)] >= RECURRING for word in words)
-        return 2 * recurring >= len(words) > 0 and not genre.search(line)
+    def frequencies(line: str) -> list[int]:
+        """In the body, of the line's content words."""
+        words = (word for word in WORD.findall(line.lower()) if word[0].isalpha())
+        return [counts[_prefix(word, language)] for word in words if word not in stop_words]
 
-    lines, is_kept = front.splitlines(), []
+    def recurs(line: str) -> bool:
+        found = frequencies(line)
+        return 2 * sum(n >= RECURRING for n in found) >= len(found) > 0 and not genre.search(line)
+
+    def is_name(line: str) -> bool:
+        if line.istitle() and len(line.split()) < 5:
+            return min(frequencies(line), default=0) < 3 * RECURRING  # or else it is a short title
+        return bool(institution.search(line)) and len(line.split()) < 10
+
+    lines, is_kept = front.splitlines(), list[bool]()
     for line in lines:
         goes_on = line[:1].islower() and is_kept[-1:] == [True]
-        size = len(line.split())
-        is_name = (line.istitle() and size < 5) or (institution.search(line) and size < 10)
-        is_kept.append(not is_name and (goes_on or _is_prose(line) or recurs(line)))
-    first_run = next(
-        (run for kept, run in groupby(zip(is_kept, lines, strict=True), itemgetter(0)) if kept), ()
-    )
+        is_kept.append(not is_name(line) and (goes_on or _is_prose(line) or recurs(line)))
+    start = is_kept.index(True) if any(is_kept) else 0
+    end = [*is_kept, False].index(False, start)
     listed = keywords.findall(front) or filter(recurs, filter(_LIST.fullmatch, lines))
     return Outline(
-        genre.sub("", "\n".join(line for _, line in first_run)),
+        genre.sub("", "\n".join(lines[start:end])),
         next(iter(listed), ""),
         "\n".join(dict.fromkeys(_HEADING.findall(text))),
         genre.sub("", "\n".join(compress(lines, is_kept))) + "\n" + body,
@@ -83,11 +88,6 @@ def _is_prose(line: str) -> bool:
     return lower >= (1 if is_punctuated else 5) and 2 * lower > len(words)
 
 
-def _content_words(line: str, language: str) -> list[str]:
-    stop_words = LANGUAGES[language].stop_words
-    return [w for w in WORD.findall(line.lower()) if w[0].isalpha() and w not in stop_words]
-
-
 def _prefix(word: str, language: str) -> str:
     """The forms of a word share this, and so do most compounds that begin with it."""
     return stem(word, language)[:6]
@@ -105,6 +105,7 @@ def _patterns(language: str) -> tuple[re.Pattern[str], ...]:
         re.compile(rf"\b(?:pro )?{either(known.genres)}\w*", re.I),
         re.compile(rf"{either(known.institutions)}\b", re.I),
         re.compile(
-            rf"^\W*{either(known.keywords)}[:*\s]+(?=.*,)(.+(?:\n(?-i:[a-zà-ž]).*)?)", re.I | re.M
+            rf"^\W{{0,4}}{either(known.keywords)}[:*\s]+(?=.*[,;])(.+(?:\n(?-i:[a-zà-ž]).*)?)",
+            re.I | re.M,
         ),
     )

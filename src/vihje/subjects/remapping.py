@@ -21,7 +21,7 @@ from vihje.vocabulary import Concept, Vocabulary
 @dataclass(frozen=True)
 class ReleaseDiff:
     successors: Csr  # the old release's concepts by the new one's
-    fresh: Integers  # for each new one, whether it has a label that the model has not seen
+    is_new: Integers  # for each new one, whether it has a label that the model has not seen
     labels: Fusion | None  # finds those labels
 
     @classmethod
@@ -30,11 +30,11 @@ class ReleaseDiff:
         seen = {c.uri: {*dict(labels_of(c, language))} for c in old if not c.deprecated}
         # The other concepts stay, since a label is judged beside the rest that the text holds.
         unseen = [_unseen(concept, seen.get(concept.uri), language) for concept in new]
-        fresh = np.array([concept is not None for concept in unseen])
-        if not fresh.any():
-            return cls(successors, fresh, None)
+        is_new = np.array([concept is not None for concept in unseen])
+        if not is_new.any():
+            return cls(successors, is_new, None)
         mixed = Vocabulary.of(ours or concept for ours, concept in zip(unseen, new, strict=True))
-        return cls(successors, fresh, Fusion.untrained(mixed, language))
+        return cls(successors, is_new, Fusion.untrained(mixed, language))
 
 
 @dataclass(frozen=True)
@@ -48,28 +48,28 @@ class RemappedModel:
         return self.model.language
 
     @cached_property
-    def changes(self) -> ReleaseDiff:
+    def diff(self) -> ReleaseDiff:
         """Compiled on first use, since most runs meet only one of a model's languages."""
         make = partial(ReleaseDiff.between, self.model.vocabulary, self.vocabulary, self.language)
         return store.cached_model(f"release-{self.language}", ReleaseDiff, make, self.digest)
 
     def suggest(self, texts: Sequence[str], limit: int) -> Csr:
-        depth, changes = max(limit, DEPTH), self.changes
-        lost = int(np.count_nonzero(changes.successors.lengths == 0))
+        depth, diff = max(limit, DEPTH), self.diff
+        lost = int(np.count_nonzero(diff.successors.lengths == 0))
         known = self.model.suggest(texts, depth + min(lost, DEPTH)).matmul_topk(
-            changes.successors, depth
+            diff.successors, depth
         )
         known = known.with_data(np.minimum(known.data, 1))  # merged concepts add up
-        if not changes.labels:
+        if not diff.labels:
             return known.head(limit)
-        found = changes.labels.suggest(texts, depth)
-        found = found.where(changes.fresh[found.indices])
+        found = diff.labels.suggest(texts, depth)
+        found = found.where(diff.is_new[found.indices])
         cells = unique(np.concatenate([known.cells, found.cells]))
         probabilities = np.maximum(known.at(cells), found.at(cells))
         return ranked(cells, probabilities, (len(texts), len(self.vocabulary))).head(limit)
 
     def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:
-        successors, labels = self.changes.successors, self.changes.labels
+        successors, labels = self.diff.successors, self.diff.labels
         found = [Evidence([], [], []) for _ in concepts]
         if labels:
             found = labels.explain(document, concepts)

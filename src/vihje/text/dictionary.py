@@ -41,8 +41,6 @@ class Dictionary:
         forms: list[str] = self._forms.prefixes(word)
         return forms
 
-    beginnings = prefixes  # a temporary alias
-
 
 @cache
 def dictionary(language: str) -> Dictionary:

@@ -14,7 +14,7 @@ from xxhash import xxh3_64_intdigest
 from vihje.learning.arrays import Integers, indptr_of
 from vihje.text.morphology import analyse
 
-REMEMBERED = 600_000  # distinct words, at about 200 bytes each
+MAX_CACHED = 600_000  # distinct words, at about 200 bytes each
 RECENT = 50_000  # those that an analysis keeps between batches, so that its memory stays flat
 KeyFunction = Callable[[str, str], Iterable[int]]  # from a word and its language to its keys
 
@@ -78,8 +78,8 @@ class WordBatch:
 
     def keys(self, of: KeyFunction) -> tuple[Integers, Integers]:
         """The 64-bit keys that `of` gives for the words, and how many each word has."""
-        memory = _memories.setdefault((of, self.language), _Memory(of, self.language))
-        packed = list(map(memory.__getitem__, self.words))
+        cache = _caches.setdefault((of, self.language), _KeyCache(of, self.language))
+        packed = list(map(cache.__getitem__, self.words))
         counts = np.fromiter(map(len, packed), np.int64, len(packed)) // 8
         return np.frombuffer(b"".join(packed), np.uint64), counts
 
@@ -102,7 +102,7 @@ def _readings(word: str, language: str) -> list[int]:
     return keyed(fits)
 
 
-class _Memory(dict[str, bytes]):
+class _KeyCache(dict[str, bytes]):
     """Packed keys by word: three times as quick as `lru_cache`, in half the room."""
 
     def __init__(self, of: KeyFunction, language: str) -> None:
@@ -110,23 +110,19 @@ class _Memory(dict[str, bytes]):
         self.older: dict[str, bytes] = {}
 
     def __missing__(self, word: str) -> bytes:
-        if len(self) > REMEMBERED:
+        if len(self) > MAX_CACHED:
             self.clear()
         packed = self.older.get(word) or array("Q", self.of(word, self.language)).tobytes()
         self[word] = packed
         return packed
 
 
-_memories: dict[tuple[KeyFunction, str], _Memory] = {}
+_caches: dict[tuple[KeyFunction, str], _KeyCache] = {}
 
 
 def forget_rare_words() -> None:
     """Drop those that have not been met of late. The common ones come back from `older`."""
-    for memory in [*_memories.values()]:
-        if len(memory) > RECENT:
-            memory.older = memory.copy()
-            memory.clear()
-
-
-Words, Fit, Reader = WordBatch, MatchType, KeyFunction  # temporary aliases
-WordBatch.bounds = property(lambda self: self.indptr)  # type: ignore[attr-defined]
+    for cache in [*_caches.values()]:
+        if len(cache) > RECENT:
+            cache.older = cache.copy()
+            cache.clear()

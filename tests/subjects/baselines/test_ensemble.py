@@ -12,7 +12,7 @@ from vihje.learning.sparse import Csr
 from vihje.subjects import METHODS
 from vihje.subjects.baselines.ensemble import Local
 from vihje.subjects.baselines.mean import HeldOut, Suggestions, correction, search
-from vihje.subjects.model import open_model
+from vihje.subjects.methods import open_models
 
 TEXT = "Yhtiö rakentaa tuulivoimaloita rannikolle, ja linnut väistävät lapoja"
 PETS = "<http://x/a>\tkissa\n<http://x/b>\tkoira\n"
@@ -20,7 +20,7 @@ PETS = "<http://x/a>\tkissa\n<http://x/b>\tkoira\n"
 
 def test_it_trains_the_studys_members_itself(train, scores):
     model = train("ensemble")
-    ensemble = open_model(model)
+    ensemble = open_models(model)["fi"]
     kinds = [type(source.model) for source in ensemble.sources]
     assert kinds == [METHODS[name] for name in ("attentionxml", "maui", "vsm")]
     assert sum(ensemble.weights) == pytest.approx(1)
@@ -31,7 +31,7 @@ def test_it_is_the_weighted_mean_of_copies_of_its_sources(train, scores, model, 
     sources = [train("vsm"), train("nn-ensemble", source=["maui", "vsm"]), model]
     ensemble = train("ensemble", documents, source=sources)
     votes = [scores(source, TEXT) for source in sources]
-    weights = open_model(ensemble).weights
+    weights = open_models(ensemble)["fi"].weights
     for source in sources[:2]:
         shutil.rmtree(source)
     found = scores(ensemble.rename(ensemble.with_name("moved")), TEXT)
@@ -45,14 +45,14 @@ def test_it_is_the_weighted_mean_of_copies_of_its_sources(train, scores, model, 
 def test_a_folder_that_is_named_like_a_method_is_meant(train, documents, tmp_path, monkeypatch):
     train("maui").rename(tmp_path / "vsm")
     monkeypatch.chdir(tmp_path)
-    [source] = open_model(train("ensemble", documents, source="vsm")).sources
+    [source] = open_models(train("ensemble", documents, source="vsm"))["fi"].sources
     assert type(source.model) is METHODS["maui"]
 
 
 def test_a_large_corpus_has_a_sample_for_the_weights_and_one_for_maui(train, monkeypatch):
     monkeypatch.setattr("vihje.subjects.training_set.SAMPLE", (16, 10_000))
     monkeypatch.setattr("vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search))
-    maui = open_model(train("ensemble", source=["maui", "vsm"])).sources[0].model
+    maui = open_models(train("ensemble", source=["maui", "vsm"]))["fi"].sources[0].model
     assert [len(one.gold) for one in spy.call_args.args[0]] == [8, 8]
     assert maui.reranker.ranker
 
@@ -66,7 +66,7 @@ def test_members_have_not_seen_the_documents_that_weights_are_fitted_on(train, w
     vocabulary = write("many.tsv", "".join(f"<http://x/{n}>\tkäsite{n}\n" for n in range(30)))
     corpus = write("corpus.tsv", "".join(f"laji{n}\t<http://x/{n}>\n" for n in range(30)))
     monkeypatch.setattr("vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search))
-    model = open_model(train("ensemble", corpus, vocabulary, source=["vsm"]))
+    model = open_models(train("ensemble", corpus, vocabulary, source=["vsm"]))["fi"]
     rounds = spy.call_args.args[0]
     assert sum(len(one.gold) for one in rounds) == 30
     assert sum(one.dcg([1]) for one in rounds) == 0
@@ -74,7 +74,7 @@ def test_members_have_not_seen_the_documents_that_weights_are_fitted_on(train, w
 
 
 def test_weights_are_not_fitted_on_a_sources_own_training_file(train, model, caplog):
-    assert open_model(train("ensemble", source=[model, "maui"])).weights == [0.5, 0.5]
+    assert open_models(train("ensemble", source=[model, "maui"]))["fi"].weights == [0.5, 0.5]
     assert "was trained on indexed.tsv, so the weights stay equal" in caplog.text
 
 

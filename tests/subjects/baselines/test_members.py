@@ -7,7 +7,8 @@ import pytest
 from vihje.errors import VihjeError
 from vihje.subjects import passages
 from vihje.subjects.baselines.maui import candidates
-from vihje.subjects.model import frequencies, open_model
+from vihje.subjects.methods import open_models
+from vihje.subjects.model import frequencies
 
 PETS = "<http://x/a>\tkissa\n<http://x/b>\tkoira\n<http://x/c>\thevonen\n"
 
@@ -30,11 +31,11 @@ def test_maui_learns_which_matches_are_subjects(train, scores, write):
     model = train("maui", write("pets.tsv", "".join(lines)), write("vocabulary.tsv", PETS))
     found = scores(model, "kissat, koirat")
     assert found["b"] > 0.5 > found["a"]
-    assert frequencies(open_model(model)) == {"http://x/b": 40}
+    assert frequencies(open_models(model)["fi"]) == {"http://x/b": 40}
 
 
 def test_node_degree_counts_related_candidates_of_the_same_text(train):
-    model = open_model(train("maui"))
+    model = open_models(train("maui"))["fi"]
     words = passages.read(["talous, yritykset ja linnut", "talous"], "fi")
     table = candidates(words, model.labels, model.concept_stats)
     names = [model.vocabulary.uris[row] for row in table.cells % len(model.vocabulary)]

@@ -12,7 +12,7 @@ from vihje.evaluation.result import Table
 from vihje.evaluation.sample import Counts, Sample
 from vihje.evaluation.scorer import BaseScorer
 from vihje.evaluation.subjects import calibration, concepts, cuts, hierarchy
-from vihje.evaluation.subjects.rankings import Ranking, Rankings, Thesaurus
+from vihje.evaluation.subjects.rankings import ConceptLookup, Ranking, Rankings
 
 if TYPE_CHECKING:
     from vihje.subjects.indexer import Indexer
@@ -35,7 +35,7 @@ class Scorer(BaseScorer):
 
     def count(self, gold: Document, predicted: Document) -> Counts:
         ranking = self._ranking(gold, predicted)
-        hits, relevant = ranking.hits, len(ranking.right)
+        hits, relevant = ranking.hits, len(ranking.gold)
         if not relevant:
             return {}
         gain = sum(hit / log2(rank + 2) for rank, hit in enumerate(hits))
@@ -54,19 +54,19 @@ class Scorer(BaseScorer):
     def tables(self, sample: Sample) -> list[Table]:
         rankings = Rankings([self._ranking(*pair) for pair in sample.pairs])
         self._warn_of_unknown([subject for gold, _ in sample.pairs for subject in self._own(gold)])
-        thesaurus = self._thesaurus([document for pair in sample.pairs for document in pair])
+        lookup = self._lookup([document for pair in sample.pairs for document in pair])
         best = {aim: cuts.best(rankings, beta) for aim, beta in cuts.AIMS.items()}
         cut = best[cuts.BALANCED]
         tables = [cuts.recommended(rankings, best), cuts.by_limit(rankings)]
         if rankings.are_scored:
             tables += [cuts.by_threshold(rankings, cut.limit), calibration.table(rankings)]
-        faults = concepts.Faults(rankings, cut, thesaurus)
+        errors = concepts.ErrorAnalysis(rankings, cut, lookup)
         return [
             *tables,
-            faults.by_frequency(self._indexer.frequencies() if self._indexer else {}),
-            hierarchy.table(rankings, thesaurus),
-            faults.missed(),
-            faults.wrong(),
+            errors.by_frequency(self._indexer.frequencies() if self._indexer else {}),
+            hierarchy.table(rankings, lookup),
+            errors.missed(),
+            errors.wrong(),
         ]
 
     @cached_property
@@ -82,10 +82,10 @@ class Scorer(BaseScorer):
             message = "The vocabulary lacks %d of the %d gold subjects, such as %r."
             log.warning(message, len(unknown), len(gold), unknown[0].uri or unknown[0].label)
 
-    def _thesaurus(self, documents: Sequence[Document]) -> Thesaurus:
+    def _lookup(self, documents: Sequence[Document]) -> ConceptLookup:
         parts = self._indexer.by_language if self._indexer else {}
         vocabularies = {code: part.vocabulary for code, part in parts.items()}
-        return Thesaurus(documents, vocabularies, self.settings.label_language)
+        return ConceptLookup(documents, vocabularies, self.settings.label_language)
 
     def _ranking(self, gold: Document, predicted: Document) -> Ranking:
         suggested = list(self._scores(predicted.subjects or []).items())[:DEPTH]

@@ -1,4 +1,4 @@
-"""Whether a suggestion's score is the chance that it is right."""
+"""Whether a suggestion's score is the probability that it is right."""
 
 from math import sqrt
 
@@ -8,7 +8,7 @@ from vihje.evaluation.result import Cell, Estimate, Table
 from vihje.evaluation.subjects.rankings import Cut, Rankings
 
 TOP, BINS = 10, 10
-TRUSTED = 0.05  # an error up to which a score can be read as a chance
+TOLERANCE = 0.05  # an error up to which a score can be read as a probability
 Z = 1.96
 
 
@@ -17,17 +17,17 @@ def table(rankings: Rankings) -> Table:
     kept = rankings.kept(Cut(TOP))
     scores, hits = rankings.scores[kept], rankings.hits[kept]
     bins = np.minimum((scores * BINS).astype(int), BINS - 1)
-    sizes, promised, right = (np.bincount(bins, weights) for weights in (None, scores, hits))
+    sizes, expected, right = (np.bincount(bins, weights) for weights in (None, scores, hits))
     rows: dict[str, dict[str, Cell]] = {
         f"{at / BINS:g}–{(at + 1) / BINS:g}": {
             "suggestions": int(sizes[at]),
             "share_right": _share(right[at], sizes[at]),
-            "mean_score": float(promised[at] / sizes[at]),
+            "mean_score": float(expected[at] / sizes[at]),
         }
         for at in np.flatnonzero(sizes)
     }
-    error = float(np.abs(promised - right).sum() / len(scores))
-    if error <= TRUSTED:
+    error = float(np.abs(expected - right).sum() / len(scores))
+    if error <= TOLERANCE:
         verdict = "A score can be read as the chance that the subject is right"
     else:
         verdict = f"The scores are mostly too {'high' if scores.sum() > hits.sum() else 'low'}"

@@ -11,13 +11,13 @@ from vihje.document import Document
 from vihje.evaluation.counts import match_scores
 from vihje.evaluation.result import Cell, Table
 from vihje.evaluation.subjects.cuts import options
-from vihje.evaluation.subjects.rankings import Cut, Rankings, Thesaurus
+from vihje.evaluation.subjects.rankings import ConceptLookup, Cut, Rankings
 
 BANDS = {0: "never", 1: "once", 2: "2–4", 5: "5–19", 20: "20–99", 100: "100–999", 1000: "1,000+"}
 LISTED, EXAMPLES, EXCERPT = 10, 2, 130
 
 
-class Case(NamedTuple):
+class Mistake(NamedTuple):
     """A document where a concept went wrong, and the concepts that the other side had."""
 
     document: Document
@@ -25,21 +25,21 @@ class Case(NamedTuple):
     instead: list[str]
 
 
-class Faults:
+class ErrorAnalysis:
     """For each concept, the documents where it was found, missed or wrongly suggested."""
 
-    def __init__(self, rankings: Rankings, cut: Cut, thesaurus: Thesaurus) -> None:
-        self._cut, self._thesaurus = cut, thesaurus
+    def __init__(self, rankings: Rankings, cut: Cut, lookup: ConceptLookup) -> None:
+        self._cut, self._lookup = cut, lookup
         self._found: Counter[str] = Counter()
-        self._missed: dict[str, list[Case]] = defaultdict(list)
-        self._wrong: dict[str, list[Case]] = defaultdict(list)
-        for ranking, kept in zip(rankings.each, rankings.kept(cut).tolist(), strict=True):
+        self._missed: dict[str, list[Mistake]] = defaultdict(list)
+        self._wrong: dict[str, list[Mistake]] = defaultdict(list)
+        for ranking, kept in zip(rankings.by_document, rankings.kept(cut).tolist(), strict=True):
             suggested = list(compress(ranking.suggested, kept))
-            self._found.update(uri for uri in suggested if uri in ranking.right)
-            for uri in (uri for uri in ranking.right if uri not in suggested):
-                self._missed[uri].append(Case(ranking.document, "suggested", suggested))
-            for uri in (uri for uri in suggested if uri not in ranking.right):
-                self._wrong[uri].append(Case(ranking.document, "indexed as", ranking.right))
+            self._found.update(uri for uri in suggested if uri in ranking.gold)
+            for uri in (uri for uri in ranking.gold if uri not in suggested):
+                self._missed[uri].append(Mistake(ranking.document, "suggested", suggested))
+            for uri in (uri for uri in suggested if uri not in ranking.gold):
+                self._wrong[uri].append(Mistake(ranking.document, "indexed as", ranking.gold))
 
     def by_frequency(self, in_training: Mapping[str, int]) -> Table:
         """By the uses in training, or if those are not known by the uses in the gold."""
@@ -66,7 +66,7 @@ class Faults:
         else:
             heading = "used in the gold"
             note = "The training data is not known, so concepts are counted in the gold data."
-        note += f" These and the faults below are with {options(self._cut)}."
+        note += f" These and the errors below are with {options(self._cut)}."
         return Table("By concept frequency", heading, rows, "bars", note)
 
     def missed(self) -> Table:
@@ -83,23 +83,27 @@ class Faults:
         )
         return self._table("Most often wrongly suggested", "wrong", self._wrong, note)
 
-    def _table(self, title: str, fault: str, cases: Mapping[str, list[Case]], note: str) -> Table:
-        worst = sorted(cases, key=lambda uri: (-len(cases[uri]), self._found[uri], uri))[:LISTED]
+    def _table(
+        self, title: str, kind: str, mistakes: Mapping[str, list[Mistake]], note: str
+    ) -> Table:
+        worst = sorted(mistakes, key=lambda uri: (-len(mistakes[uri]), self._found[uri], uri))[
+            :LISTED
+        ]
         rows: dict[str, dict[str, Cell]] = {
             uri: {
-                fault: len(cases[uri]),
+                kind: len(mistakes[uri]),
                 "right": self._found[uri],
-                "examples": [self._example(case) for case in cases[uri][:EXAMPLES]],
+                "examples": [self._example(mistake) for mistake in mistakes[uri][:EXAMPLES]],
             }
             for uri in worst
         }
-        labels = {uri: self._thesaurus.label(uri) for uri in worst}
+        labels = {uri: self._lookup.label(uri) for uri in worst}
         return Table(title, "concept", rows, note=note, in_text=False, labels=labels)
 
-    def _example(self, case: Case) -> tuple[str, str]:
-        document = case.document
+    def _example(self, mistake: Mistake) -> tuple[str, str]:
+        document = mistake.document
         words = " ".join(document.titled_text[: 2 * EXCERPT].split())
         excerpt = words if len(words) <= EXCERPT else f"{words[:EXCERPT].rsplit(' ', 1)[0]} …"
-        labels = "; ".join(map(self._thesaurus.label, case.instead)) or "nothing"
-        source = f"{case.verb} {shorten(labels, EXCERPT, placeholder=' …')}"
+        labels = "; ".join(map(self._lookup.label, mistake.instead)) or "nothing"
+        source = f"{mistake.verb} {shorten(labels, EXCERPT, placeholder=' …')}"
         return excerpt, source if document.id is None else f"{document.id}, {source}"

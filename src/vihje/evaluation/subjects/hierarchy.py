@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import product
 
 from vihje.evaluation.result import Cell, Table
-from vihje.evaluation.subjects.rankings import Rankings, Thesaurus
+from vihje.evaluation.subjects.rankings import ConceptLookup, Rankings
 from vihje.vocabulary import Concept
 
 TOP = 5
@@ -20,15 +20,15 @@ CREDITS = {
 NEAREST_FIRST = list(CREDITS)
 
 
-def table(rankings: Rankings, thesaurus: Thesaurus) -> Table:
+def table(rankings: Rankings, lookup: ConceptLookup) -> Table:
     """It has no rows if the vocabulary is not known, or has no relations."""
     kinds, examples = Counter[str](), defaultdict[str, Counter[str]](Counter)
     strict = lenient = 0.0
-    is_linked = False
-    for ranking in rankings.each:
-        suggested = [thesaurus[uri] for uri in list(ranking.suggested)[:TOP]]
-        right = [thesaurus[uri] for uri in ranking.right]
-        is_linked |= any(c.broader or c.narrower or c.related for c in right)
+    golds = (lookup[uri] for ranking in rankings.by_document for uri in ranking.gold)
+    is_linked = any(c.broader or c.narrower or c.related for c in golds)
+    for ranking in rankings.by_document if is_linked else ():
+        suggested = [lookup[uri] for uri in list(ranking.suggested)[:TOP]]
+        right = [lookup[uri] for uri in ranking.gold]
         pairs = [
             (_relation(one, gold), one.uri, gold.uri) for one, gold in product(suggested, right)
         ]
@@ -36,11 +36,11 @@ def table(rankings: Rankings, thesaurus: Thesaurus) -> Table:
         for uri, (kind, gold) in {uri: (kind, gold) for kind, uri, gold in pairs[::-1]}.items():
             kinds[kind] += 1
             if 0 < CREDITS[kind] < 1:
-                examples[kind][f"“{thesaurus.label(uri)}” for “{thesaurus.label(gold)}”"] += 1
-        size = (len(suggested) + len(right)) * len(rankings.each)
+                examples[kind][f"“{lookup.label(uri)}” for “{lookup.label(gold)}”"] += 1
+        size = (len(suggested) + len(right)) * len(rankings.by_document)
         strict += 2 * sum(ranking.hits[:TOP]) / size
         lenient += 2 * _credit(pairs) / size
-    if not (is_linked and kinds):
+    if not kinds:
         return Table("Near misses", "suggestion", {})
     rows: dict[str, dict[str, Cell]] = {
         kind: {
@@ -72,7 +72,7 @@ def _relation(suggested: Concept, gold: Concept) -> str:
 
 
 def _credit(pairs: list[tuple[str, str, str]]) -> float:
-    """Pair off suggestions and gold concepts, the nearest first, so that a crowd earns no more."""
+    """Pair off suggestions and gold concepts, the nearest first, so that each counts once."""
     earned: dict[str, float] = {}
     spent = set()
     for kind, suggested, gold in pairs:

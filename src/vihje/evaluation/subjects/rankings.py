@@ -16,12 +16,12 @@ from vihje.vocabulary.concepts import UNTAGGED
 @dataclass(frozen=True)
 class Ranking:
     document: Document
-    right: list[str]
+    gold: list[str]
     suggested: dict[str, float | None]  # the best first
 
     @property
     def hits(self) -> list[bool]:
-        return [uri in self.right for uri in self.suggested]
+        return [uri in self.gold for uri in self.suggested]
 
 
 class Cut(NamedTuple):
@@ -34,25 +34,25 @@ class Cut(NamedTuple):
 class Rankings:
     """A row for each document and a column for each rank."""
 
-    def __init__(self, each: Sequence[Ranking]) -> None:
-        self.each = each
-        given = [score for ranking in each for score in ranking.suggested.values()]
+    def __init__(self, rankings: Sequence[Ranking]) -> None:
+        self.by_document = rankings
+        given = [score for ranking in rankings for score in ranking.suggested.values()]
         # Another tool, or a second annotator, may give no scores or ones on another scale.
         self.are_scored = bool(given) and all(s is not None and 0 <= s <= 1 for s in given)
-        lengths = np.array([len(ranking.suggested) for ranking in each])
+        lengths = np.array([len(ranking.suggested) for ranking in rankings])
         self.depth = max(int(lengths.max()), 1)
         filled = np.arange(self.depth) < lengths[:, None]
         self.scores = np.full(filled.shape, -1.0)
         self.scores[filled] = given if self.are_scored else 0
         self.hits = np.zeros_like(filled)
-        self.hits[filled] = [hit for ranking in each for hit in ranking.hits]
-        self.relevant = np.array([len(ranking.right) for ranking in each])
+        self.hits[filled] = [hit for ranking in rankings for hit in ranking.hits]
+        self.relevant = np.array([len(ranking.gold) for ranking in rankings])
 
     def kept(self, cut: Cut) -> NDArray[np.bool_]:
         return (self.scores >= cut.threshold) & (np.arange(self.depth) < cut.limit)
 
 
-class Thesaurus:
+class ConceptLookup:
     """Concepts by URI: from a vocabulary, or else with the label that a document gave."""
 
     def __init__(
@@ -61,8 +61,8 @@ class Thesaurus:
         vocabularies: Mapping[str, Vocabulary],
         language: str | None,
     ) -> None:
-        spoken = Counter(document.language for document in documents)
-        codes = sorted(vocabularies, key=lambda code: -spoken[code])
+        counts = Counter(document.language for document in documents)
+        codes = sorted(vocabularies, key=lambda code: -counts[code])
         self._vocabularies = [vocabularies[code] for code in codes]
         self._language = language or next(iter(codes), UNTAGGED)
         self._labels = {
