@@ -1,6 +1,6 @@
 """Rebuild the packaged YSO model: python recipes/yso.py DATA_FOLDER [--out FOLDER]
 
-It takes about five minutes on one core. docs/yso.md lists the files that it reads.
+It takes about four minutes on one core. docs/yso.md lists the files that it reads.
 """
 
 import argparse
@@ -93,6 +93,8 @@ def learn_titles(folder, vocabulary, language):
 
 def concept_embeddings(subjects):
     """The singular vectors of the concepts' positive pointwise mutual information."""
+    # A title such as "Annual report" has the subjects of many books, and millions of false pairs.
+    subjects = subjects.take(np.flatnonzero(subjects.lengths <= 50))
     weights = subjects.lengths[subjects.rows].astype(np.float32) ** -0.5
     documents = csr_array((weights, subjects.indices, subjects.indptr), shape=subjects.shape)
     pairs = (documents.T @ documents).tocoo()

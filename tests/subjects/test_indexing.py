@@ -53,6 +53,15 @@ def test_a_thesis_is_indexed_by_its_own_matter(source, suggest):
     assert not {"libraries", "bankruptcy"} & {*names(s for s in found if s.score > 0.1)}
 
 
+def test_a_model_of_titles_sees_that_a_label_recurs_in_a_longer_text(examples, tmp_path, suggest):
+    titles = [{"text": "Velat kasvavat", "subjects": [{"uri": "http://example.org/debt"}]}] * 3
+    titles += [{"text": f"Velka {n}", "subjects": titles[0]["subjects"]} for n in range(20)]
+    vihje.train("subjects", titles, tmp_path, vocab=examples / "vocabulary.ttl", language="fi")
+    text = f"{LIBRARY}{'Se oli ja meni, mutta tuli taas takaisin. ' * 4}" * 4
+    trained, untrained = (suggest(m, text)[0] for m in (tmp_path, examples / "vocabulary.ttl"))
+    assert (trained.label, trained.score >= untrained.score) == ("kirjastot", True)
+
+
 def test_a_subject_after_a_million_characters_is_found(examples, suggest):
     text = "Se oli ja meni, mutta tuli taas takaisin. " * 25_000 + LIBRARY
     best = suggest(examples / "vocabulary.ttl", text, explain=True)[0]

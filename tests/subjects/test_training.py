@@ -49,7 +49,7 @@ def test_a_concept_with_no_examples_is_found_by_its_label(train, write, suggest)
 def test_a_large_corpus_takes_the_path_of_word_pairs_and_one_fold(train, suggest, monkeypatch):
     monkeypatch.setattr(training_set, "LARGE", (100, 10**6))
     monkeypatch.setattr(training_set, "SAMPLE", (100, 10**6))
-    monkeypatch.setattr(fusion, "PLENTY", 500)
+    monkeypatch.setattr(fusion, "NO_REFIT", 500)
     model = train(corpus(600))
     card = json.loads((model / "model.json").read_text(encoding="utf-8"))
     assert not card["model"]["sources"]["lexical"]["char_ngrams"]

@@ -93,6 +93,17 @@ def test_the_outline_of_a_thesis(cover):
     assert parts.text.count("Hauki") <= 1  # of eight page footers
 
 
+@pytest.mark.parametrize("cover", COVERS[::2])
+def test_the_cover_does_not_count_before_a_mere_abstract_either(labels, cover):
+    found = labels(f"{cover}\n{ABSTRACT}{BEES * 2}")
+    assert "talvehtiminen" in found[:5]
+    assert not [name for name in found if name.startswith(("hauki", "pro gradu", "opinn", "yliop"))]
+
+
+def test_a_book_about_theses_keeps_its_subject(labels):
+    assert "opinnäytteet" in labels({"title": "Opinnäytetyön tekijän opas", "text": "Neuvoja."})
+
+
 def test_a_one_word_title_is_no_name():
     assert outline(thesis("Mehiläiset\n"), "fi").title == "Mehiläiset"
 

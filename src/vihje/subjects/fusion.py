@@ -11,13 +11,14 @@ import numpy as np
 from vihje.document import Document, Evidence
 from vihje.errors import problem
 from vihje.formats.corpus import Corpus
-from vihje.learning.arrays import Integers
+from vihje.learning.arrays import Integers, unique
 from vihje.learning.sparse import Csr
 from vihje.progress import track
 from vihje.subjects import evidence, linear, passages
 from vihje.subjects.associative import AssociativeModel
+from vihje.subjects.candidates import ranked
 from vihje.subjects.lexical import LexicalModel
-from vihje.subjects.model import load_models
+from vihje.subjects.model import DEPTH, load_models
 from vihje.subjects.reranker import OutOfFold, Reranker
 from vihje.subjects.sources import Background, Sources
 from vihje.subjects.training_set import TrainingSet, corpus_language
@@ -26,7 +27,7 @@ from vihje.vocabulary import Vocabulary, read_vocabulary
 
 log = logging.getLogger(__name__)
 BLOCK = 1000  # texts that are scored at once
-PLENTY = 300_000  # documents, from which the few held out for the ranker are not missed
+NO_REFIT = 300_000  # documents, from which the few held out for the ranker are not missed
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,8 @@ class Fusion:
 
     @classmethod
     def untrained(cls, vocabulary: Vocabulary, language: str) -> Self:
-        return cls(
-            vocabulary,
-            language,
-            Sources.of(LexicalModel.of(vocabulary, language, char_ngrams=True)),
-        )
+        lexical = LexicalModel.of(vocabulary, language, char_ngrams=True)
+        return cls(vocabulary, language, Sources.of(lexical))
 
     @classmethod
     def train(
@@ -63,14 +61,13 @@ class Fusion:
         assert data.lexical
         sources, out_of_fold = Sources.of(data.lexical, general), OutOfFold()
         for fold in track(data.folds, "Folds"):
-            sources = replace(
-                sources, associative=AssociativeModel.fit(data.without(fold), options)
-            )
+            associative = AssociativeModel.fit(data.without(fold), options)
+            sources = replace(sources, associative=associative)
             for at in range(0, len(fold.rows), BLOCK):
                 words = passages.read(fold.texts[at : at + BLOCK], language)
                 gold = data.gold.take(fold.rows[at : at + BLOCK])
                 out_of_fold.add(words, sources.candidates(words), gold)
-        if len(data.rows) < PLENTY or not data.folds:
+        if len(data.rows) < NO_REFIT or not data.folds:
             sources = replace(sources, associative=AssociativeModel.fit(data, options))
         if (reranker := out_of_fold.fit()).scores:
             message = "F1@5 is about %.2f on %d documents that were held out."
@@ -79,13 +76,18 @@ class Fusion:
 
     def suggest(self, texts: Sequence[str], limit: int) -> Csr:
         """The best concepts for each text, with their probabilities."""
-        parts, weights = passages.split(texts, self.language, self.reranker.passage_length)
-        scores = [self._score(parts[at : at + BLOCK]) for at in range(0, len(parts), BLOCK)]
-        # A quadratic mean lets a subject count that fills one chapter and is absent from the rest.
-        pooled = weights.matmul_topk(
-            Csr.vstack([one.with_data(one.data**2) for one in scores]), limit
-        )
-        return pooled.with_data(np.minimum(np.sqrt(pooled.data), 1))
+        length = self.reranker.passage_length
+        parts, weights = passages.split(texts, self.language, length)
+        if len(parts) == len(texts) or length >= passages.OPENING // 2:
+            return self._pooled(parts, weights, limit)
+        # No passage as short as a title shows how a label recurs, so labels get longer ones too.
+        long = [text if n > 1 else "" for text, n in zip(texts, weights.lengths, strict=True)]
+        lexical = Fusion(self.vocabulary, self.language, replace(self.sources, associative=None))
+        own = self._pooled(parts, weights, limit + DEPTH)
+        by_labels = lexical.suggest(long, limit + DEPTH)
+        cells = unique(np.concatenate([own.cells, by_labels.cells]))
+        probabilities = 1 - (1 - own.at(cells)) * (1 - by_labels.at(cells))
+        return ranked(cells, probabilities, own.shape).head(limit)
 
     def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:
         return evidence.explain(self.sources, self.language, document, concepts)
@@ -96,10 +98,14 @@ class Fusion:
         counts = enumerate(np.bincount(self.sources.associative.subjects.indices).tolist())
         return {self.vocabulary.uris[row]: count for row, count in counts if count}
 
-    def _score(self, words: WordBatch) -> Csr:
-        table = self.sources.candidates(words)
-        shape = len(words), len(self.vocabulary)
-        return Csr.from_cells(table.cells, self.reranker(table.features), shape)
+    def _pooled(self, parts: WordBatch, weights: Csr, limit: int) -> Csr:
+        """A quadratic mean, so that a subject counts that fills one chapter and no other."""
+        squares = []
+        for words in (parts[at : at + BLOCK] for at in range(0, len(parts), BLOCK)):
+            table, shape = self.sources.candidates(words), (len(words), len(self.vocabulary))
+            squares.append(Csr.from_cells(table.cells, self.reranker(table.features) ** 2, shape))
+        pooled = weights.matmul_topk(Csr.vstack(squares), limit)
+        return pooled.with_data(np.minimum(np.sqrt(pooled.data), 1))
 
 
 @dataclass(frozen=True)

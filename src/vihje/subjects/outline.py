@@ -16,7 +16,7 @@ from vihje.text.morphology import stem
 from vihje.text.tokens import WORD
 
 FRONT = 10_000  # characters that the front matter may fill, or a quarter of the document
-RECURRING = 3  # times that a word must occur in the body
+RECURRING = 3  # times that a word must occur in the body, or fewer in a short one
 RUNNING_HEAD = 5  # times that a line occurs if it is at the top or foot of every page
 _CITATION = re.compile(r"\((?=[^()]{0,200}\b(?:19|20)\d\d)[^()]{0,300}\)")
 _HEADING = re.compile(r"^(?:#+|\d\d?(?:\.\d\d?){0,3}\.?) +([A-ZÀ-Ž].{2,60})$", re.M)
@@ -39,7 +39,8 @@ def outline(text: str, language: str) -> Outline:
     counts: Counter[str] = Counter()
     for word, count in Counter(WORD.findall(body.lower())).items():
         counts[_prefix(word, language)] += count
-    if len(genre.findall(body)) < counts.total() / 100:  # or else the work is about theses
+    often = min(RECURRING, 1 + counts.total() // 500)
+    if len(genre.findall(body)) < 5 + counts.total() / 100:  # or else the work is about theses
         body = genre.sub("", body)
 
     def frequencies(line: str) -> list[int]:
@@ -49,11 +50,11 @@ def outline(text: str, language: str) -> Outline:
 
     def recurs(line: str) -> bool:
         found = frequencies(line)
-        return 2 * sum(n >= RECURRING for n in found) >= len(found) > 0 and not genre.search(line)
+        return 2 * sum(n >= often for n in found) >= len(found) > 0 and not genre.search(line)
 
     def is_name(line: str) -> bool:
         if line.istitle() and len(line.split()) < 5:
-            return min(frequencies(line), default=0) < 3 * RECURRING  # or else it is a short title
+            return min(frequencies(line), default=0) < often**2  # or else it is a short title
         return bool(institution.search(line)) and len(line.split()) < 10
 
     lines, is_kept = front.splitlines(), list[bool]()
@@ -71,14 +72,20 @@ def outline(text: str, language: str) -> Outline:
     )
 
 
+def has_title_page(text: str, language: str) -> bool:
+    """Whether some short lines at the beginning name a kind of thesis and a school."""
+    genre, institution, _ = _patterns(language)
+    lines = "\n".join(line for line in text[:1000].splitlines()[:-1] if len(line) < 80)
+    return lines.count("\n") > 2 and bool(genre.search(lines) and institution.search(lines))
+
+
 def _without_running_heads(lines: list[str]) -> list[str]:
     """A line that recurs but for its page number, and is no running text, is kept only once."""
     keys = [line.strip("0123456789()/| \t") for line in lines]
     counts = Counter(key for key in keys if key[:1].isupper())
-    heads = {
-        k: keys.index(k) for k, n in counts.most_common(5) if n >= RUNNING_HEAD and not _is_prose(k)
-    }
-    return [line for at, line in enumerate(lines) if heads.get(keys[at], at) == at]
+    heads = (key for key, count in counts.most_common(5) if count >= RUNNING_HEAD)
+    first = {key: keys.index(key) for key in heads if not _is_prose(key)}
+    return [line for at, line in enumerate(lines) if first.get(keys[at], at) == at]
 
 
 def _is_prose(line: str) -> bool:

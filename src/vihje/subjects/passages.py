@@ -11,14 +11,14 @@ from itertools import pairwise
 import numpy as np
 
 from vihje.learning.sparse import Csr
-from vihje.subjects.outline import outline
+from vihje.subjects.outline import has_title_page, outline
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES
 from vihje.text.tokens import words_of
 from vihje.text.words import WordBatch
 
 LONG = 5000  # characters from which a text may have references and parts in other languages
-TITLE = 25  # words, at most
+TITLE, OPENING = 25, 200  # words
 WEIGHTS = {"title": 0.15, "keywords": 0.15, "headings": 0.1, "opening": 0.3, "body": 0.4}
 _HEADINGS = "|".join(sorted(word for known in LANGUAGES.values() for word in known.references))
 _REFERENCES = re.compile(rf"^[\d.#* \t]{{0,8}}(?:{_HEADINGS})[:* \t\r]*$", re.I | re.M)
@@ -26,8 +26,11 @@ _BLOCK = re.compile(r".{1,600}\S{0,100}+(?:-\r?\n\S{1,100}+)?", re.S)
 
 
 def content_words(text: str, language: str) -> list[str]:
-    """The words of a text, less its list of references and its parts in other languages."""
-    return words_of(_in_language(_without_references(text), language) if len(text) > LONG else text)
+    """The words of a text, less its title page, its references and parts in other languages."""
+    is_long = len(text) > LONG
+    text = _without_references(text) if is_long else text
+    text = outline(text, language).text if has_title_page(text, language) else text
+    return words_of(_in_language(text, language) if is_long else text)
 
 
 def read(texts: Iterable[str], language: str) -> WordBatch:
@@ -59,10 +62,10 @@ def _passages(text: str, language: str, length: int) -> Iterator[tuple[list[str]
         for name, own in summaries.items():
             if own and identify(" ".join(own), [language]) == language:
                 yield own, WEIGHTS[name]
-    yield words[:length], WEIGHTS["opening"]
-    count = -(-len(words) // length)
-    for start, end in pairwise(np.linspace(0, len(words), count + 1, dtype=int).tolist()):
-        yield words[start:end], WEIGHTS["body"] / count
+    for name, own in ("opening", words[: max(length, OPENING)]), ("body", words):
+        count = max(round(len(own) / length), 1)
+        for start, end in pairwise(np.linspace(0, len(own), count + 1, dtype=int).tolist()):
+            yield own[start:end], WEIGHTS[name] / count
 
 
 def _without_references(text: str) -> str:

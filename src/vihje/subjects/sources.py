@@ -51,7 +51,7 @@ class Background:
     def rankings(self, words: WordBatch) -> dict[str, Csr]:
         own = self.associative.rankings(features.count(words, self.char_ngrams))
         if self.embeddings is None:
-            del own["cooccurring"], own["likely"]  # which the rankers of format 1 do not know
+            del own["cooccurring"], own["likely"]  # as in format 1, which has no embeddings
         return {f"general_{name}": r.matmul_topk(self.concepts, 50) for name, r in own.items()}
 
 
