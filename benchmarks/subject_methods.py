@@ -1,4 +1,4 @@
-"""The study's methods beside Annif's: prints the tables of docs/subject-methods.md.
+"""The study's methods beside Annif's: prints the tables of docs/measurements/subjects.md.
 
     python benchmarks/subject_methods.py DATA_FOLDER WORK_FOLDER --annif PATH/TO/bin/annif
 

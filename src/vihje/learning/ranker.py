@@ -75,7 +75,7 @@ class Ranker:
         return layers
 
     def _forward(self, features: Floats) -> list[Floats]:
-        outputs = [((features - self.mean) / self.std).astype(np.float32, copy=False)]
+        outputs: list[Floats] = [((features - self.mean) / self.std).astype(np.float32, copy=False)]
         for matrix, bias in self._layers(self.weights):
             if len(outputs) > 1:
                 np.maximum(outputs[-1], 0, out=outputs[-1])

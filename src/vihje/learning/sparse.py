@@ -6,7 +6,7 @@ SciPy's own are not used for this, because importing them takes longer than anal
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -137,7 +137,8 @@ class Csr:
         """With int8 values and the narrowest indices, for storing in a model."""
         largest = float(np.abs(self.data).max(initial=1e-9))
         data = np.rint(self.data * np.float32(127 / largest)).astype(np.int8)
-        indices = self.indices.astype(np.uint16 if self.width <= 1 << 16 else np.int32, copy=False)
+        dtype: type[np.integer[Any]] = np.uint16 if self.width <= 1 << 16 else np.int32
+        indices = self.indices.astype(dtype, copy=False)
         return type(self)(self.indptr, indices, data, self.width, self.scale * largest / 127)
 
     def at(self, cells: Integers) -> Floats:

@@ -8,11 +8,11 @@ import numpy as np
 from vihje.document import Subject
 from vihje.errors import problem
 from vihje.formats.decoding import read_lines, suffix
-from vihje.learning.arrays import Integers
+from vihje.learning.arrays import Mask
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 
-def excluded(given: Sequence[str], vocabularies: Sequence[Vocabulary]) -> list[Integers]:
+def excluded(given: Sequence[str], vocabularies: Sequence[Vocabulary]) -> list[Mask]:
     """For each vocabulary, whether each of its concepts is among the given."""
     masks = [np.zeros(len(vocabulary), np.bool_) for vocabulary in vocabularies]
     for source in given:

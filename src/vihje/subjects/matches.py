@@ -43,7 +43,8 @@ def summarise(
 
     def log_sums(*values: Floats | Mask) -> Floats:
         sums = np.add.reduceat(np.column_stack(values), first, dtype=float)
-        return np.log1p(sums * damping, dtype=float)
+        logs: Floats = np.log1p(sums * damping)
+        return logs
 
     def means(*values: Floats | Mask) -> Floats:
         sums = np.add.reduceat(np.column_stack(values), first, dtype=float)

@@ -9,7 +9,7 @@ import numpy as np
 
 from vihje import store
 from vihje.document import Document, Evidence
-from vihje.learning.arrays import Integers, unique
+from vihje.learning.arrays import Mask, unique
 from vihje.learning.sparse import Csr
 from vihje.subjects.candidates import ranked
 from vihje.subjects.fusion import Fusion
@@ -21,7 +21,7 @@ from vihje.vocabulary import Concept, Vocabulary
 @dataclass(frozen=True)
 class ReleaseDiff:
     successors: Csr  # the old release's concepts by the new one's
-    is_new: Integers  # for each new one, whether it has a label that the model has not seen
+    is_new: Mask  # for each new one, whether it has a label that the model has not seen
     labels: Fusion | None  # finds those labels
 
     @classmethod

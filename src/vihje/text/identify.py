@@ -53,7 +53,7 @@ def language_probabilities(text: str, expected: Collection[str] = LANGUAGES) -> 
     def odds(code: str) -> float:
         letters = sum(min(len(word), 8) for word in words if word in dictionary(code))
         prior = EXPECTED if code in expected else 0
-        return (found.get(code, 0) + 0.01) * exp(KNOWN_LETTER * letters + prior)
+        return float(found.get(code, 0) + 0.01) * exp(KNOWN_LETTER * letters + prior)
 
     candidates = [code for code in LANGUAGES if len(words) > 1 or code in expected]
     ours = {code: odds(code) for code in candidates or LANGUAGES}

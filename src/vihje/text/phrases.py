@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vihje.learning.arrays import Integers, concat_ranges, indptr_of, lookup, run_starts, unique
 from vihje.learning.sparse import Csr
@@ -98,5 +99,5 @@ class PhraseMatcher:
         return Matches(*matches[:, order[run_starts(identity[order])]])
 
 
-def _roll(before: Integers, key: Integers) -> Integers:
-    return before * MIX + (key >> np.uint64(2))
+def _roll(before: Integers, key: Integers) -> NDArray[np.uint64]:
+    return (before * MIX + (key >> np.uint64(2))).view(np.uint64)
