@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 import vihje
-from vihje.evaluation.result import shown
+from vihje.evaluation.result import format_cell
 from vihje.evaluation.sample import Sample
 from vihje.keywords.ranking import Keywords
 from vihje.text.base_form import base_form
@@ -97,7 +97,9 @@ def main(data, yake_python):
         }
     print("| | Precision@1 | F1@5 | Documents a second |\n|---|---|---|---|")
     for name, (found, seconds) in runs.items():
-        cells = ["{} ({})".format(*shown(s)) for s in score(documents, found, labels).values()]
+        cells = [
+            "{} ({})".format(*format_cell(s)) for s in score(documents, found, labels).values()
+        ]
         print("|", " | ".join([name, *cells, f"{len(texts) / seconds:,.0f}"]), "|")
     compare_base_forms(data)
 

@@ -15,7 +15,7 @@ import vihje
 from vihje import organisations, store
 from vihje.document import Organisation
 from vihje.evaluation import evaluate
-from vihje.evaluation.result import shown
+from vihje.evaluation.result import format_cell
 from vihje.organisations.baselines.rules import Rules
 from vihje.organisations.reading import read_register
 from vihje.organisations.register import Register
@@ -57,7 +57,7 @@ def report(title, gold, model):
         register = store.load(model, "organisations", organisations.METHODS)
         store.save(Rules(**vars(register)), rules, "organisations", "rules")
     scored, ruled = (
-        [shown(result.metrics[name]) for name in ("precision", "recall")]
+        [format_cell(result.metrics[name]) for name in ("precision", "recall")]
         for result in (evaluate("organisations", gold, register=str(m)) for m in (model, rules))
     )
     cells = [f"{value} ({interval})" for value, interval in scored]

@@ -15,7 +15,7 @@ import vihje
 from vihje import sentiment
 from vihje.document import Organisation
 from vihje.evaluation import evaluate
-from vihje.evaluation.result import shown
+from vihje.evaluation.result import format_cell
 from vihje.training import train
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "recipes" / "encoder"))
@@ -31,7 +31,9 @@ def row(*cells):
 
 def cell(layer, metric, gold, found):
     predictions = [replace(d, organisations=own) for d, own in zip(gold, found, strict=True)]
-    return "{} ({})".format(*shown(evaluate(layer, gold, predictions=predictions).metrics[metric]))
+    return "{} ({})".format(
+        *format_cell(evaluate(layer, gold, predictions=predictions).metrics[metric])
+    )
 
 
 def matched(company, organisations):

@@ -91,7 +91,7 @@ def test_a_company_that_only_the_title_names_is_linked(examples):
 def test_words_are_forgotten_and_findings_stay_the_same(analyzer, monkeypatch):
     texts = [f"Kirjasto on auki {letter}{letter}lla." for letter in "abcdefghijkl"]
     expected = [*map(analyzer, texts)]
-    monkeypatch.setattr(words, "RECENT", 5)
+    monkeypatch.setattr(words, "MAX_KEPT", 5)
     assert [*map(analyzer, texts)] == expected
     assert max(map(len, words._memories.values())) <= 5
 

@@ -22,7 +22,7 @@ from vihje.encoders.checkpoint import Checkpoint
 from vihje.encoders.tokens import sentence_starts
 from vihje.encoders.trainer import BFLOAT16, DEVICE
 from vihje.encoders.windows import windows
-from vihje.text.tokens import plain
+from vihje.text.tokens import normalise_word
 
 log = logging.getLogger("vihje")
 # Longer than a window in use, so that a labelled article is seldom cut off from its news.
@@ -131,7 +131,7 @@ class Network(nn.Module):
         return [*examples.values()]
 
     def _subwords(self, word: str) -> list[int]:
-        ids = self.tokenizer.encode(f" {plain(word)}", add_special_tokens=False).ids
+        ids = self.tokenizer.encode(f" {normalise_word(word)}", add_special_tokens=False).ids
         return ids[:24] or [self._sep]
 
 

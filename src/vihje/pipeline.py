@@ -17,7 +17,7 @@ from vihje.layer import Layer
 from vihje.layers import layers, layers_of
 from vihje.text.identify import identify
 from vihje.text.languages import LANGUAGES, language_code
-from vihje.text.sharing import sharing
+from vihje.text.sharing import batch_cache
 from vihje.text.titles import join_title, split_title
 from vihje.text.words import forget_rare_words
 
@@ -52,7 +52,7 @@ class Pipeline:
         known = [set(self.step(name).languages) for name in self.layers]
         expected = set.intersection(*known) or set(LANGUAGES)
         documents = run_isolated("Identifying", partial(self._identify, expected), read_all(parts))
-        with sharing(), one_blas_thread:
+        with batch_cache(), one_blas_thread:
             for layer in layers().values():
                 documents = self._run(layer, documents)
         forget_rare_words()

@@ -3,7 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, implementations
 
-from vihje.encoders.trie_tokenizer import by_library, open_tokenizer, save_tokenizer
+from vihje.encoders.trie_tokenizer import library_tokenize, open_tokenizer, save_tokenizer
 
 KINDS = ["BertWordPieceTokenizer", "SentencePieceUnigramTokenizer", "ByteLevelBPETokenizer"]
 
@@ -16,7 +16,7 @@ def tokenizers(request, examples, tmp_path_factory):
     tokenizer = Tokenizer.from_str(trained.to_str())
     save_tokenizer(tokenizer, folder)
     assert (folder / "subwords.marisa").exists() == ("BPE" not in request.param)
-    return open_tokenizer(folder), by_library(tokenizer)
+    return open_tokenizer(folder), library_tokenize(tokenizer)
 
 
 @given(st.text("aeiklnstuä K#.\n\0中😀▁", max_size=30))

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vihje.text.sharing import sharing
-from vihje.text.tokens import plain, sentences, tokens
+from vihje.text.sharing import batch_cache
+from vihje.text.tokens import normalise_word, sentences, tokens
 
 TEXTS = st.text(st.sampled_from("aäÕB1 .,:-!\n\r\"'\u00ad\u0308😀") | st.characters(), max_size=60)
 
@@ -31,7 +31,7 @@ def test_tokens(text, expected):
 
 @pytest.mark.parametrize("word", ["Wa\u0308rtsila\u0308", "Wärt\u00adsilä", "Wärt-\nsilä"])
 def test_odd_characters_read_as_the_plain_word(word):
-    assert plain(word) == "Wärtsilä"
+    assert normalise_word(word) == "Wärtsilä"
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_endless_repetition_is_not_quadratic(unit):
 
 
 def test_a_batch_finds_a_texts_tokens_once_and_then_lets_them_go():
-    with sharing():
+    with batch_cache():
         assert tokens("Kissa kehrää.") is tokens("Kissa kehrää.")
         assert tokens("Koira") == [(0, 5)]
     assert tokens("Kissa kehrää.") is not tokens("Kissa kehrää.")

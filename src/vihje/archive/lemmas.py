@@ -8,7 +8,7 @@ from vihje.text.languages import LANGUAGES
 from vihje.text.languages.suffixes import CLITICS, OTHER_CASES, STEMS
 from vihje.text.morphology import LONGEST_WORD, split_compound, stem
 from vihje.text.spelling import folded, readings
-from vihje.text.tokens import plain
+from vihje.text.tokens import normalise_word
 
 SHORT_PART = 4  # letters; a part this short is often accidental, as `ala` in `sairaala`
 CASES = "n", "lle", "a", "ä", "ta", "tä"  # endings that often follow an unchanged base form
@@ -19,7 +19,7 @@ def lemmas(word: str, language: str) -> tuple[list[str], list[str]]:
 
     A name, or a word that the dictionary lacks, also gets its stem and guesses at its base form.
     """
-    word = plain(word)[:LONGEST_WORD]
+    word = normalise_word(word)[:LONGEST_WORD]
     lower, stop_words = word.lower(), LANGUAGES[language].stop_words
     lemma = dictionary(language).get(lower) or lower
     # Keep pronouns as they are, and words mistaken for dialect forms (`yle` would become `üle`).

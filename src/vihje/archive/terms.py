@@ -17,7 +17,7 @@ from vihje.archive.lemmas import is_base_form, lemmas
 from vihje.errors import VihjeError
 from vihje.text.languages import LANGUAGES
 from vihje.text.spelling import folded
-from vihje.text.tokens import WORD, plain
+from vihje.text.tokens import WORD, normalise_word
 
 START = "_"  # stands for the previous word at the start of a text
 MAX_WORDS = 50
@@ -92,7 +92,7 @@ class Clause:
         window = deque[re.Match[str]](maxlen=len(self.words))
         for word in WORD.finditer(text):
             window.append(word)
-            if prefilter.search(word[0] if word[0].isalpha() else plain(word[0])):
+            if prefilter.search(word[0] if word[0].isalpha() else normalise_word(word[0])):
                 *earlier, own = (terms_of(one[0], language) for one in window)
                 is_there = not {own.first, *own.others, *own.loose}.isdisjoint(last)
                 if is_there and [one.first for one in earlier] == before:

@@ -33,7 +33,7 @@ class Adapter:
 
 
 def merged(backbone: Backbone, adapter: Adapter | None) -> Iterator[dict[str, Floats]]:
-    """The embeddings and then each layer of an adapted encoder, one at a time."""
+    """Yield the embeddings and then each layer, with the adapter's changes merged in."""
     if adapter and (
         backbone.depth < adapter.depth or backbone.fingerprint(adapter.depth) != adapter.fingerprint
     ):

@@ -9,18 +9,18 @@ from tokenizers import Tokenizer
 from vihje.encoders.checkpoint import WORD_EMBEDDINGS, Checkpoint
 from vihje.encoders.packed import PackedEncoder, open_checkpoint
 from vihje.encoders.subwords import SubwordTokenizer
-from vihje.encoders.trie_tokenizer import by_library
+from vihje.encoders.trie_tokenizer import library_tokenize
 from vihje.encoders.weights import Floats
 from vihje.errors import problem
 
-ROBERTAS = "roberta", "xlm-roberta", "camembert"  # these count positions on from the padding id
+ROBERTAS = "roberta", "xlm-roberta", "camembert"  # their positions start after the padding id
 QKV = "query", "key", "value"
 LAYER_MODULES = [
     *(f"attention.self.{part}" for part in QKV),
     *("attention.output.dense", "attention.output.LayerNorm"),
     *("intermediate.dense", "output.dense", "output.LayerNorm"),
 ]
-ROWS_AT_ONCE = 8192
+CHUNK_ROWS = 8192
 
 
 class Backbone:
@@ -49,7 +49,7 @@ class Backbone:
 
     @cached_property
     def library_tokenizer(self) -> Tokenizer:
-        """Set once to cut and pad nothing, and never changed, because threads share it."""
+        """The tokenizer, without truncation or padding. Threads share it: never change it."""
         tokenizer = self.checkpoint.tokenizer()
         tokenizer.no_padding()
         tokenizer.no_truncation()
@@ -57,17 +57,20 @@ class Backbone:
 
     @cached_property
     def tokenizer(self) -> SubwordTokenizer:
-        tokenize, special = by_library(self.library_tokenizer), self.library_tokenizer.encode("")
+        tokenize, special = (
+            library_tokenize(self.library_tokenizer),
+            self.library_tokenizer.encode(""),
+        )
         return SubwordTokenizer(tokenize, special.ids, self.max_length, bool(self.packed))
 
     def word_embeddings(self) -> Iterator[Floats]:
         """The embedding table, some rows at a time."""
         size = self.checkpoint.vocabulary_size
-        for at in range(0, size, ROWS_AT_ONCE):
-            yield self.checkpoint.tensor(WORD_EMBEDDINGS, slice(at, min(at + ROWS_AT_ONCE, size)))
+        for at in range(0, size, CHUNK_ROWS):
+            yield self.checkpoint.tensor(WORD_EMBEDDINGS, slice(at, min(at + CHUNK_ROWS, size)))
 
     def embeddings(self) -> dict[str, Floats]:
-        """What comes between the table and the first layer. Positions include the token type."""
+        """The position embeddings, with the token type added in, and their layer norm."""
         positions, types = (
             self.checkpoint.tensor(f"embeddings.{table}_embeddings.weight")
             for table in ("position", "token_type")
@@ -82,7 +85,7 @@ class Backbone:
         return {name: self.checkpoint.tensor(f"encoder.layer.{name}") for name in names}
 
     def fingerprint(self, depth: int) -> str:
-        """A hash of the weights, which differs even after fine-tuning but not after a move."""
+        """A hash of the weights. Fine-tuning changes it, and moving the files does not."""
         digest = xxhash.xxh3_64()
         for part in self.embeddings(), *map(self.layer, (0, depth - 1)):
             for array in part.values():

@@ -12,12 +12,12 @@ from vihje.encoders.examples import Example, Predict, TrainingOptions
 from vihje.encoders.runtime import run_batched, session
 from vihje.encoders.tokens import Words
 from vihje.encoders.weights import Floats, Ids, Weights, softmax
-from vihje.encoders.windows import joined, windows
+from vihje.encoders.windows import join_windows, windows
 from vihje.encoders.word_features import WordFeaturizer
 from vihje.errors import needs_extra
 
 WINDOW, MARGIN, BATCH_WORDS = 256, 12, 512
-DILATIONS = (1, 2, 1, 4)  # how far apart the three words are that each convolution reads
+DILATIONS = (1, 2, 1, 4)  # of the convolutions, whose kernel size is 3
 EPSILON = 1e-5
 
 
@@ -28,7 +28,7 @@ class CnnLstm:
 
     @dataclass(frozen=True)
     class Options(TrainingOptions):
-        """It starts from the embeddings of at most `pieces` subwords of `base`."""
+        """The embeddings are initialised from at most `pieces` subwords of the encoder `base`."""
 
         pieces: int = 80_000
         piece_width: int = 96
@@ -42,7 +42,7 @@ class CnnLstm:
     def train(
         cls, examples: Sequence[Example], options: Options, more_subwords: Iterable[str] = ()
     ) -> Self:
-        """It keeps those of the base's subwords that the examples have, and `more_subwords`."""
+        """The vocabulary is the base's subwords that occur in the examples or `more_subwords`."""
         with needs_extra("train"):
             from vihje.encoders.cnn_lstm_training import train_network
         return cls(*train_network(examples, options, more_subwords))
@@ -65,7 +65,7 @@ class CnnLstm:
             plans = [[*windows(len(words), WINDOW, MARGIN)] for words in texts]
             features = zip(map(featurize, texts), plans, strict=True)
             inputs = [[slots[read] for read, _ in plan] for slots, plan in features]
-            return [*map(joined, plans, run_batched(run, BATCH_WORDS, inputs, softmax))]
+            return [*map(join_windows, plans, run_batched(run, BATCH_WORDS, inputs, softmax))]
 
         return predict
 
@@ -74,7 +74,7 @@ def _network(arrays: dict[str, Floats]) -> bytes:
     """The same network as `cnn_lstm_training.Network`, for ONNX Runtime."""
     from vihje.encoders.graph import Graph
 
-    def of(name: str) -> tuple[Floats, Floats]:
+    def parameters(name: str) -> tuple[Floats, Floats]:
         return arrays[f"{name}.weight"], arrays[f"{name}.bias"]
 
     def lstm(name: str) -> Floats:
@@ -84,17 +84,21 @@ def _network(arrays: dict[str, Floats]) -> bytes:
 
     width = len(arrays["words.bias"])
     graph = Graph(arrays["words.weight"].shape[1])
-    x = graph("Gelu", graph.linear("x", *of("words")))
-    for number, step in enumerate(DILATIONS):
-        normed = graph.norm(x, *of(f"norms.{number}"), EPSILON)
-        before, after = (graph("Pad", normed, [0, by, 0, 0, -by, 0]) for by in (step, -step))
-        both = graph.linear(graph("Concat", before, normed, after, axis=2), *of(f"gates.{number}"))
+    x = graph("Gelu", graph.linear("x", *parameters("words")))
+    for number, dilation in enumerate(DILATIONS):
+        normed = graph.norm(x, *parameters(f"norms.{number}"), EPSILON)
+        before, after = (
+            graph("Pad", normed, [0, by, 0, 0, -by, 0]) for by in (dilation, -dilation)
+        )
+        both = graph.linear(
+            graph("Concat", before, normed, after, axis=2), *parameters(f"gates.{number}")
+        )
         value, gate = (graph("Slice", both, [at], [at + width], [2]) for at in (0, width))
         x = graph("Add", x, graph("Mul", value, graph("Sigmoid", gate)))
-    x = graph.norm(x, *of("LayerNorm"), EPSILON)
+    x = graph.norm(x, *parameters("LayerNorm"), EPSILON)
     bias = np.concatenate([lstm("bias_ih"), lstm("bias_hh")], axis=1)
     inputs = graph("Transpose", x, perm=[1, 0, 2]), lstm("weight_ih"), lstm("weight_hh"), bias
     states = graph("LSTM", *inputs, direction="bidirectional", hidden_size=width // 2)
     x = graph("Add", x, graph("Reshape", graph("Transpose", states, perm=[2, 0, 1, 3]), [0, 0, -1]))
-    weight, bias = of("head")
+    weight, bias = parameters("head")
     return graph.serialized(graph("Add", graph("MatMul", x, weight.T), bias))

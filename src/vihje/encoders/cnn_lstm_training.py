@@ -23,14 +23,14 @@ from vihje.errors import problem
 class Network(nn.Module):
     def __init__(self, vectors: Tensor, classes: int, options: CnnLstm.Options) -> None:
         super().__init__()
-        self.vectors, narrow, width = vectors, options.piece_width, options.width // 2 * 2
+        self.vectors, embedding_size, width = vectors, options.piece_width, options.width // 2 * 2
         # Embeddings are projected from the encoder's, so subwords unseen in training have one.
         self.projection = nn.Sequential(
-            nn.Linear(vectors.shape[1], 4 * width), nn.GELU(), nn.Linear(4 * width, narrow)
+            nn.Linear(vectors.shape[1], 4 * width), nn.GELU(), nn.Linear(4 * width, embedding_size)
         )
-        self.residual = nn.Parameter(torch.zeros(len(vectors), narrow))
-        self.shapes = nn.Parameter(torch.randn(len(SHAPES), narrow) / 2)
-        self.words = nn.Linear(SLOTS * narrow, width)
+        self.residual = nn.Parameter(torch.zeros(len(vectors), embedding_size))
+        self.shapes = nn.Parameter(torch.randn(len(SHAPES), embedding_size) / 2)
+        self.words = nn.Linear(SLOTS * embedding_size, width)
         self.norms = nn.ModuleList(nn.LayerNorm(width, EPSILON) for _ in DILATIONS)
         self.gates = nn.ModuleList(nn.Linear(3 * width, 2 * width) for _ in DILATIONS)
         self.LayerNorm = nn.LayerNorm(width, EPSILON)
@@ -40,18 +40,18 @@ class Network(nn.Module):
 
     def table(self, rows: Tensor | slice) -> Tensor:
         # Without dropout the residual would do all the work, and unseen subwords would have none.
-        own = functional.dropout1d(self.residual[rows], 0.5, self.training)
-        return torch.add(self.projection(self.drop(self.vectors[rows])), own)
+        residual = functional.dropout1d(self.residual[rows], 0.5, self.training)
+        return torch.add(self.projection(self.drop(self.vectors[rows])), residual)
 
     def forward(self, slots: Tensor, mask: Tensor) -> Tensor:
-        rows, places = slots[..., :-1].unique(return_inverse=True)  # type: ignore[no-untyped-call]
-        subwords = functional.embedding(places, self.table(rows)).flatten(2)
+        rows, inverse = slots[..., :-1].unique(return_inverse=True)  # type: ignore[no-untyped-call]
+        subwords = functional.embedding(inverse, self.table(rows)).flatten(2)
         shapes = self.shapes[(slots[..., -1] - len(self.residual)).clamp(min=0)]
         x = functional.gelu(self.words(self.drop(torch.cat([subwords, shapes], 2)))).float()
-        for norm, gates, step in zip(self.norms, self.gates, DILATIONS, strict=True):
-            wide = functional.pad(norm(x) * mask[..., None], (0, 0, step, step))
-            three = [wide[:, at : at + x.shape[1]] for at in (0, step, 2 * step)]
-            x = x + self.drop(functional.glu(gates(torch.cat(three, 2))))
+        for norm, gates, dilation in zip(self.norms, self.gates, DILATIONS, strict=True):
+            extended = functional.pad(norm(x) * mask[..., None], (0, 0, dilation, dilation))
+            neighbours = [extended[:, at : at + x.shape[1]] for at in (0, dilation, 2 * dilation)]
+            x = x + self.drop(functional.glu(gates(torch.cat(neighbours, 2))))
         x = self.LayerNorm(x) * mask[..., None]
         with torch.autocast(DEVICE, enabled=False):  # an LSTM in half precision loses gradients
             logits: Tensor = self.head(self.drop(x + self.lstm(x)[0]))

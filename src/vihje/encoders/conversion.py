@@ -36,7 +36,7 @@ def on_cpu(
     def run(ids: Ids) -> Floats:
         if isinstance(checkpoint, PackedEncoder):
             return bert(checkpoint.word_embeddings(ids))
-        # Mapped for each batch, or in time the whole table would count as our memory.
+        # The table is mapped anew for each batch, or all of it would end up in resident memory.
         rows = np.load(subwords / "embeddings.npy", mmap_mode="r")[ids]
         return bert(rows["values"] * rows["scale"][..., None])
 

@@ -15,12 +15,12 @@ from vihje.encoders.runtime import run_batched
 from vihje.encoders.subwords import SubwordTokenizer, WordWindow
 from vihje.encoders.tokens import Words
 from vihje.encoders.weights import Floats, Ids, Mask
-from vihje.encoders.windows import joined
+from vihje.encoders.windows import join_windows
 from vihje.errors import choose, needs_extra
-from vihje.text.sharing import shared
+from vihje.text.sharing import batch_cached
 
 BATCH_SUBWORDS = {"cpu": 256, "cuda": 16_384}
-SENTENCE_HEAD = "embedding"  # reads a window's pooled states; every other head reads words
+SENTENCE_HEAD = "embedding"  # takes a window's pooled states; the other heads classify words
 POOLINGS: dict[str, Callable[[Floats], Floats]] = {
     "mean": lambda states: states.mean(axis=0),
     "max": lambda states: states.max(axis=0),
@@ -29,7 +29,7 @@ POOLINGS: dict[str, Callable[[Floats], Floats]] = {
 
 
 class Encoding(NamedTuple):
-    """All that one pass over a text gives."""
+    """The outputs of one forward pass over a text."""
 
     logits: dict[str, Floats]  # for each head, a row for each word; zeros if it was skipped
     vectors: Floats  # a sentence vector for each window that was read
@@ -55,7 +55,7 @@ class Encoder:
         self._run = partial(run_batched, network, batch_length)
 
     def encode(self, texts: Sequence[Words], needed: Sequence[Mask] = ()) -> list[Encoding]:
-        """Within `sharing`, a window goes through the network once, however many layers ask.
+        """Within `batch_cache`, a window goes through the network once, however many layers ask.
 
         Given a mask of each text's `needed` words, it skips the windows that have none of them.
         """
@@ -86,7 +86,7 @@ class Encoder:
         """An adapter's logits for every subword, each read with `margin` subwords around it."""
         cuts = [self.tokenizer.cut(ids, window, margin) for ids in sequences]
         outputs = self._run([ids for ids, _ in cuts], lambda x: self._linear("head", x[1:]))
-        return [*map(joined, (plan for _, plan in cuts), outputs)]
+        return [*map(join_windows, (plan for _, plan in cuts), outputs)]
 
     def _apply_heads(self, states: Floats) -> dict[str, Floats]:
         logits = {head: self._linear(head, states) for head in self._classes}
@@ -107,12 +107,12 @@ def open_encoder(name: str = PACKAGED, device: str = "cpu") -> Encoder:
 _opened = lru_cache(maxsize=4)(Encoder)
 
 
-@shared
+@batch_cached
 def _windows(tokenizer: SubwordTokenizer, words: tuple[str, ...]) -> list[WordWindow]:
     return [*tokenizer.windows(words)]
 
 
-@shared
+@batch_cached
 def _outputs(_encoder: Encoder) -> dict[bytes, dict[str, Floats]]:
     """The heads' outputs for each window that an encoder has read in this batch."""
     return {}

@@ -1,4 +1,4 @@
-"""What a word classifier is trained on, and with which settings. It needs no PyTorch."""
+"""The training examples and options of a token classifier. This module needs no PyTorch."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class AdapterOptions(TrainingOptions):
     """The settings that every adapter has. A layer's `Options` inherit them."""
 
     depth: int | None = None  # the number of layers to keep; all by default
-    rank: int = 32  # of the changes; 0 tunes every weight but the embedding table
+    rank: int = 32  # of LoRA; 0 tunes every weight but the embedding table
 
     @property
     def learning_rate(self) -> float:

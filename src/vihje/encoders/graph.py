@@ -64,11 +64,14 @@ class Graph:
 def bert_graph(backbone: Backbone, adapter: Adapter | None) -> bytes:
     """The same network as `bert.forward`."""
 
-    def of(name: str) -> tuple[Floats, Floats]:
+    def parameters(name: str) -> tuple[Floats, Floats]:
         return tensors[f"{name}.weight"], tensors[f"{name}.bias"]
 
     def output(n: int, module: str, y: str, residual: str) -> str:
-        (weight, bias), norm = of(f"{n}.{module}.dense"), of(f"{n}.{module}.LayerNorm")
+        (weight, bias), norm = (
+            parameters(f"{n}.{module}.dense"),
+            parameters(f"{n}.{module}.LayerNorm"),
+        )
         if backbone.packed or n < min(3, (adapter or backbone).depth - 1):
             return graph.norm(graph("Add", residual, graph.linear(y, weight, bias)), *norm, epsilon)
         # This operator is slower and rounds differently. Format 1 ran these layers with it, and
@@ -80,11 +83,15 @@ def bert_graph(backbone: Backbone, adapter: Adapter | None) -> bytes:
     heads, epsilon = backbone.attention_heads, backbone.epsilon
     tensors, length = next(parts), graph("Shape", "x", start=1, end=2)
     positions = graph("Slice", tensors["embeddings.positions"], [0], length)
-    x = graph.norm(graph("Add", "x", positions), *of("embeddings.LayerNorm"), epsilon)
-    for n, tensors in enumerate(parts):  # noqa: B007 (`of` reads it)
-        weights, biases = zip(*(of(f"{n}.attention.self.{part}") for part in QKV), strict=True)
+    x = graph.norm(graph("Add", "x", positions), *parameters("embeddings.LayerNorm"), epsilon)
+    for n, tensors in enumerate(parts):  # noqa: B007 (`parameters` reads it)
+        weights, biases = zip(
+            *(parameters(f"{n}.attention.self.{part}") for part in QKV), strict=True
+        )
         inputs = *graph.products(x, weights), np.concatenate(biases)
         y = graph("MultiHeadAttention", *inputs, num_heads=heads, domain=MICROSOFT)
         x = output(n, "attention.output", y, x)
-        x = output(n, "output", graph("Gelu", graph.linear(x, *of(f"{n}.intermediate.dense"))), x)
+        x = output(
+            n, "output", graph("Gelu", graph.linear(x, *parameters(f"{n}.intermediate.dense"))), x
+        )
     return graph.serialized(x)

@@ -14,9 +14,9 @@ from vihje.cache import digest
 from vihje.encoders.checkpoint import WORD_EMBEDDINGS, Checkpoint
 from vihje.encoders.weights import Floats, Ids, Weights
 
-PACKAGED = "packaged"  # stands where a hub name could
+PACKAGED = "packaged"  # accepted wherever a hub name is
 FOLDER = Path(__file__).with_name(PACKAGED)
-# The values that four bits stand for. They lie closer near zero, where most weights are.
+# The 4-bit quantisation levels. They are denser near zero, where most weights are.
 _POSITIVE = np.array([0.038, 0.128, 0.224, 0.334, 0.448, 0.569, 0.745, 1], np.float32)
 LEVELS = np.concatenate([-_POSITIVE[::-1], _POSITIVE])
 _PAIRS = LEVELS[np.column_stack(np.divmod(np.arange(256), 16))]

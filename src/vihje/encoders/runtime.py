@@ -1,4 +1,4 @@
-"""Run a network over many sequences, so that none depends on the others and no core is idle."""
+"""Run a network on all cores, so that a sequence's result does not depend on its batch."""
 
 import os
 from collections import defaultdict, deque
@@ -57,9 +57,11 @@ def run_batched(
         results.update(zip(batch, map(reduce, outputs), strict=True))
 
     pending: deque[Future[None]] = deque()
-    most = 2 * cores()  # so that another caller's short text does not queue behind a whole book
-    for batch in _equally_long(sequences, batch_length):
-        if len(pending) == most:
+    max_pending = (
+        2 * cores()
+    )  # so that another caller's short text does not queue behind a whole book
+    for batch in _batches_by_length(sequences, batch_length):
+        if len(pending) == max_pending:
             pending.popleft().result()
         pending.append(_workers().submit(run, batch))
     for future in pending:
@@ -68,14 +70,14 @@ def run_batched(
     return [[*islice(ordered, len(windows))] for windows in texts]
 
 
-def _equally_long(sequences: Sequence[Sized], batch_length: int) -> Iterator[list[int]]:
+def _batches_by_length(sequences: Sequence[Sized], batch_length: int) -> Iterator[list[int]]:
     """The numbers of sequences, in batches of one length.
 
     Padding would alter the last bits of a sum, and rounding to int8 would then magnify them.
     """
-    places = defaultdict(list)
-    for place, sequence in enumerate(sequences):
-        places[len(sequence)].append(place)
-    for length, same in sorted(places.items(), reverse=True):
+    indices = defaultdict(list)
+    for index, sequence in enumerate(sequences):
+        indices[len(sequence)].append(index)
+    for length, same in sorted(indices.items(), reverse=True):
         rows = max(batch_length // max(length, 1), 1)
         yield from (same[start : start + rows] for start in range(0, len(same), rows))

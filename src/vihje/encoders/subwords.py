@@ -12,7 +12,7 @@ from vihje.encoders.trie_tokenizer import Tokenize
 from vihje.encoders.weights import Ids
 from vihje.encoders.windows import Window, windows
 from vihje.text.morphology import LONGEST_WORD
-from vihje.text.tokens import plain
+from vihje.text.tokens import normalise_word
 
 WINDOW, MARGIN = 254, 16  # in subwords
 
@@ -20,7 +20,7 @@ WINDOW, MARGIN = 254, 16  # in subwords
 class WordWindow(NamedTuple):
     ids: Ids  # with the special tokens
     words: slice  # the words that get their results from this window
-    firsts: Ids  # the place in `ids` of each such word's first subword
+    firsts: Ids  # the index in `ids` of each such word's first subword
 
 
 class SubwordTokenizer:
@@ -40,7 +40,7 @@ class SubwordTokenizer:
         return np.array(self._ids(text), np.int32)
 
     def of_words(self, words: Words) -> tuple[Ids, Ids]:
-        """The subwords of all words, and the place of each word's first. Every word has one."""
+        """Return all subword ids and the index of each word's first. No word is left empty."""
         split = [*map(self._of_word, words)]
         sizes = np.fromiter(map(len, split), np.int32, len(split))
         return np.fromiter(chain(*split), np.int32), sizes.cumsum(dtype=np.int32) - sizes
@@ -53,7 +53,7 @@ class SubwordTokenizer:
         return [np.hstack([self._cls, ids[read], self._sep], dtype="i4") for read, _ in plan], plan
 
     def windows(self, words: Words) -> Iterator[WordWindow]:
-        """How a text is cut, in training and in use alike."""
+        """Split a text into windows, in the same way for training and for inference."""
         ids, firsts = self.of_words(words)
         breaks = firsts[sentence_starts(words)].tolist() if self._by_sentence else []
         for window, (read, kept) in zip(*self.cut(ids, WINDOW, MARGIN, breaks), strict=True):
@@ -62,7 +62,7 @@ class SubwordTokenizer:
 
     def _tokenize_word(self, word: str) -> list[int]:
         # RoBERTa knows the beginning of a word by the space before it.
-        return self._ids(f" {plain(word[:LONGEST_WORD])}") or [self._sep]
+        return self._ids(f" {normalise_word(word[:LONGEST_WORD])}") or [self._sep]
 
     def _ids(self, text: str) -> list[int]:
         return self._tokenize(text.encode(errors="replace").decode())  # it refuses lone surrogates

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vihje.text.morphology import LONGEST_WORD
-from vihje.text.sharing import shared
+from vihje.text.sharing import batch_cached
 from vihje.text.tokens import sentence_tokens, tokens
 
 Words = Sequence[str]
@@ -16,9 +16,9 @@ class Tokens(NamedTuple):
     spans: list[tuple[int, int]]
 
 
-@shared
+@batch_cached
 def tokenize(text: str) -> Tokens:
-    """A full stop of no width ends each heading or list item, and replaces each overlong word."""
+    """Tokenise. A zero-width full stop ends each heading or list item, and replaces long words."""
     spans: list[tuple[int, int]] = []
     # Languages differ in their abbreviations, but those have a full stop already.
     for sentence in sentence_tokens(text, "fi") if "\n" in text else [tokens(text)]:

@@ -17,8 +17,8 @@ Item = TypeVar("Item")
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # On a processor without instructions for it, bfloat16 is slower than float32.
 BFLOAT16 = DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()
-WARM_UP = 0.06  # the share of steps in which the rate rises, before it falls to nothing
-SORTED_BATCHES = 50
+WARM_UP = 0.06  # the share of steps in which the learning rate rises, before it decays to zero
+BATCHES_PER_BUCKET = 50
 
 
 def fit(
@@ -55,7 +55,7 @@ def shuffled_batches(
     A batch has as many tokens as `batch_size` items have on average.
     """
     random, batches = np.random.default_rng(options.seed), []
-    buckets = np.arange(len(items)) // (options.batch_size * SORTED_BATCHES)
+    buckets = np.arange(len(items)) // (options.batch_size * BATCHES_PER_BUCKET)
     sizes = np.array(lengths)
     tokens = options.batch_size * max(sizes.mean(), 1)
     for _ in range(options.epochs):

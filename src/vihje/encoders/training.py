@@ -1,4 +1,4 @@
-"""Fine-tune an encoder to classify words: by low-rank changes (LoRA), or in every weight."""
+"""Fine-tune an encoder for token classification, by LoRA or in full."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -34,16 +34,16 @@ def train_adapter(
     frozen = as_tensors([backbone.embeddings(), *map(backbone.layer, range(depth))], DEVICE)
     table = embedding_table(backbone, DEVICE)
     new_head = _new_head(backbone, head, classes or [""] * examples[0].targets.shape[1])
-    free = {name: x.clone() for name, x in frozen.items() if x.ndim == 1 or not options.rank}
+    trainable = {name: x.clone() for name, x in frozen.items() if x.ndim == 1 or not options.rank}
     lora = {}
-    for name in (name for name in frozen if name not in free and name.endswith(".weight")):
+    for name in (name for name in frozen if name not in trainable and name.endswith(".weight")):
         rows, columns = frozen[name].shape
         lora[f"{name}.lora_B"] = torch.zeros(rows, options.rank, device=DEVICE)
         lora[f"{name}.lora_A"] = torch.randn(options.rank, columns, device=DEVICE) / columns**0.5
-    for tensor in (new_head | free | lora).values():
+    for tensor in (new_head | trainable | lora).values():
         tensor.requires_grad_()
 
-    tensors = frozen | free | lora | new_head
+    tensors = frozen | trainable | lora | new_head
 
     def batch_loss(batch: list[tuple[Ids, Ids, Floats]]) -> Tensor:
         ids, firsts, targets = map(padded, zip(*batch, strict=True))
@@ -53,12 +53,12 @@ def train_adapter(
         return loss(words[firsts > 0], targets[firsts > 0])
 
     groups: list[dict[str, object]] = [
-        {"params": [*(free | lora).values()]},
+        {"params": [*(trainable | lora).values()]},
         {"params": [*new_head.values()], "lr": max(HEAD_RATE, options.learning_rate)},
     ]
     batches = shuffled_batches(windows, [len(ids) for ids, _, _ in windows], options)
     fit(groups, batch_loss, batches, options.learning_rate)
-    changes = {name: tensor - frozen[name] for name, tensor in free.items()} | lora | new_head
+    changes = {name: tensor - frozen[name] for name, tensor in trainable.items()} | lora | new_head
     arrays = Weights.pack({name: x.detach().cpu().numpy() for name, x in changes.items()})
     return Adapter(backbone.name, backbone.fingerprint(depth), depth, arrays, backbone.packed)
 

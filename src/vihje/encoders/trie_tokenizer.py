@@ -1,4 +1,4 @@
-"""A tokenizer that opens at once.
+"""A tokenizer that loads quickly.
 
 `tokenizers` takes a second and 300 MB to load a multilingual vocabulary, of which an article needs
 a few hundred subwords. So the subwords are kept in a mapped trie, and the library does the rest.
@@ -18,7 +18,7 @@ from tokenizers import Tokenizer
 Tokenize = Callable[[str], list[int]]
 
 
-def by_library(tokenizer: Tokenizer) -> Tokenize:
+def library_tokenize(tokenizer: Tokenizer) -> Tokenize:
     tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
     return lambda text: list(tokenizer.encode(text, add_special_tokens=False).ids)
 
@@ -49,7 +49,7 @@ def save_tokenizer(tokenizer: Tokenizer, folder: Path) -> None:
 def open_tokenizer(folder: Path) -> Tokenize:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     if not (folder / "subwords.json").exists():
-        return by_library(tokenizer)
+        return library_tokenize(tokenizer)
     normalizer, words = tokenizer.normalizer, tokenizer.pre_tokenizer.pre_tokenize_str
     subwords = _Vocabulary(folder)
     of_word = lru_cache(1 << 16)(subwords.unigram if subwords.is_unigram else subwords.wordpiece)

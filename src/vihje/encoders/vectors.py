@@ -11,9 +11,9 @@ import numpy as np
 from vihje.encoders.weights import Floats
 from vihje.errors import problem
 from vihje.formats.decoding import File, open_bytes, read_lines, suffix
-from vihje.text.tokens import WORD, plain
+from vihje.text.tokens import WORD, normalise_word
 
-MOST_WORDS = 200_000  # the files begin with the commonest
+MAX_WORDS = 200_000  # the files begin with the commonest
 REMEDY = "Give a .vec file, with a word and its numbers on each line, or word2vec's .bin."
 
 
@@ -25,7 +25,7 @@ class WordVectors:
     @classmethod
     def read(cls, path: File) -> Self:
         entries = _binary(path) if suffix(path) == ".bin" else _text(path)
-        rows = dict(islice(entries, MOST_WORDS))
+        rows = dict(islice(entries, MAX_WORDS))
         if not rows:
             raise problem(path, "there are no word vectors in it", REMEDY)
         return cls([*rows], np.nan_to_num([*rows.values()]))
@@ -34,7 +34,7 @@ class WordVectors:
         """A row for each text, of zeros if none of its words is known."""
         means = np.zeros((len(texts), self.vectors.shape[1]), np.float32)
         for mean, text in zip(means, texts, strict=True):
-            words = map(plain, WORD.findall(text))
+            words = map(normalise_word, WORD.findall(text))
             found = (self._rows.get(word, self._rows.get(word.lower())) for word in words)
             if rows := [row for row in found if row is not None]:
                 mean[:] = self.vectors[rows].mean(axis=0)

@@ -1,4 +1,4 @@
-"""Named arrays in a quarter of the space, in a form that `store` can save."""
+"""Named arrays, quantised to int8, in a form that `store` can save."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -10,7 +10,7 @@ import numpy as np
 
 from vihje.encoders.weights import Floats
 
-FULLNESS = 0.92  # of a window, on average, which leaves room to move its end to a sentence's
+TARGET_FILL = 0.92  # a window's mean fill, which leaves room to end it at a sentence boundary
 
 
 class Window(NamedTuple):
@@ -33,8 +33,8 @@ def windows(length: int, size: int, margin: int, breaks: Sequence[int] = ()) -> 
             yield Window(slice(first, min(end + margin, stop)), slice(start - first, end - first))
 
 
-def joined(plan: Sequence[Window], outputs: Sequence[Floats]) -> Floats:
-    """A row for each place of the sequence, from a row for each place of each window."""
+def join_windows(plan: Sequence[Window], outputs: Sequence[Floats]) -> Floats:
+    """Concatenate the kept rows of each window's output, giving one row for each position."""
     return np.concatenate([rows[kept] for (_, kept), rows in zip(plan, outputs, strict=True)])
 
 
@@ -42,7 +42,7 @@ def _chosen_breaks(length: int, size: int, breaks: Sequence[int]) -> Iterator[in
     """The breaks that cut the sequence into about equal parts."""
     start = 0
     while (left := length - start) > size and (first := bisect_right(breaks, start)) < len(breaks):
-        goal = start + left / ceil(left / (FULLNESS * size))
+        goal = start + left / ceil(left / (TARGET_FILL * size))
         in_reach = breaks[first : max(bisect_right(breaks, start + size), first + 1)]
         _, start = min((abs(place - goal), place) for place in in_reach)
         yield start

@@ -9,12 +9,12 @@ from tokenizers.models import WordPiece
 
 from vihje.encoders.weights import Ids
 from vihje.text.morphology import LONGEST_WORD
-from vihje.text.tokens import plain
+from vihje.text.tokens import normalise_word
 
 # The first three subwords and the last; the first and the last in lower case, which tell a common
 # word at the head of a sentence from a name; the shape.
 SLOTS = 7
-UNKNOWN = "[UNK]"  # is subword 0
+UNKNOWN = "[UNK]"  # its id is 0
 SHAPES = {
     "lower": r"a+",
     "capital": r"Aa+",
@@ -40,7 +40,7 @@ _PARTS = re.compile(r"[^\W_]+|\S")
 
 
 class WordFeaturizer:
-    """Shapes are numbered after the subwords, so that one table has a vector for either."""
+    """Shape ids follow the subword ids, so that one embedding table serves both."""
 
     def __init__(self, subwords: Sequence[str]) -> None:
         self._size = len(subwords)
@@ -73,7 +73,7 @@ class WordFeaturizer:
 
 
 def normalised(word: str) -> str:
-    return plain(word[:LONGEST_WORD]).encode(errors="replace").decode()
+    return normalise_word(word[:LONGEST_WORD]).encode(errors="replace").decode()
 
 
 def shape(word: str) -> str:

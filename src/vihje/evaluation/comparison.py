@@ -70,12 +70,14 @@ def compare(
             done[name].append(_run_fold(runs[name], fold, trials if tune else 0))
     scores = {name: [result.metrics for result in done[name]] for name in done}
     means = {
-        name: {key: mean_of([one[key] for one in several], folds) for key in several[0]}
-        for name, several in scores.items()
+        name: {
+            key: mean_with_interval([one[key] for one in per_fold], folds) for key in per_fold[0]
+        }
+        for name, per_fold in scores.items()
     }
     primary = next(iter(means[methods[0]]))
     best = max(means, key=lambda name: means[name][primary].value)
-    by_fold = {name: [one[primary] for one in several] for name, several in scores.items()}
+    by_fold = {name: [one[primary] for one in per_fold] for name, per_fold in scores.items()}
     summary = (
         f"{len(documents):,} documents of {name_of(corpus)}; means of {len(parts)} folds, with 95% "
         f"intervals. The highest {caption(primary)} is that of {best}:"
@@ -92,7 +94,7 @@ def compare(
     return Result(title, summary, facts, means[best], tables, meanings)
 
 
-def mean_of(scores: Sequence[float], folds: int, lowest: float = 0.0) -> Estimate:
+def mean_with_interval(scores: Sequence[float], folds: int, lowest: float = 0.0) -> Estimate:
     """The mean of the folds' scores, with an interval from Student's t."""
     from scipy.special import stdtrit
 
@@ -110,7 +112,7 @@ def p_value(differences: Sequence[float], folds: int) -> float:
 
 
 def _standard_error(scores: Sequence[float], folds: int) -> float:
-    """Folds share training data, so the plain error is too small. Nadeau and Bengio widen it."""
+    """Nadeau and Bengio's corrected standard error, since the folds share training data."""
     return sqrt(variance(scores) * (1 / len(scores) + 1 / (folds - 1)))
 
 
@@ -133,8 +135,11 @@ def _run_fold(run: Run, fold: Fold, trials: int) -> FoldResult:
 def _differences(scores: Mapping[str, list[float]], best: str, metric: str, folds: int) -> Table:
     rows: dict[str, dict[str, Cell]] = {}
     for name in (name for name in scores if name != best):
-        gaps = [own - top for own, top in zip(scores[name], scores[best], strict=True)]
-        rows[name] = {"difference": mean_of(gaps, folds, -1.0), "p_value": p_value(gaps, folds)}
+        differences = [own - top for own, top in zip(scores[name], scores[best], strict=True)]
+        rows[name] = {
+            "difference": mean_with_interval(differences, folds, -1.0),
+            "p_value": p_value(differences, folds),
+        }
     note = f"{caption(metric)} minus that of {best}. With a p value over 0.05, it may be chance."
     return Table("Against the best", "method", rows, note=note)
 

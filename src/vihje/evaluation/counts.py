@@ -1,4 +1,4 @@
-"""Two kinds of statistics that several layers share, each with its metrics and tables."""
+"""Counts, metrics and tables for set matching and for classification."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence, Set
@@ -11,7 +11,7 @@ from vihje.evaluation.sample import Counts, Sample
 def match_counts(
     gold: Set[Hashable], predicted: Set[Hashable], kind: str = ""
 ) -> dict[Hashable, float]:
-    """Findings of one kind, matched as sets. Several kinds may be merged with `|`."""
+    """Count gold, predicted and correct items of one kind. Merge several kinds with `|`."""
     sizes = {"gold": len(gold), "predicted": len(predicted), "hits": len(gold & predicted)}
     return {(name, kind): size for name, size in sizes.items()}
 
@@ -44,10 +44,10 @@ def kind_table(sample: Sample, heading: str, kinds: Sequence[str]) -> Table:
 
 
 def class_counts(labels: Iterable[tuple[str, str]]) -> Counts:
-    """Findings that each fall into one class, as pairs of the gold and the predicted label."""
+    """Count classes and confusions from pairs of a gold and a predicted label."""
     counts: Counter[tuple[str, ...]] = Counter()
     for gold, predicted in labels:
-        counts.update([("gold", gold), ("predicted", predicted), ("confused", gold, predicted)])
+        counts.update([("gold", gold), ("predicted", predicted), ("confusion", gold, predicted)])
         counts["hits", gold] += gold == predicted
     return counts
 
@@ -62,10 +62,10 @@ def class_scores(totals: Counts, classes: Collection[str]) -> dict[str, float]:
 
 
 def confusion_table(sample: Sample, classes: Sequence[str]) -> Table:
-    guessed = [key[1] for key, count in sample.totals.items() if key[0] == "predicted" and count]
-    columns = dict.fromkeys([*classes, *guessed])
+    predicted = [key[1] for key, count in sample.totals.items() if key[0] == "predicted" and count]
+    columns = dict.fromkeys([*classes, *predicted])
     rows = {
-        gold: {guess: int(sample.totals.get(("confused", gold, guess), 0)) for guess in columns}
+        gold: {column: int(sample.totals.get(("confusion", gold, column), 0)) for column in columns}
         for gold in classes
     }
     note = "Rows are the gold labels, and columns the predicted ones."

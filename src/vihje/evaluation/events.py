@@ -1,4 +1,4 @@
-"""Events are a set of kinds for each of the gold's own organisations that lists its `events`."""
+"""Events are scored as a set of kinds for each gold organisation that lists its `events`."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -14,11 +14,11 @@ from vihje.sentiment.gold import events_of
 class Scorer(sentiment.Scorer):
     def count(self, gold: Document, predicted: Document) -> Counts:
         counts = Counter[Hashable]()
-        for right, found in sentiment.paired(gold, predicted):
-            if (kinds := events_of(right, gold)) is not None:
-                guesses = events_of(found, predicted) or set()
+        for expected, found in sentiment.paired(gold, predicted):
+            if (kinds := events_of(expected, gold)) is not None:
+                found_kinds = events_of(found, predicted) or set()
                 for kind in EVENT_KINDS:
-                    counts.update(match_counts(kinds & {kind}, guesses & {kind}, kind))
+                    counts.update(match_counts(kinds & {kind}, found_kinds & {kind}, kind))
         return counts
 
     def metrics(self, totals: Counts) -> dict[str, float]:

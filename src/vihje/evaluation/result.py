@@ -47,7 +47,7 @@ class Table:
 
     @property
     def series(self) -> list[str]:
-        """The columns that bars and lines draw: the first three of scores."""
+        """The columns to plot: the first three that hold scores."""
         first = next(iter(self.rows.values()))
         return [key for key, cell in first.items() if isinstance(cell, Estimate | float)][:3]
 
@@ -86,7 +86,7 @@ def caption(key: str) -> str:
     return re.sub(r"\b(f1|ndcg)\b|^\w", lambda match: match[0].upper(), words)
 
 
-def shown(cell: Cell, column: str = "") -> tuple[str, str]:
+def format_cell(cell: Cell, column: str = "") -> tuple[str, str]:
     """A cell's value and its interval, if it has one, as text."""
     match cell:
         case Estimate(value, low, high):

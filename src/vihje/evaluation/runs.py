@@ -27,7 +27,10 @@ from vihje.training import methods, train
 T = TypeVar("T")
 Fold = tuple[list[Document], list[Document]]  # to train on, and to score
 TUNING_FOLDS = 4
-SHARED = ("language", "subjects")  # options of training that the trained model needs too
+INFERENCE_RESOURCES = (
+    "language",
+    "subjects",
+)  # options of training that the trained model needs too
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Run:
     method: str
     options: Mapping[str, Any]
     resources: Mapping[str, Any]
-    folder: Path  # for models; its owner clears it, as Windows keeps the files that we have mapped
+    folder: Path  # for models; the caller removes it, since Windows cannot delete mapped files
 
     @property
     def options_class(self) -> Any:
@@ -69,7 +72,7 @@ class Run:
             self.layer, train_set, model, method=self.method, options=self.options, **self.resources
         )
         trained = time.perf_counter()
-        given = {name: self.resources.get(name) for name in SHARED}
+        given = {name: self.resources.get(name) for name in INFERENCE_RESOURCES}
         given[layer_named(self.layer).sources[0]] = model
         scorer = scorer_class(self.layer)(self.layer, held_out, settings_for(self.layer, given))
         pairs = predict(scorer)
@@ -122,7 +125,7 @@ def split(documents: Sequence[Document], folds: int, seed: int = 0) -> list[Fold
 
 
 def in_own_process(function: Callable[..., T], *arguments: Any) -> tuple[T, int]:
-    """The function's result, and the most memory in bytes that its process was seen to hold."""
+    """Run a function in a new process. Return its result and the peak resident memory in bytes."""
     import psutil
 
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:

@@ -33,7 +33,7 @@ class BaseScorer(ABC):
 
     @abstractmethod
     def count(self, gold: Document, predicted: Document) -> Counts:
-        """One document's statistics, which can be added up. With none, it is not scored."""
+        """Return one document's additive counts. A document with none is not scored."""
 
     @abstractmethod
     def metrics(self, totals: Counts) -> dict[str, float]:

@@ -19,7 +19,7 @@ from vihje.layers import layer_named
 from vihje.progress import track
 
 log = logging.getLogger(__name__)
-GROUPS = 30
+MAX_GROUPS = 30
 
 
 def evaluate(
@@ -27,8 +27,8 @@ def evaluate(
 ) -> Result:
     """Score a layer against gold files, records or documents.
 
-    It is computed by an `Analyzer` with these settings, unless `predictions` brings it for the same
-    texts in the same order. `by` names a metadata field whose values are also scored apart.
+    An `Analyzer` with these settings makes the predictions, unless `predictions` gives them for the
+    same texts in the same order. `by` names a metadata field whose values are scored separately.
     """
     chosen = settings_for(layer, settings)
     if predictions is not None and (settings.get("limit") or settings.get("threshold")):
@@ -41,7 +41,7 @@ def evaluate(
     if predictions is None:
         model = scorer.layer.model(chosen) or ()
         models = [model] if isinstance(model, str) else [*model]
-        pairs, warnings = predict(scorer), [*_warnings_if_seen(models, corpus)]
+        pairs, warnings = predict(scorer), [*_leakage_warnings(models, corpus)]
     else:
         predicted = Corpus.of(predictions, corpus.layer)
         models, warnings = [name_of(predicted)], []
@@ -87,7 +87,7 @@ def name_of(corpus: Corpus) -> str:
     return ", ".join(path.name for path in corpus.paths) or "the given data"
 
 
-def _warnings_if_seen(models: Sequence[str], corpus: Corpus) -> Iterator[str]:
+def _leakage_warnings(models: Sequence[str], corpus: Corpus) -> Iterator[str]:
     for model in filter(store.is_model, models):
         for name in corpus.seen_by(model):
             cause = f"{model} was trained on a file called {name}"
@@ -127,8 +127,8 @@ def _grouped(scorer: BaseScorer, sample: Sample, by: str) -> Table:
         values = (_fields(document).get(by) for document in pair)
         groups[next((str(v) for v in values if v not in (None, "")), "(none)")].append(pair)
     ordered = sorted(groups.items(), key=lambda group: -len(group[1]))
-    if rest := [pair for _, pairs in ordered[GROUPS:] for pair in pairs]:
-        ordered[GROUPS:] = [("(other)", rest)]
+    if rest := [pair for _, pairs in ordered[MAX_GROUPS:] for pair in pairs]:
+        ordered[MAX_GROUPS:] = [("(other)", rest)]
     rows: dict[str, dict[str, Cell]] = {
         name: {"documents": len(pairs), **Sample(pairs, scorer.count).estimate(scorer.metrics)}
         for name, pairs in ordered

@@ -1,4 +1,4 @@
-"""Sentiment is one label for each of the gold's own organisations."""
+"""Sentiment is scored as one label for each gold organisation."""
 
 from dataclasses import replace
 
@@ -21,8 +21,8 @@ class Scorer(BaseScorer):
     def count(self, gold: Document, predicted: Document) -> Counts:
         return class_counts(
             (label, sentiment_of(found, predicted) or "none")
-            for right, found in paired(gold, predicted)
-            if (label := sentiment_of(right, gold))
+            for expected, found in paired(gold, predicted)
+            if (label := sentiment_of(expected, gold))
         )
 
     def metrics(self, totals: Counts) -> dict[str, float]:
@@ -39,10 +39,10 @@ class Scorer(BaseScorer):
 
 def paired(gold: Document, predicted: Document) -> list[tuple[Organisation, Organisation]]:
     """Predictions need not repeat the names, but if they do the order is checked."""
-    right = gold.organisations or []
-    found = predicted.organisations or [Organisation()] * len(right)
-    pairs = [*zip(right, found, strict=False)]
-    if len(right) != len(found) or any(a.name and b.name and a.name != b.name for a, b in pairs):
+    expected = gold.organisations or []
+    found = predicted.organisations or [Organisation()] * len(expected)
+    pairs = [*zip(expected, found, strict=False)]
+    if len(expected) != len(found) or any(a.name and b.name and a.name != b.name for a, b in pairs):
         cause = "the predicted organisations are not those of the gold"
         remedy = "Predict with `vihje analyze GOLD --only sentiment`, which keeps them."
         raise problem(f"Document {gold.id}", cause, remedy)

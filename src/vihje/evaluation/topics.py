@@ -23,10 +23,10 @@ class Scorer(BaseScorer):
         return {"accuracy": scores["accuracy"], "macro_f1": scores["macro_f1"]}
 
     def tables(self, sample: Sample) -> list[Table]:
-        guessed = (self._first(predicted) for _, predicted in sample.pairs)
+        predictions = (self._first(predicted) for _, predicted in sample.pairs)
         rows: dict[str, dict[str, Cell]] = {
             label: {"finding": finding}
-            for label in dict.fromkeys([*self._classes, *guessed])
+            for label in dict.fromkeys([*self._classes, *predictions])
             if label != NONE and (finding := self._finding(sample.totals, label))
         }
         note = "Give such a label a clearer name or a description, or run `vihje train topics`."
@@ -37,13 +37,15 @@ class Scorer(BaseScorer):
         ]
 
     def _finding(self, totals: Counts, label: str) -> str | None:
-        gold, given, hits = (int(totals[name, label]) for name in ("gold", "predicted", "hits"))
-        if given - hits >= MIN_DOCUMENTS and given >= OVERUSED * gold:
+        gold, assigned, hits = (int(totals[name, label]) for name in ("gold", "predicted", "hits"))
+        if assigned - hits >= MIN_DOCUMENTS and assigned >= OVERUSED * gold:
             others = (other for other in self._classes if other != label)
-            most = max(others, key=lambda other: totals["confused", other, label])
-            return f"is given to {given - hits} documents of other labels, most of them {most}"
-        if gold and (not given or (gold >= MIN_DOCUMENTS and 2 * given < gold)):
-            return f"is given to {given} documents, though {gold} belong to it"
+            commonest = max(others, key=lambda other: totals["confusion", other, label])
+            return (
+                f"is given to {assigned - hits} documents of other labels, most of them {commonest}"
+            )
+        if gold and (not assigned or (gold >= MIN_DOCUMENTS and 2 * assigned < gold)):
+            return f"is given to {assigned} documents, though {gold} belong to it"
         return None
 
     def _first(self, document: Document) -> str:

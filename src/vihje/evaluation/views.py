@@ -6,7 +6,7 @@ from textwrap import wrap
 
 from jinja2 import Environment, FileSystemLoader
 
-from vihje.evaluation.result import Result, Table, caption, shown, value_of
+from vihje.evaluation.result import Result, Table, caption, format_cell, value_of
 from vihje.text.normalise import printable
 
 WIDTH = 100
@@ -31,7 +31,7 @@ def as_html(result: Result) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.globals |= {"caption": caption, "shown": shown, "value_of": value_of}
+    jinja.globals |= {"caption": caption, "format_cell": format_cell, "value_of": value_of}
     return jinja.get_template("report.html").render(result=result)
 
 
@@ -44,7 +44,7 @@ def _lines(table: Table) -> Iterator[str]:
     names = _padded([caption(table.heading), *table.rows], str.ljust)
     lines = names
     for key, heading in table.columns.items():
-        cells = (shown(row[key], key) for row in table.rows.values())
+        cells = (format_cell(row[key], key) for row in table.rows.values())
         texts = [f"{value} ({bounds})" if bounds else value for value, bounds in cells]
         column = _padded([heading, *texts], str.ljust if table.has_words(key) else str.rjust)
         if lines is not names and len(lines[0] + column[0]) > WIDTH:

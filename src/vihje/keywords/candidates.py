@@ -12,14 +12,14 @@ from vihje.text.dictionary import dictionary
 from vihje.text.frequency import rarity
 from vihje.text.languages.endings import ENDINGS
 from vihje.text.morphology import LONGEST_WORD, lemma
-from vihje.text.tokens import TOKEN, plain
+from vihje.text.tokens import TOKEN, normalise_word
 
 Lemmas = tuple[str, ...]
 LONGEST_PHRASE = 3
-# An address is one token, so that its pieces are no words. A line break ends a phrase.
-_PIECE = re.compile(rf"(?:https?://|www\.)\S+|{TOKEN.pattern}|\n")
+# A URL is one token, so that its parts are not taken for words. A line break ends a phrase.
+_TOKEN = re.compile(rf"(?:https?://|www\.)\S+|{TOKEN.pattern}|\n")
 _LETTERS = re.compile(r"[^\W\d_][\w&'’:-]+")
-_OPENERS = frozenset('.!?…:\n"“”„«»–—-*•')  # after which a capital says nothing
+_OPENERS = frozenset('.!?…:\n"“”„«»–—-*•')  # a capital after one of these does not mark a name
 
 
 class Word(NamedTuple):
@@ -31,7 +31,7 @@ class Word(NamedTuple):
     noun: bool
     name: bool
     known: bool
-    attribute: bool  # a noun that may belong to the next one, as a genitive does
+    attribute: bool  # a noun that may modify the next one, as a genitive does
 
 
 @dataclass(slots=True)
@@ -42,15 +42,15 @@ class Candidate:
 
 
 def candidates(text: str, language: str) -> dict[Lemmas, Candidate]:
-    """Each candidate under its lemmas."""
+    """Return the candidate phrases, keyed by their lemmas."""
     found: dict[Lemmas, Candidate] = {}
     phrase: tuple[Word, ...] = ()
-    pieces = [".", *_PIECE.findall(text), "."]
+    tokens = [".", *_TOKEN.findall(text), "."]
     # A word in capitals is an acronym if it somewhere has no neighbour in capitals.
-    triples = zip(pieces, pieces[1:], pieces[2:], strict=False)
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
     acronyms = {b for a, b, c in triples if b[:2].isupper() and not (a.isupper() or c.isupper())}
-    for place, (before, piece) in enumerate(pairwise(pieces)):
-        word = _word(piece, before in _OPENERS and not piece.islower(), piece in acronyms, language)
+    for position, (before, token) in enumerate(pairwise(tokens)):
+        word = _word(token, before in _OPENERS and not token.islower(), token in acronyms, language)
         if word is None:
             phrase = ()
             continue
@@ -61,9 +61,9 @@ def candidates(text: str, language: str) -> dict[Lemmas, Candidate]:
             for part in reversed(phrase):
                 key = (part.lemma, *key)
                 if key not in found:
-                    found[key] = Candidate(phrase[-len(key) :], place)
+                    found[key] = Candidate(phrase[-len(key) :], position)
                 elif found[key].words[0].name and not part.name:
-                    found[key].words = phrase[-len(key) :]  # so it was no name after all
+                    found[key].words = phrase[-len(key) :]  # seen in lower case, so not a name
                 found[key].count += 1
     return found
 
@@ -82,19 +82,19 @@ def _modifies(word: Word, head: Word, language: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _word(piece: str, opens: bool, is_acronym: bool, language: str) -> Word | None:
-    form, known, endings = plain(piece), dictionary(language), ENDINGS[language]
+def _word(token: str, starts_sentence: bool, is_acronym: bool, language: str) -> Word | None:
+    form, known, endings = normalise_word(token), dictionary(language), ENDINGS[language]
     lower = form.lower()
     if len(form) > LONGEST_WORD or is_stop_word(lower, language) or not _LETTERS.fullmatch(form):
         return None
     entry = None if is_acronym and len(form) <= LONGEST_ACRONYM else known.get(lower)
-    if entry and entry.islower() and (opens or form.isupper()) and form not in known:
+    if entry and entry.islower() and (starts_sentence or form.isupper()) and form not in known:
         form = lower  # a common word, whatever its capitals
     name = form != lower
     base = (base_form([form], language) if name else entry or lemma(form, language)).lower()
     if is_stop_word(base, language) or (len(base) < 3 and not name):
         return None
-    kind = "noun" if name and not opens else word_class(base, language)
+    kind = "noun" if name and not starts_sentence else word_class(base, language)
     if kind == "other" and name and not entry:
         kind = "noun"
     elif kind == "verb" and word_class(lower, language) == "adjective":

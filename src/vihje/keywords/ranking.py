@@ -33,8 +33,10 @@ def _ranked(text: str, language: str) -> Iterator[Keyword]:
         if len(lemmas) > 1 and _is_collocation(phrase, language):
             # It replaces those of its words that mostly occur in it.
             parts = [(lemma,) for lemma in lemmas if (lemma,) in found]
-            if own := [weights[part] for part in parts if found[part].count < 2 * phrase.count]:
-                weights[lemmas] = max(own) + 0.001 * len(lemmas)  # ahead of them
+            if part_weights := [
+                weights[part] for part in parts if found[part].count < 2 * phrase.count
+            ]:
+                weights[lemmas] = max(part_weights) + 0.001 * len(lemmas)  # ranks above its parts
     taken: set[str] = set()
     for lemmas in sorted(weights, key=weights.__getitem__, reverse=True):
         stems = {stem(lemma.replace("-", ""), language) for lemma in lemmas}
@@ -45,7 +47,7 @@ def _ranked(text: str, language: str) -> Iterator[Keyword]:
 
 
 def _weight(candidate: Candidate) -> float:
-    """A noun's log-odds, after a logistic regression on librarians' subjects.
+    """A noun's log-odds of being a keyword, by a logistic regression on librarians' subjects.
 
     Subjects include no people or companies, so names get half of the fitted penalty.
     """

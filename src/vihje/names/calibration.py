@@ -18,16 +18,16 @@ def calibrate(probability: float, slope: float, intercept: float) -> float:
 def fit_calibration(gold: Sequence[Document], found: Sequence[Sequence[Name]]) -> list[float]:
     from scipy.optimize import minimize
 
-    odds, signs = [], []
+    log_odds, signs = [], []
     for document, names in zip(gold, found, strict=True):
         correct = {(name.start, name.end, name.type) for name in document.names or []}
-        odds += [_log_odds(name.score or 0) for name in names]
+        log_odds += [_log_odds(name.score or 0) for name in names]
         signs += [1 if (name.start, name.end, name.type) in correct else -1 for name in names]
 
-    def loss(line: NDArray[np.float64]) -> float:
+    def loss(coefficients: NDArray[np.float64]) -> float:
         """With an L2 penalty toward no change, which decides where there is little data."""
-        log_loss = np.logaddexp(0, -np.array(signs) * np.polyval(line, odds))
-        return float(log_loss.sum() + ((line - UNCALIBRATED) ** 2).sum())
+        log_loss = np.logaddexp(0, -np.array(signs) * np.polyval(coefficients, log_odds))
+        return float(log_loss.sum() + ((coefficients - UNCALIBRATED) ** 2).sum())
 
     return [*minimize(loss, UNCALIBRATED).x.round(4).tolist()]
 

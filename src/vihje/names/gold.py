@@ -1,4 +1,4 @@
-"""Documents to learn names from."""
+"""The annotated documents that a tagger is trained on."""
 
 from collections import Counter
 from dataclasses import replace
@@ -18,10 +18,10 @@ def gold_documents(corpus: Corpus) -> list[Document]:
     documents = []
     for number, document in enumerate(corpus, 1):
         for name in document.names or []:
-            there = document.text[name.start : name.end]
-            if name.start < 0 or not there.strip() or name.text not in ("", there):
+            actual = document.text[name.start : name.end]
+            if name.start < 0 or not actual.strip() or name.text not in ("", actual):
                 cause = (
-                    f"the text at {name.start}-{name.end} is {there!r:.40}, not {name.text!r:.40}"
+                    f"the text at {name.start}-{name.end} is {actual!r:.40}, not {name.text!r:.40}"
                 )
                 remedy = "Count offsets in characters, from 0."
                 raise problem(source, cause, remedy, f"document {document.id or number}")

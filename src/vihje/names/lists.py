@@ -9,7 +9,7 @@ from vihje.errors import problem
 from vihje.formats.tables import column_key, read_tables
 from vihje.text.dictionary import dictionary
 from vihje.text.phrases import PhraseMatcher
-from vihje.text.tokens import WORD, placed_words, plain
+from vihje.text.tokens import WORD, normalise_word, word_matches
 from vihje.text.words import MatchType, WordBatch
 
 NOT_A_NAME = "NONE"
@@ -18,26 +18,28 @@ COLUMNS = {"name": "name", "nimi": "name", "type": "type", "tyyppi": "type", "tÃ
 
 class NameList:
     def __init__(self, types: Mapping[str, str]) -> None:
-        """From each name to its type."""
+        """`types` maps each name to its entity type."""
         self._names, self._types = [*types], [*types.values()]
         self._matcher = cache(lambda language: PhraseMatcher.of(self._names, language))
 
     def find(self, document: Document) -> list[Name]:
         """Every match, overlapping ones too. Of those with one span, the closest comes first."""
         text, language = document.text, str(document.language)
-        words = placed_words(text)
+        words = word_matches(text)
         matches = self._matcher(language).find(
             WordBatch.of([[word[0] for word in words]], language)
         )
         found = []
-        for phrase, first, last, kind in zip(*(column.tolist() for column in matches), strict=True):
+        for phrase, first, last, match_type in zip(
+            *(column.tolist() for column in matches), strict=True
+        ):
             start, end, listed = words[first].start(), words[last - 1].end(), self._names[phrase]
             written = text[start:end]
             # A stem is for words that the dictionary lacks: `En` is no form of `Enn`.
             loosest = MatchType.LEMMA if written.lower() in dictionary(language) else MatchType.STEM
-            if kind <= loosest and _is_written_alike(written, listed):
+            if match_type <= loosest and _is_written_alike(written, listed):
                 name = Name(start, end, written, type=self._types[phrase], base=listed)
-                found.append(((start, -end, written != listed, kind), name))
+                found.append(((start, -end, written != listed, match_type), name))
         return [name for _, name in sorted(found, key=lambda match: match[0])]
 
 
@@ -46,14 +48,16 @@ def _is_written_alike(written: str, listed: str) -> bool:
     marks = set(WORD.sub("", written)) - set(listed)
     return (
         (written[0].isupper() or not listed[0].isupper())
-        and (plain(written)[:2].isupper() or not listed[:2].isupper() or listed[1:2] == " ")
+        and (
+            normalise_word(written)[:2].isupper() or not listed[:2].isupper() or listed[1:2] == " "
+        )
         and all(map(str.isspace, marks))
         and written.count("\n") < 2
     )
 
 
 def without_overlaps(names: Iterable[Name]) -> list[Name]:
-    """In text order. The longer of two names wins, and of equals the one given first."""
+    """Resolve overlaps and sort by offset. The longer name wins, and then the one given first."""
     kept, taken = [], set[int]()
     for name in sorted(names, key=lambda name: name.start - name.end):
         if taken.isdisjoint(places := range(name.start, name.end)):
@@ -80,7 +84,9 @@ def _rows(path: str) -> Iterator[tuple[str, str]]:
             else:
                 cells = [cell for cell in cells if cell.strip()]
             row = dict(zip(header, cells, strict=False))
-            name, kind = (plain(" ".join(row.get(key, "").split())) for key in ("name", "type"))
+            name, kind = (
+                normalise_word(" ".join(row.get(key, "").split())) for key in ("name", "type")
+            )
             if not (WORD.search(name) and re.fullmatch(r"[^\W\d][\w-]*", kind)) or (
                 len(cells) > 2 and not table.header
             ):

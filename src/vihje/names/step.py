@@ -1,4 +1,4 @@
-"""The step: any tagger's names, corrected by the user's lists and given their base forms."""
+"""The pipeline step: a tagger's names, corrected by the user's lists, with base forms."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace

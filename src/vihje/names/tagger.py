@@ -1,4 +1,4 @@
-"""What the statistical taggers share: training, and from each word's tags to scored names."""
+"""The base class of the statistical taggers: training, and decoding tags into scored names."""
 
 import re
 from abc import ABC, abstractmethod

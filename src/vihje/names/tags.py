@@ -14,7 +14,7 @@ from vihje.document import Name
 from vihje.encoders.weights import Floats, Ids
 from vihje.text.tokens import covering
 
-SURELY_OUTSIDE = 0.98
+OUTSIDE_THRESHOLD = 0.98
 SHARED_PREFIX = 6  # words that begin with the same letters are taken for forms of one name
 SMOOTHING = 0.02
 
@@ -24,7 +24,7 @@ def tag_names(types: Sequence[str]) -> list[str]:
 
 
 def gold_tags(spans: Sequence[tuple[int, int]], names: Sequence[Name], types: Sequence[str]) -> Ids:
-    """Names grow to whole tokens, and of two that overlap the outer one counts."""
+    """Encode names as tags. Names widen to whole tokens, and of nested ones the outer wins."""
     tags = np.zeros(len(spans), np.int32)
     for name in sorted(names, key=lambda name: (name.start, -name.end)):
         own = tags[covering(spans, name.start, name.end)]
@@ -48,25 +48,27 @@ def with_document_prior(words: Sequence[str], probabilities: Floats) -> Floats:
         if word[0].isupper() and len(word) > 1:
             forms[word[:SHARED_PREFIX]].append(at)
     posterior = probabilities.copy()
-    for places in forms.values():
-        if len(places) > 1:
-            prior = probabilities[places].mean(axis=0)
+    for positions in forms.values():
+        if len(positions) > 1:
+            prior = probabilities[positions].mean(axis=0)
             prior[1:] = (prior[1::2] + prior[2::2]).repeat(2)  # whether it begins a name is local
-            posterior[places] *= prior + SMOOTHING
+            posterior[positions] *= prior + SMOOTHING
     return np.asarray(posterior / posterior.sum(axis=1, keepdims=True))
 
 
 def decode(words: Sequence[str], probabilities: Floats) -> Iterator[Chunk]:
-    """The likeliest valid tags, as names.
+    """Decode the likeliest valid tag sequence into names.
 
-    A name's probability is the least of its words' and of the next word's being no part of it.
-    Punctuation is left out of that, since taggers are unsure of it even where the words are clear.
+    A name's probability is the minimum over its words' tag probabilities and the probability that
+    the next word does not continue it. Punctuation is ignored, since taggers are unsure of it.
     """
-    uncertain = probabilities[:, 0] < SURELY_OUTSIDE
-    # Most tokens are plainly outside. One of them after each stretch is enough to end it.
-    places = np.flatnonzero(uncertain | np.roll(uncertain, 1))
+    uncertain = probabilities[:, 0] < OUTSIDE_THRESHOLD
+    # Most tokens are clearly outside, so decode only the uncertain runs and one token after each.
+    positions = np.flatnonzero(uncertain | np.roll(uncertain, 1))
     tags = np.zeros(len(words) + 1, np.int32)
-    tags[places] = _viterbi(np.log(probabilities[places].clip(min=1e-9))) * uncertain[places]
+    tags[positions] = (
+        _viterbi(np.log(probabilities[positions].clip(min=1e-9))) * uncertain[positions]
+    )
     for first in np.flatnonzero(tags % 2).tolist():
         inside, last = tags[first] + 1, first + 1
         while tags[last] == inside:
@@ -96,7 +98,7 @@ def _viterbi(scores: Floats) -> list[int]:
 
 @cache
 def _transitions(count: int) -> Floats:
-    """For each tag, the cost of each tag before it: a name can go on only from itself."""
+    """Log transition scores from column to row. An I tag may follow only its own B or I."""
     transitions = np.zeros((count, count), np.float32)
     for inside in range(2, count, 2):
         transitions[inside] = -np.inf

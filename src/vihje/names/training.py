@@ -11,16 +11,18 @@ from vihje.encoders.tokens import Words, tokenize
 from vihje.names.tags import gold_tags
 from vihje.progress import track
 
-HELD_OUT, MIN_HELD_OUT_NAMES = 20, 100
-TEXTS_AT_ONCE = 20_000
+HOLD_OUT_EVERY, MIN_HELD_OUT_NAMES = 20, 100
+TEACHER_BATCH = 20_000
 
 
 def split(gold: Sequence[Document]) -> tuple[Sequence[Document], Sequence[Document]]:
     """Every twentieth document is held out for calibration, if they have enough names."""
-    held_out = gold[HELD_OUT - 1 :: HELD_OUT]
+    held_out = gold[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY]
     if sum(len(document.names or []) for document in held_out) < MIN_HELD_OUT_NAMES:
         return gold, []
-    return [document for number, document in enumerate(gold, 1) if number % HELD_OUT], held_out
+    return [
+        document for number, document in enumerate(gold, 1) if number % HOLD_OUT_EVERY
+    ], held_out
 
 
 def from_gold(document: Document, types: Sequence[str]) -> Example:
@@ -32,7 +34,7 @@ def from_gold(document: Document, types: Sequence[str]) -> Example:
 def from_teachers(texts: Sequence[Words], teachers: Sequence[Predict]) -> list[Example]:
     """Each text with the mean of the teachers' probabilities."""
     texts = [*filter(None, texts)]
-    batches = [texts[at : at + TEXTS_AT_ONCE] for at in range(0, len(texts), TEXTS_AT_ONCE)]
+    batches = [texts[at : at + TEACHER_BATCH] for at in range(0, len(texts), TEACHER_BATCH)]
     return [
         Example(words, np.mean(probabilities, axis=0).astype(np.float16))
         for batch in track(batches, "Labelling")

@@ -9,7 +9,7 @@ from vihje.document import Organisation, Span
 from vihje.organisations.passage import QUOTES, Passage
 from vihje.organisations.variants import LONGEST_PART, abbreviates, initials
 from vihje.text.languages.legal_forms import LegalForm
-from vihje.text.languages.organisations import HOME, TRADES
+from vihje.text.languages.organisations import HOME_COUNTRY, TRADES
 from vihje.text.spelling import folded, is_acronym, is_common, is_lower
 
 DEFINITION = re.compile(rf"[{QUOTES}]?\s*\((?:edaspidi|lühendatult|jäljempänä|myöhemmin)?\W{{0,2}}")
@@ -124,9 +124,9 @@ class _Groups:
         names = [*map(folded, words)]
         if len(names) > 1:
             for length in range(1, min(len(names), LONGEST_PART + 1)):
-                if names[length - 1] not in HOME[self.language]:
+                if names[length - 1] not in HOME_COUNTRY[self.language]:
                     yield " ".join(names[:length])
-            if names[0] in TRADES or names[0] in HOME[self.language] or len(names) > 2:
+            if names[0] in TRADES or names[0] in HOME_COUNTRY[self.language] or len(names) > 2:
                 yield from self.passage.keys(words[1:])
             yield from (short for short in initials(names, self.language) if len(short) > 2)
 

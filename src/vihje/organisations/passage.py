@@ -9,10 +9,10 @@ from typing import NamedTuple
 from vihje.document import Document, Name, Span
 from vihje.text.languages import LANGUAGES
 from vihje.text.languages.legal_forms import HOUSING_FORMS, LEGAL_FORMS, LegalForm
-from vihje.text.languages.organisations import AGENCIES, COUNTRIES, DESCRIPTORS, HOME
+from vihje.text.languages.organisations import AGENCIES, COUNTRIES, DESCRIPTORS, HOME_COUNTRY
 from vihje.text.morphology import lemma
 from vihje.text.spelling import folded, is_common, is_lower, legal_form, readings
-from vihje.text.tokens import placed_words
+from vihje.text.tokens import word_matches
 
 QUOTES = "\"'„“”«»"
 JOINED = re.compile(rf"[{QUOTES}]?[^\S\n]*\n?[^\S\n]*[{QUOTES}]?")
@@ -32,7 +32,7 @@ class Passage:
     def __init__(self, document: Document) -> None:
         self.text, self.language = document.text, str(document.language)
         self.country = "fi" if self.language == "sv" else self.language  # whose news it is
-        found = placed_words(self.text)
+        found = word_matches(self.text)
         self.words = [*map(re.Match.group, found)]
         self.starts, self.ends = [*map(re.Match.start, found)], [*map(re.Match.end, found)]
         self.tags: dict[int, Tagged] = {}
@@ -112,7 +112,9 @@ class Passage:
 
     def _distinguishes(self, at: int) -> bool:
         word = self.words[at]
-        return not (is_lower(word) or self.form_at(at) or word.lower() in HOME[self.language])
+        return not (
+            is_lower(word) or self.form_at(at) or word.lower() in HOME_COUNTRY[self.language]
+        )
 
     def form_at(self, at: int) -> LegalForm | None:
         """`Asunto Oy` is one form in two words."""

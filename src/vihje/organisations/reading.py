@@ -14,16 +14,16 @@ from vihje.formats.decoding import LIMIT, File, open_bytes, suffix, too_large
 from vihje.formats.tables import TABLES, Table, column_key, read_tables
 from vihje.formats.zipped import check_size, open_zip
 from vihje.text.companies import plain_code, split_name
-from vihje.text.languages.language import listed
+from vihje.text.languages.language import word_set
 
 COLUMNS = {
-    "name": listed("name nimi ärinimi toiminimi company company_name ettevõte yritys"),
-    "code": listed("code kood ariregistri_kood registrikood registry_code y_tunnus business_id"),
-    "form": listed("form legal_form ettevotja_oiguslik_vorm õiguslik_vorm yhtiömuoto"),
-    "former": listed("former former_name former_names endine_nimi entinen_nimi"),
-    "prior": listed("prior turnover revenue käive müügitulu liikevaihto"),
-    "status": listed("status ettevotja_staatus staatus olek tila"),
-    "parent": listed("parent parent_code parent_company emaettevõte emaettevõtja emoyhtiö"),
+    "name": word_set("name nimi ärinimi toiminimi company company_name ettevõte yritys"),
+    "code": word_set("code kood ariregistri_kood registrikood registry_code y_tunnus business_id"),
+    "form": word_set("form legal_form ettevotja_oiguslik_vorm õiguslik_vorm yhtiömuoto"),
+    "former": word_set("former former_name former_names endine_nimi entinen_nimi"),
+    "prior": word_set("prior turnover revenue käive müügitulu liikevaihto"),
+    "status": word_set("status ettevotja_staatus staatus olek tila"),
+    "parent": word_set("parent parent_code parent_company emaettevõte emaettevõtja emoyhtiö"),
 }
 CEASED = "ceased"
 # Each status as Estonia's letter, PRH's code and people's words have it.

@@ -11,7 +11,14 @@ from vihje.text.companies import PARENTHESIS, REGISTRY_CODE, name_words, short_n
 from vihje.text.dictionary import dictionary
 from vihje.text.languages import LANGUAGES
 from vihje.text.languages.legal_forms import HOUSING_FORMS, LEGAL_FORMS, LegalForm
-from vihje.text.languages.organisations import AGENCIES, BRANCH, DESCRIPTORS, HOME, SUFFIXES, TRADES
+from vihje.text.languages.organisations import (
+    AGENCIES,
+    BRANCH,
+    DESCRIPTORS,
+    HOME_COUNTRY,
+    SUFFIXES,
+    TRADES,
+)
 from vihje.text.morphology import LONGEST_WORD, SHORTEST_PART
 from vihje.text.spelling import folded
 
@@ -155,7 +162,7 @@ def _shortened(parsed: ParsedName) -> Iterator[tuple[list[str], Variant]]:
         if (length > 1 or kind != Kind.SMALL) and words[-length] not in SUFFIXES:
             yield words[-length:], Variant.END
     if kind != Kind.SMALL and language:
-        national = words[0] in HOME[language]
+        national = words[0] in HOME_COUNTRY[language]
         if national and len(" ".join(words[1:])) >= DISTINCTIVE:
             yield words[1:], Variant.NATIONAL
         yield from (([word], Variant.COMPOUND) for word in _compounds(words[national:], language))

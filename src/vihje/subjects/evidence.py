@@ -10,7 +10,7 @@ from vihje.subjects import features
 from vihje.subjects.associative import NEIGHBOURS, AssociativeModel
 from vihje.subjects.lexical import LexicalModel
 from vihje.subjects.sources import Sources
-from vihje.text.tokens import placed_words, words_of
+from vihje.text.tokens import word_matches, words_of
 from vihje.text.words import WordBatch
 
 SHOWN = 5
@@ -36,13 +36,13 @@ def explain(
 
 def _spans(labels: LexicalModel, language: str, text: str) -> Callable[[int], list[Span]]:
     """Where a concept's labels stand, the closest matches first."""
-    found = placed_words(text)
+    found = word_matches(text)
     words = WordBatch.of([[word[0] for word in found]], language)
     concepts, matches = labels.find(words)
 
     def of(concept: int) -> list[Span]:
         own = np.flatnonzero(concepts == concept)
-        own = own[np.argsort(matches.fit[own], kind="stable")[:SHOWN]]
+        own = own[np.argsort(matches.match_type[own], kind="stable")[:SHOWN]]
         offsets = [(found[matches.start[i]].start(), found[matches.end[i] - 1].end()) for i in own]
         return [Span(start, end, text[start:end]) for start, end in offsets]
 

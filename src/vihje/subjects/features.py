@@ -11,8 +11,8 @@ from vihje.learning.arrays import Floats, Integers, indptr_of, lookup, run_start
 from vihje.learning.sparse import Csr
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import analyse
-from vihje.text.phrases import MIX
-from vihje.text.words import MatchType, WordBatch, hashed, keyed
+from vihje.text.phrases import HASH_MULTIPLIER
+from vihje.text.words import MatchType, WordBatch, hash64, reading_hashes
 
 GRAM = 4
 WEIGHTS = np.array([1.0, 0.5, 0.7, 0.7], np.float32)  # by MatchType; an n-gram counts as a stem
@@ -34,7 +34,7 @@ def count(words: WordBatch, char_ngrams: bool) -> Csr:
         kept &= keys & np.uint64(3) != MatchType.STEM
         lemmas, owners = lemmas[is_content], words.texts[is_content]
         pairs = np.flatnonzero(owners[1:] == owners[:-1])
-        more = (lemmas[pairs] * MIX + lemmas[pairs + 1]) | np.uint64(MatchType.HEAD)
+        more = (lemmas[pairs] * HASH_MULTIPLIER + lemmas[pairs + 1]) | np.uint64(MatchType.HEAD)
         more_texts = owners[pairs]
     keys = np.concatenate([keys[kept], more]).view(np.int64)
     texts = np.concatenate([texts[kept], more_texts])
@@ -69,7 +69,10 @@ class Tfidf:
 @cache
 def _stop_words(language: str) -> Integers:
     return np.sort(
-        np.array(keyed(dict.fromkeys(LANGUAGES[language].stop_words, MatchType.LEMMA)), np.uint64)
+        np.array(
+            reading_hashes(dict.fromkeys(LANGUAGES[language].stop_words, MatchType.LEMMA)),
+            np.uint64,
+        )
     )
 
 
@@ -83,4 +86,4 @@ def _grams(word: str, language: str) -> Sequence[int]:
 
 @lru_cache(1 << 17)
 def _gram(letters: str) -> int:
-    return hashed(f"#{letters}") & ~3 | MatchType.STEM
+    return hash64(f"#{letters}") & ~3 | MatchType.STEM

@@ -90,7 +90,7 @@ class LexicalModel:
         matches = self.phrases.find(words)
         cells = self.cells(words, matches)
         places = cells * len(words.words) + matches.start
-        order = np.lexsort((matches.fit, places))
+        order = np.lexsort((matches.match_type, places))
         # Of a concept's labels that match at one place, the closest is kept.
         order = order[run_starts(places[order])]
         return cells[order], Matches(*(column[order] for column in matches))

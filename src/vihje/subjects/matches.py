@@ -8,7 +8,7 @@ import numpy as np
 from vihje.learning.arrays import Floats, Integers, Mask, concat_ranges, diff, run_starts
 from vihje.subjects.candidates import Candidates
 from vihje.text.phrases import Matches
-from vihje.text.words import MatchType, WordBatch, hashed
+from vihje.text.words import MatchType, WordBatch, hash64
 
 STRENGTH = np.array([1, 0.6, 0.4, 0.3])  # by MatchType
 LONG = 300  # words, past which a text's mere length must not make every label look frequent
@@ -34,7 +34,7 @@ def summarise(
     forms: Integers | None,
 ) -> Candidates:
     """A row for each cell, from matches in the order of their cells and places."""
-    phrase, start, end, fit = matches
+    phrase, start, end, match_type = matches
     first = np.flatnonzero(run_starts(cells))
     last = np.append(first, len(cells))[1:] - 1
     texts = words.texts[start]
@@ -53,15 +53,15 @@ def summarise(
     ambiguity, is_nested = _overlaps(matches, len(words.words))
     initials = map(itemgetter(0), [*words.words, " "])  # the blank stands before and after them all
     capitals = np.fromiter(map(str.isupper, initials), np.bool_)
-    strength = STRENGTH[fit] * np.where(is_nested, 0.4, 1)
+    strength = STRENGTH[match_type] * np.where(is_nested, 0.4, 1)
     early = log_sums(strength / np.sqrt(1 + place / 10))[:, 0]
-    closest = label_features[phrase[np.lexsort((start - end, fit, cells))[first]]]
+    closest = label_features[phrase[np.lexsort((start - end, match_type, cells))[first]]]
     salience = early * closest[:, LabelFeature.RARITY]
     highest = np.full(len(words), 1e-6)
     np.maximum.at(highest, texts[first], salience)
     columns = {
         "is_matched": np.ones(len(first)),
-        "counts_by_type": log_sums(*(fit == kind for kind in MatchType)),
+        "counts_by_type": log_sums(*(match_type == kind for kind in MatchType)),
         "strength": log_sums(strength),
         "early_strength": early,
         "nested_share": means(is_nested),
@@ -86,12 +86,12 @@ def summarise(
 
 def form_keys(words: list[str]) -> Integers:
     """Keys that are equal for the very same forms, but for letter case."""
-    return np.fromiter(map(hashed, map(str.lower, words)), np.uint64).astype(np.uint16)
+    return np.fromiter(map(hash64, map(str.lower, words)), np.uint64).astype(np.uint16)
 
 
 def _overlaps(matches: Matches, size: int) -> tuple[Integers, Mask]:
     """For each match, how many concepts claim its first word, and whether a longer label does."""
-    whole = matches.fit <= MatchType.STEM
+    whole = matches.match_type <= MatchType.STEM
     starts, lengths = matches.start[whole], (matches.end - matches.start)[whole]
     longest = np.zeros(size, np.int64)
     np.maximum.at(longest, concat_ranges(starts, lengths), np.repeat(lengths, lengths))

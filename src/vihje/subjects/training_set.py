@@ -22,7 +22,7 @@ from vihje.subjects.lexical import LexicalModel
 from vihje.subjects.passages import content_words
 from vihje.text.identify import language_of
 from vihje.text.languages import LANGUAGES, language_code
-from vihje.text.words import MatchType, WordBatch, hashed
+from vihje.text.words import MatchType, WordBatch, hash64
 from vihje.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -145,7 +145,7 @@ def _examples(
             if not rows:
                 unknown[subject.uri or subject.label or ""] += 1
         if words and concepts:
-            yield Example(hashed(" ".join(words).lower()), count, words, sorted(concepts), document)
+            yield Example(hash64(" ".join(words).lower()), count, words, sorted(concepts), document)
             count += 1
         else:
             unused += 1
@@ -168,7 +168,7 @@ def _matched(words: WordBatch, gold: Csr, lexical: LexicalModel | None) -> Csr:
     cells: Integers = np.zeros(0, np.int64)
     if lexical:
         matches = lexical.phrases.find(words)
-        cells = unique(lexical.cells(words, matches)[matches.fit <= MatchType.STEM])
+        cells = unique(lexical.cells(words, matches)[matches.match_type <= MatchType.STEM])
     return Csr.from_cells(cells, gold.at(cells), gold.shape)
 
 

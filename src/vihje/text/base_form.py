@@ -1,4 +1,4 @@
-"""The base form of a phrase or a name, and the word classes that it takes to find it."""
+"""The base form of a phrase or a name, and the part-of-speech guesses that this needs."""
 
 from collections.abc import Container, Sequence
 from functools import lru_cache
@@ -6,7 +6,7 @@ from functools import lru_cache
 from vihje.text.dictionary import dictionary
 from vihje.text.languages.endings import ENDINGS, WordClass
 from vihje.text.morphology import LONGEST_WORD, lemma
-from vihje.text.tokens import plain
+from vihje.text.tokens import normalise_word
 
 SHORTEST_NAME, SHORTEST_HEAD, LONGEST_ACRONYM = 3, 4, 5
 
@@ -18,7 +18,7 @@ def base_form(words: Sequence[str], language: str, seen: Container[str] = ()) ->
     does the plural of a name. `seen` may hold the document's words, to tell `Tallinki` (of
     `Tallink`) from a name that really ends so.
     """
-    words = [plain(word) for word in words]
+    words = [normalise_word(word) for word in words]
     if not words or len(words[-1]) > LONGEST_WORD:
         return " ".join(words)
     head, name = words[-1], not words[0].islower()
@@ -27,16 +27,16 @@ def base_form(words: Sequence[str], language: str, seen: Container[str] = ()) ->
     for word in reversed(words[:-1] if base != head else []):
         if not agrees(word, head, language):
             break
-        adjective = _adjective(word.lower(), language)
+        adjective = _adjective_lemma(word.lower(), language)
         if plural:
             adjective = _plural(adjective, language) or _plurals(adjective, language)[0]
-        changed.insert(0, _cased(adjective, word))
+        changed.insert(0, _restore_case(adjective, word))
     return " ".join([*words[: -len(changed)], *changed])
 
 
 @lru_cache(maxsize=1 << 16)
 def word_class(base: str, language: str) -> WordClass:
-    """A guess from a lower-case lemma's ending and from the forms that the dictionary has of it."""
+    """Guess a lower-case lemma's part of speech from its ending and its dictionary forms."""
     known = dictionary(language)
     for kind, rule in ENDINGS[language].classes:
         if rule.pattern.search(base) and (
@@ -51,21 +51,21 @@ def agrees(word: str, noun: str, language: str) -> bool:
     if not ENDINGS[language].cases or len(word) > LONGEST_WORD:
         return False
     word = word.lower()
-    return word_class(_adjective(word, language), language) == "adjective" and (
+    return word_class(_adjective_lemma(word, language), language) == "adjective" and (
         case(word, language) == case(noun.lower(), language)
     )
 
 
 @lru_cache(maxsize=1 << 16)
 def case(word: str, language: str) -> int | None:
-    """Which of the language's `cases` a lower-case word first fits."""
+    """Return the index of the first of the language's case rules that a lower-case word matches."""
     rules = ENDINGS[language].cases
     return next((number for number, rule in enumerate(rules) if rule.pattern.search(word)), None)
 
 
 @lru_cache(maxsize=1 << 16)
-def _adjective(word: str, language: str) -> str:
-    """The lemma, but for a participle its own nominative rather than the verb."""
+def _adjective_lemma(word: str, language: str) -> str:
+    """Return an adjective's lemma. For a participle, return its nominative and not the verb."""
     known = dictionary(language)
     if (found := known.get(word)) and word_class(found.lower(), language) != "verb":
         return found.lower()
@@ -84,13 +84,13 @@ def _nominative(word: str, language: str, name: bool, seen: Container[str]) -> t
         is_inflected = last[0].isalpha() and endings.inflected.pattern.search(last)
         base = lemma(last, language) if is_inflected else last
     else:
-        base = last if last in endings.whole_names else _name(last, language, seen)
+        base = last if last in endings.whole_names else _name_lemma(last, language, seen)
     plural = name and base != last and _is_plural(last, base, language) and _plural(base, language)
-    return start + hyphen + _cased(plural or base, last), bool(plural)
+    return start + hyphen + _restore_case(plural or base, last), bool(plural)
 
 
-def _name(word: str, language: str, seen: Container[str]) -> str:
-    """Trust the dictionary, then the document, and then the likeliest ending."""
+def _name_lemma(word: str, language: str, seen: Container[str]) -> str:
+    """Lemmatise a name by the dictionary, else by the document's words, else by its ending."""
     endings, known, lower = ENDINGS[language], dictionary(language), word.lower()
     if known.get(word) == word and word_class(lower, language) != "verb":
         return word
@@ -100,13 +100,13 @@ def _name(word: str, language: str, seen: Container[str]) -> str:
     guesses = [guess for guess in guesses if len(guess) >= SHORTEST_NAME]
     if endings.inflected_name.pattern.search(lower):
         listed = (guess for guess in guesses if known.get(guess) == guess)
-        if found := next(listed, None) or known.get(word) or _noun(lower, language):
+        if found := next(listed, None) or known.get(word) or _noun_lemma(lower, language):
             return found
     attested = (guess for guess in guesses if guess != word and guess in seen)
     return next(attested, guesses[0] if guesses else word)
 
 
-def _noun(word: str, language: str) -> str | None:
+def _noun_lemma(word: str, language: str) -> str | None:
     """The lemma of a word that is no verb, or of a compound of two known words."""
     known = dictionary(language)
     firsts = [first for first in known.prefixes(word[:-SHORTEST_HEAD]) if len(first) > 3]
@@ -120,7 +120,7 @@ def _noun(word: str, language: str) -> str | None:
 
 
 def _is_plural(word: str, base: str, language: str) -> bool:
-    """The mark of the plural must not be a part of the singular, as the `i` of `pankissa` is."""
+    """The plural marker must not belong to the singular stem, as the `i` of `pankissa` does."""
     match = ENDINGS[language].plural.pattern.search(word)
     return bool(match and not (match[0][0] == base[-1] == "i") and match.start() >= len(base) - 2)
 
@@ -135,7 +135,7 @@ def _plurals(base: str, language: str) -> list[str]:
     return [form for rule in ENDINGS[language].plurals for form in rule.apply(base)]
 
 
-def _cased(base: str, word: str) -> str:
+def _restore_case(base: str, word: str) -> str:
     """The base form, with the capitals that the word has."""
     if word.startswith(base):
         return base

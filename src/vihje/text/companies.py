@@ -33,7 +33,7 @@ def plain_code(cell: str) -> str:
 
 
 def code_spellings(typed: str) -> tuple[str, ...]:
-    """The registry codes that something may be, the likeliest first: `1120389` is `0112038-9`."""
+    """Return the codes that the input may mean, likeliest first: `1120389` is `0112038-9`."""
     if not (match := REGISTRY_CODE.fullmatch(plain_code(typed).replace(" ", ""))):
         return ()
     country, digits, hyphen, check = match.groups("")
@@ -72,12 +72,12 @@ def short_name(words: list[str]) -> list[str]:
 
 @lru_cache(maxsize=1 << 14)
 def company_key(name: str) -> str:
-    """Equal for the names that one company gets: `Apple`, `Apple Inc` and a mistaken `Applea`."""
+    """A key that variants of a name share: `Apple`, `Apple Inc` and a mislemmatised `Applea`."""
     return _DOUBTFUL_ENDINGS.sub("", " ".join(split_name(name)[0]))
 
 
 class NameFinder:
-    """Finds some names in texts, in any inflection. Their legal forms do not count."""
+    """Finds the given names in texts, in any inflection, ignoring their legal forms."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names = [split_name(name)[0] for name in names]
@@ -86,7 +86,7 @@ class NameFinder:
     def find(
         self, text: str, language: str | None, any_case: bool = False
     ) -> Iterator[tuple[int, Span]]:
-        """Each name's number and place. The longest wins, and needs a capital unless `any_case`."""
+        """Yield each longest match's name index and span. It needs a capital unless `any_case`."""
         language, end = language if language in LANGUAGES else "en", 0
         index = self._index(language)
         for first in (WORD if any_case else _CAPITALISED).finditer(text):
@@ -101,7 +101,7 @@ class NameFinder:
                 yield number, Span(first.start(), end, text[first.start() : end])
 
     def _build_index(self, language: str) -> dict[str, list[int]]:
-        """Every prefix of a name, with the names that end there. A plural is also singular."""
+        """Map each prefix of a name to the names that end there. Plurals also get a singular."""
         index: dict[str, list[int]] = {}
         for number, words in enumerate(self._names):
             prefix = ""

@@ -1,4 +1,4 @@
-"""What makes two documents the same one, whichever file they come from."""
+"""Keys that identify duplicate documents, whichever file they come from."""
 
 import re
 
@@ -8,7 +8,7 @@ from vihje.document import Document
 from vihje.text.normalise import normalise
 
 # The id that a reader gives to a document with none of its own: a file's name, or a row in it.
-PLACE_ID = re.compile(r".*(?:\.[a-zA-Z]\w{1,4}|:\d{1,7})", re.DOTALL)
+GENERATED_ID = re.compile(r".*(?:\.[a-zA-Z]\w{1,4}|:\d{1,7})", re.DOTALL)
 
 
 def text_key(text: str) -> bytes:
@@ -21,10 +21,10 @@ def is_title_only(document: Document) -> bool:
 
 
 def content_key(document: Document) -> bytes:
-    """Of the title and the text. Many books share a title, so a bare one needs more to tell."""
+    """Hash the title and the text. For a bare title, which books may share, add id or metadata."""
     if not is_title_only(document):
         return text_key(document.titled_text)
-    if document.id is not None and not PLACE_ID.fullmatch(str(document.id)):
+    if document.id is not None and not GENERATED_ID.fullmatch(str(document.id)):
         return text_key(f"{document.titled_text} {document.id}")
     rest = (value for key, value in document.metadata.items() if key != "title")
     details = sorted(str(value) for value in rest if isinstance(value, str | int))

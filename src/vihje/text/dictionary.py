@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 class Dictionary:
-    """Every form is also there in lower case, and every lemma is a form."""
+    """Maps word forms to lemmas. It also holds each form in lower case, and each lemma itself."""
 
     def __init__(self, folder: Path) -> None:
         self._forms = Trie().mmap(str(folder / "forms.marisa"))
@@ -60,8 +60,8 @@ def _compile(language: str, folder: Path) -> None:
         lemmas.setdefault(form.lower().encode(), lemmas[form.encode()])
     forms = BinaryTrie(lemmas, num_tries=1, cache_size=HUGE_CACHE)
     numbers = np.empty(len(forms), np.uint32)
-    places = np.fromiter(map(forms.get, lemmas), np.uint32)
-    numbers[places] = np.fromiter(map(cache(forms.get), lemmas.values()), np.uint32)
+    form_ids = np.fromiter(map(forms.get, lemmas), np.uint32)
+    numbers[form_ids] = np.fromiter(map(cache(forms.get), lemmas.values()), np.uint32)
     forms.save(str(folder / "forms.marisa"))
     np.save(folder / "lemmas.npy", numbers)
 

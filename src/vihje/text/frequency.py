@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vihje import store
 from vihje.learning.arrays import Integers
-from vihje.text.words import hashed
+from vihje.text.words import hash64
 
 TABLES = Path(__file__).with_name("frequencies")
 
@@ -18,7 +18,7 @@ class Frequencies:
 
 
 def key(lemma: str) -> int:
-    return hashed(lemma.lower().replace("-", "")) >> 32
+    return hash64(lemma.lower().replace("-", "")) >> 32
 
 
 def rarity(lemma: str, language: str) -> float:

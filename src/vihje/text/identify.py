@@ -11,13 +11,13 @@ from typing import Any
 from vihje.document import Document
 from vihje.text.dictionary import dictionary
 from vihje.text.languages import LANGUAGES, language_code
-from vihje.text.tokens import WORD, plain
+from vihje.text.tokens import WORD, normalise_word
 
 SAMPLES, SAMPLE_LENGTH = 5, 60
-CERTAIN, CERTAIN_IF_LONG, LONG = 0.95, 0.7, 200  # probabilities, and characters
+MIN_CONFIDENCE, MIN_CONFIDENCE_IF_LONG, LONG = 0.95, 0.7, 200  # probabilities, and characters
 # What a language gains in log-odds: for each letter of a word that its dictionary has, and for
 # being expected. The second is small, so that it decides only between close candidates.
-KNOWN_LETTER, EXPECTED = 0.5, 1.5
+LETTER_BONUS, EXPECTED_BONUS = 0.5, 1.5
 OTHER_SCRIPT = re.compile(r"[^\W\d_a-zà-ɏ]")
 
 
@@ -36,13 +36,13 @@ def language_probabilities(text: str, expected: Collection[str] = LANGUAGES) -> 
     """The likeliest languages, with their probabilities."""
     sample = _sample(text, SAMPLE_LENGTH)
     labels, scores = _model().predict(sample, k=5)
-    if scores[0] < CERTAIN_IF_LONG and len(text) > SAMPLES * SAMPLE_LENGTH:
+    if scores[0] < MIN_CONFIDENCE_IF_LONG and len(text) > SAMPLES * SAMPLE_LENGTH:
         sample = _sample(text, 7 * SAMPLE_LENGTH)  # the first may have hit on quotations and links
         labels, scores = _model().predict(sample, k=5)
     found = {label.removeprefix("__label__"): p for label, p in zip(labels, scores, strict=True)}
     best, probability = next(iter(found.items()))
     if best in LANGUAGES:
-        is_clear = probability >= (CERTAIN if len(sample) < LONG else CERTAIN_IF_LONG)
+        is_clear = probability >= (MIN_CONFIDENCE if len(sample) < LONG else MIN_CONFIDENCE_IF_LONG)
         is_clear = is_clear and " " in sample
     else:
         is_clear = best in expected or _is_foreign(sample, probability)
@@ -52,16 +52,16 @@ def language_probabilities(text: str, expected: Collection[str] = LANGUAGES) -> 
 
     def odds(code: str) -> float:
         letters = sum(min(len(word), 8) for word in words if word in dictionary(code))
-        prior = EXPECTED if code in expected else 0
-        return float(found.get(code, 0) + 0.01) * exp(KNOWN_LETTER * letters + prior)
+        prior = EXPECTED_BONUS if code in expected else 0
+        return float(found.get(code, 0) + 0.01) * exp(LETTER_BONUS * letters + prior)
 
     candidates = [code for code in LANGUAGES if len(words) > 1 or code in expected]
-    ours = {code: odds(code) for code in candidates or LANGUAGES}
-    return {code: value / sum(ours.values()) for code, value in ours.items()}
+    supported = {code: odds(code) for code in candidates or LANGUAGES}
+    return {code: value / sum(supported.values()) for code, value in supported.items()}
 
 
 def _is_foreign(sample: str, probability: float) -> bool:
-    """Titles and names fool fastText, so the shorter the text, the surer it must be."""
+    """Whether the language is unsupported. Short texts fool fastText, so they need more proof."""
     if len(OTHER_SCRIPT.findall(sample)) > len(sample) / 4:
         return True
     return len(sample) >= 30 and probability >= (0.85 if len(sample) < LONG else 0.5)
@@ -72,7 +72,7 @@ def _sample(text: str, length: int) -> str:
     if len(text) > SAMPLES * length:
         step = len(text) // SAMPLES
         text = " ".join(text[i * step : i * step + length] for i in range(SAMPLES))
-    return plain(" ".join(text.lower().split())).encode(errors="ignore").decode()
+    return normalise_word(" ".join(text.lower().split())).encode(errors="ignore").decode()
 
 
 @cache

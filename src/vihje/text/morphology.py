@@ -7,9 +7,9 @@ import Stemmer
 
 from vihje.text.dictionary import dictionary
 from vihje.text.languages import LANGUAGES
-from vihje.text.tokens import plain
+from vihje.text.tokens import normalise_word
 
-LONGEST_WORD = 60  # anything longer is a blob, and is left as it is
+LONGEST_WORD = 60  # a longer token is not a real word, and is left as it is
 SHORTEST_PART = 3
 
 
@@ -22,9 +22,9 @@ class Analysis(NamedTuple):
     splits: list[tuple[str, str]]
 
 
-@lru_cache(maxsize=1 << 13)  # about the new words of a batch, which several readers ask for
+@lru_cache(maxsize=1 << 13)  # holds about one batch's new words, which several layers need
 def analyse(word: str, language: str) -> Analysis:
-    word = plain(word).lower()[: LONGEST_WORD + 1]
+    word = normalise_word(word).lower()[: LONGEST_WORD + 1]
     base = _lemma(word, language).lower()
     splits = split_compound(base, language)
     word, base = word.partition(":")[0].replace("-", ""), base.replace("-", "")
@@ -35,7 +35,7 @@ def analyse(word: str, language: str) -> Analysis:
 @lru_cache(maxsize=1 << 16)
 def lemma(word: str, language: str) -> str:
     """The base form: `kirjastoissa` is `kirjasto`, `Turun` is `Turku` and `UPM:n` is `UPM`."""
-    word = plain(word)
+    word = normalise_word(word)
     return word if word.isupper() and len(word) <= 4 else _lemma(word, language)
 
 
@@ -77,7 +77,7 @@ def _lemma(word: str, language: str) -> str:
     if hyphen:
         return f"{start}-{_lemma(last, language)}"
     if LANGUAGES[language].compounds and len(lower) == len(word):
-        for cut in range(SHORTEST_PART, len(word) - 4):  # the longest known ending inflects
+        for cut in range(SHORTEST_PART, len(word) - 4):  # lemmatise the longest known last part
             if found := known.get(lower[cut:]):
                 return word[:cut] + found.lower()
     return word

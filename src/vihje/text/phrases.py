@@ -1,6 +1,6 @@
-"""The one matcher of inflected phrases, for labels, names and registers of any size.
+"""Matches inflected phrases: vocabulary labels, name lists and registers of any size.
 
-A word has several readings, each a 64-bit key. A phrase is filed under a rolling hash of its words'
+A word has several readings, each a 64-bit key. A phrase is indexed by a rolling hash of its words'
 keys, so matching is a few array look-ups for a whole batch, however many phrases share a word.
 """
 
@@ -16,17 +16,17 @@ from vihje.learning.sparse import Csr
 from vihje.text.tokens import WORD
 from vihje.text.words import KeyFunction, MatchType, WordBatch
 
-MIX = np.uint64(0x9E3779B97F4A7C15)
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 LONGEST_PHRASE = 20
 
 
 class Matches(NamedTuple):
-    """Each match once, with its closest fit. `start` and `end` index the batch's words."""
+    """Each match once, with its closest `MatchType`. `start` and `end` index the batch's words."""
 
     phrase: Integers
     start: Integers
     end: Integers
-    fit: Integers
+    match_type: Integers
 
 
 @dataclass(frozen=True)
@@ -35,23 +35,25 @@ class PhraseMatcher:
     phrases: Csr  # for each of those, the phrases that end there
 
     @classmethod
-    def of(cls, phrases: Iterable[str], language: str, read: KeyFunction | None = None) -> Self:
+    def of(cls, phrases: Iterable[str], language: str, key_fn: KeyFunction | None = None) -> Self:
         """Phrases are numbered in the order given. Letter case and punctuation do not count.
 
-        With readings of the caller's own, a phrase is filed under its words' first keys alone.
+        With a custom `key_fn`, a phrase is indexed only by each word's first key.
         """
         words = WordBatch.of(
             (WORD.findall(phrase)[:LONGEST_PHRASE] for phrase in phrases), language
         )
-        keys, counts = words.keys(read) if read else words.readings
+        keys, counts = words.keys(key_fn) if key_fn else words.readings
         first, lengths = indptr_of(counts)[:-1], np.diff(words.indptr)
         hashes, ends = [np.zeros(0, np.uint64)], [np.zeros(0, np.int64)]
-        for fit in [MatchType.LEMMA] if read else [MatchType.LEMMA, MatchType.STEM]:
+        for kind in [MatchType.LEMMA] if key_fn else [MatchType.LEMMA, MatchType.STEM]:
             phrase, hashed = np.arange(len(words)), np.zeros(len(words), np.uint64)
             for place in range(lengths.max(initial=0)):
                 longer = lengths[phrase] > place
                 phrase = phrase[longer]
-                hashed = _roll(hashed[longer], keys[first[words.indptr[phrase] + place] + fit])
+                hashed = _rolling_hash(
+                    hashed[longer], keys[first[words.indptr[phrase] + place] + kind]
+                )
                 hashes.append(hashed)
                 ends.append(np.where(lengths[phrase] == place + 1, phrase, -1))
         prefixes, rows = np.unique(np.concatenate(hashes), return_inverse=True)
@@ -73,31 +75,31 @@ class PhraseMatcher:
         table = Csr.from_coo(rows[order], ends[order], 1, (len(prefixes), count))
         return cls(prefixes, table.quantised())
 
-    def find(self, words: WordBatch, read: KeyFunction | None = None) -> Matches:
+    def find(self, words: WordBatch, key_fn: KeyFunction | None = None) -> Matches:
         """All matches, overlapping ones too, in the order of the text."""
-        keys, counts = words.keys(read) if read else words.readings
+        keys, counts = words.keys(key_fn) if key_fn else words.readings
         first, limit = indptr_of(counts), words.indptr[1:][words.texts]
         start = end = np.arange(len(counts))
-        hashed, fit = np.zeros(len(start), np.uint64), np.zeros(len(start), np.int64)
+        hashed, kind = np.zeros(len(start), np.uint64), np.zeros(len(start), np.int64)
         found = [np.zeros((4, 0), np.int64)]
         while len(start):
             key = keys[concat_ranges(first[end], counts[end])]
             at = np.arange(len(end)).repeat(counts[end])
-            hashed = _roll(hashed[at], key)
+            hashed = _rolling_hash(hashed[at], key)
             row = lookup(self.prefixes, hashed)
             known = row >= 0
             at, hashed = at[known], hashed[known]
             start, end = start[at], end[at] + 1
-            fit = np.maximum(fit[at], (key[known] & np.uint64(3)).astype(np.int64))
+            kind = np.maximum(kind[at], (key[known] & np.uint64(3)).astype(np.int64))
             ending = self.phrases.take(row[known])
-            found.append(np.array([ending.indices, *(a[ending.rows] for a in (start, end, fit))]))
-            room = end < limit[start]
-            start, end, fit, hashed = start[room], end[room], fit[room], hashed[room]
+            found.append(np.array([ending.indices, *(a[ending.rows] for a in (start, end, kind))]))
+            more = end < limit[start]
+            start, end, kind, hashed = (start[more], end[more], kind[more], hashed[more])
         matches = np.concatenate(found, axis=1)
         identity = matches[1] * self.phrases.width + matches[0]
         order = np.argsort(identity * 4 + matches[3])
         return Matches(*matches[:, order[run_starts(identity[order])]])
 
 
-def _roll(before: Integers, key: Integers) -> NDArray[np.uint64]:
-    return (before * MIX + (key >> np.uint64(2))).view(np.uint64)
+def _rolling_hash(before: Integers, key: Integers) -> NDArray[np.uint64]:
+    return (before * HASH_MULTIPLIER + (key >> np.uint64(2))).view(np.uint64)

@@ -1,4 +1,4 @@
-"""Work that several layers need of the same text is done once in a batch."""
+"""A cache that lasts for one batch, so that layers do not repeat work on the same text."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,30 +7,30 @@ from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple
 
 Result = TypeVar("Result")
-Given = TypeVarTuple("Given")
-_done: ContextVar[dict[Any, Any] | None] = ContextVar("done", default=None)
+Arguments = TypeVarTuple("Arguments")
+_results: ContextVar[dict[Any, Any] | None] = ContextVar("done", default=None)
 
 
 @contextmanager
-def sharing() -> Iterator[None]:
-    token = _done.set({})
+def batch_cache() -> Iterator[None]:
+    token = _results.set({})
     try:
         yield
     finally:
-        _done.reset(token)
+        _results.reset(token)
 
 
-def shared(work: Callable[[*Given], Result]) -> Callable[[*Given], Result]:
-    """Within `sharing` its results are remembered, so callers must not change them."""
+def batch_cached(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+    """Memoise a function inside `batch_cache`. Callers must not modify its results."""
 
-    @wraps(work)
-    def once(*given: *Given) -> Result:
-        done = _done.get()
-        if done is None:
-            return work(*given)
-        if (work, given) not in done:
-            done[work, given] = work(*given)
-        result: Result = done[work, given]
+    @wraps(function)
+    def wrapper(*arguments: *Arguments) -> Result:
+        results = _results.get()
+        if results is None:
+            return function(*arguments)
+        if (function, arguments) not in results:
+            results[function, arguments] = function(*arguments)
+        result: Result = results[function, arguments]
         return result
 
-    return once
+    return wrapper

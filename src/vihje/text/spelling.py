@@ -1,28 +1,28 @@
-"""What a word of a text may stand for in a name."""
+"""The nominative forms that a word in a text may have as a part of a name."""
 
 from functools import lru_cache
 
 from vihje.text.dictionary import dictionary
 from vihje.text.languages.endings import ENDINGS
-from vihje.text.languages.legal_forms import ALSO_WORDS, LEGAL_FORMS, LegalForm
+from vihje.text.languages.legal_forms import AMBIGUOUS_FORMS, LEGAL_FORMS, LegalForm
 from vihje.text.languages.organisations import DESCRIPTORS, INFLECTIONS
 from vihje.text.morphology import LONGEST_WORD, lemma
-from vihje.text.tokens import plain
-from vihje.text.words import keyed
+from vihje.text.tokens import normalise_word
+from vihje.text.words import reading_hashes
 
 WRITTEN, KNOWN, GUESSED = range(3)
 SHORTEST_GUESS = 3
 
 
 def folded(word: str) -> str:
-    """A word as names are compared."""
-    return plain(word).lower().replace("-", "").replace("’", "'")
+    """Normalise a word for comparing names: lower case, no hyphens, plain apostrophes."""
+    return normalise_word(word).lower().replace("-", "").replace("’", "'")
 
 
 @lru_cache(maxsize=1 << 16)
 def readings(word: str, language: str) -> dict[str, int]:
-    """The word itself and each nominative that it may have, with how sure that is."""
-    word = plain(word)[:LONGEST_WORD]
+    """Map the word and each possible nominative of it to WRITTEN, KNOWN or GUESSED."""
+    word = normalise_word(word)[:LONGEST_WORD]
     lower = word.lower()
     found = {folded(word): WRITTEN}
     known = [lemma(lower, language), *ENDINGS[language].marked.apply(word)]
@@ -42,19 +42,23 @@ def readings(word: str, language: str) -> dict[str, int]:
 
 
 def written_keys(word: str, language: str) -> list[int]:
-    """Names are filed as they are written, so that one index serves both languages."""
-    return keyed({folded(word): WRITTEN})
+    """Names are indexed as they are written, so that one index serves every language."""
+    return reading_hashes({folded(word): WRITTEN})
 
 
 def reading_keys(word: str, language: str) -> list[int]:
-    return keyed(readings(word, language))
+    return reading_hashes(readings(word, language))
 
 
 @lru_cache(maxsize=1 << 16)
 def legal_form(word: str, language: str) -> LegalForm | None:
     """The legal form that the word is, in any case: `AS-ile`, `Oyj:n` or `osaühingu`."""
-    for form, fit in readings(word, language).items():
-        if form in LEGAL_FORMS and fit < GUESSED and (form not in ALSO_WORDS or word[:2].isupper()):
+    for form, match_type in readings(word, language).items():
+        if (
+            form in LEGAL_FORMS
+            and match_type < GUESSED
+            and (form not in AMBIGUOUS_FORMS or word[:2].isupper())
+        ):
             return LEGAL_FORMS[form]
     return None
 
@@ -70,4 +74,4 @@ def is_lower(word: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def is_common(word: str, language: str) -> bool:
     """Whether the dictionary has it, as an ordinary word, a place or a person."""
-    return lemma(plain(word).lower(), language) in dictionary(language)
+    return lemma(normalise_word(word).lower(), language) in dictionary(language)

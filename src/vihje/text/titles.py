@@ -6,7 +6,7 @@ from typing import TypeVar
 from vihje.document import Document, Event, Organisation, Sentiment, Span
 
 AnySpan = TypeVar("AnySpan", bound=Span)
-Judgement = TypeVar("Judgement", Sentiment, Event)
+Prediction = TypeVar("Prediction", Sentiment, Event)
 
 
 def join_title(document: Document) -> Document:
@@ -31,28 +31,28 @@ def _with_text(document: Document, text: str) -> Document:
         end = min(span.end, len(document.title))
         return replace(span, end=end, text=document.title[span.start : end], field="title")
 
-    def divided(spans: list[AnySpan]) -> tuple[list[AnySpan], list[AnySpan] | None]:
+    def split_by_field(spans: list[AnySpan]) -> tuple[list[AnySpan], list[AnySpan] | None]:
         spans = [*map(moved, spans)]
         return [s for s in spans if not s.field], [s for s in spans if s.field] or None
 
-    def judgement(one: Judgement) -> Judgement:
+    def move_prediction(one: Prediction) -> Prediction:
         return replace(one, sentence=one.sentence and moved(one.sentence))
 
-    def organisation(one: Organisation) -> Organisation:
-        mentions, title_mentions = divided(one.all_mentions)
+    def move_organisation(one: Organisation) -> Organisation:
+        mentions, title_mentions = split_by_field(one.all_mentions)
         return replace(
             one,
             mentions=mentions,
             title_mentions=title_mentions,
-            sentiment=one.sentiment and judgement(one.sentiment),
-            events=one.events and [*map(judgement, one.events)],
+            sentiment=one.sentiment and move_prediction(one.sentiment),
+            events=one.events and [*map(move_prediction, one.events)],
         )
 
-    names, title_names = divided([*(document.title_names or ()), *(document.names or ())])
+    names, title_names = split_by_field([*(document.title_names or ()), *(document.names or ())])
     return replace(
         document,
         text=text,
         names=None if document.names is None else names,
         title_names=title_names,
-        organisations=document.organisations and [*map(organisation, document.organisations)],
+        organisations=document.organisations and [*map(move_organisation, document.organisations)],
     )

@@ -6,20 +6,20 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 from vihje.text.languages import CONJUNCTIONS, LANGUAGES
-from vihje.text.sharing import shared
+from vihje.text.sharing import batch_cached
 
 # Combining marks, soft hyphens and zero-width joiners belong to the word around them.
 _INVISIBLE = "\u00ad\u200b-\u200d\u2060\ufeff"
-_SIGN = r"[#+](?<=[A-Za-z].)(?:\+|(?!\w))"  # which makes another name of "C#" and "C++" than of "C"
+_SIGN = r"[#+](?<=[A-Za-z].)(?:\+|(?!\w))"  # tells "C#" and "C++" from "C"
 _LETTERS = rf"[^\W_][\w\u0300-\u036f{_INVISIBLE}]*+(?:{_SIGN})?+"
 _CONJUNCTION = "|".join(sorted(CONJUNCTIONS))
 # A word that goes on in the next line, unlike the first of "sosiaali-\nja terveysala".
 _LINE_BREAK = rf"(?:[-\u2010\ufffe]|(?<=\u00ad))\r?\n(?!(?:{_CONJUNCTION})\b)(?=[a-zà-ž])"
-_JOINT = rf"[-\u2010\u2011'’&]|:(?=[a-zäö0-9])|(?<=\d)[.,](?=\d)|{_LINE_BREAK}"
+_JOINER = rf"[-\u2010\u2011'’&]|:(?=[a-zäö0-9])|(?<=\d)[.,](?=\d)|{_LINE_BREAK}"
 
-WORD = re.compile(rf"{_LETTERS}(?:(?:{_JOINT}){_LETTERS})*+")
+WORD = re.compile(rf"{_LETTERS}(?:(?:{_JOINER}){_LETTERS})*+")
 TOKEN = re.compile(rf"{WORD.pattern}|\.{{2,}}|[^\s{_INVISIBLE}]")
-_UNSEEN = re.compile(rf"[-\u2010\ufffe]?\r?\n|[{_INVISIBLE}]")
+_REMOVED = re.compile(rf"[-\u2010\ufffe]?\r?\n|[{_INVISIBLE}]")
 _SENTENCE_END = re.compile(
     r"""(?<![.!?…])(?P<stop>[.!?…]++)["”’»)\]]*+\s++(?=[-–—"“”„«»'(\[ ]{0,4}(?P<next>\w))"""
     r"|\n[^\S\n]*+\n\s*+"  # an empty line
@@ -28,39 +28,39 @@ _SENTENCE_END = re.compile(
 WRAPPED_LINE = range(60, 121)  # the length of a line that was broken to fit the page
 
 
-def plain(word: str) -> str:
+def normalise_word(word: str) -> str:
     """A word as a dictionary has it: composed, and without soft hyphens or line breaks."""
     if word.isascii() and "\n" not in word:
         return word
-    return unicodedata.normalize("NFKC", _UNSEEN.sub("", word)).replace("\u2010", "-")
+    return unicodedata.normalize("NFKC", _REMOVED.sub("", word)).replace("\u2010", "-")
 
 
-@shared
+@batch_cached
 def words_of(text: str) -> list[str]:
     return WORD.findall(text)
 
 
-@shared
-def placed_words(text: str) -> list[re.Match[str]]:
+@batch_cached
+def word_matches(text: str) -> list[re.Match[str]]:
     """The same words with their offsets, which take three times as long to find."""
     return [*WORD.finditer(text)]
 
 
-@shared
+@batch_cached
 def tokens(text: str) -> list[tuple[int, int]]:
     """The offsets of words and punctuation. `UPM:n`, `linja-auto` and `3,5` are one token each."""
     return [*map(re.Match.span, TOKEN.finditer(text))]
 
 
 def covering(spans: Sequence[tuple[int, int]], start: int, end: int) -> slice:
-    """The tokens that some characters touch."""
+    """Return the slice of the tokens that overlap a range of characters."""
     return slice(
         bisect_right(spans, start, key=lambda span: span[1]),
         bisect_left(spans, end, key=lambda span: span[0]),
     )
 
 
-@shared
+@batch_cached
 def sentences(text: str, language: str) -> list[tuple[int, int]]:
     """The offsets of sentences, without the space around them."""
     spans, start = [], 0

@@ -15,7 +15,7 @@ from vihje.learning.arrays import Integers, indptr_of
 from vihje.text.morphology import analyse
 
 MAX_CACHED = 600_000  # distinct words, at about 200 bytes each
-RECENT = 50_000  # those that an analysis keeps between batches, so that its memory stays flat
+MAX_KEPT = 50_000  # the words kept between batches, so that memory use stays flat
 KeyFunction = Callable[[str, str], Iterable[int]]  # from a word and its language to its keys
 
 
@@ -54,13 +54,13 @@ class WordBatch:
         return type(self)(self.words[indptr[0] : indptr[-1]], indptr - indptr[0], self.language)
 
     def head(self, counts: Integers) -> Self:
-        """So many of each text's first words."""
+        """Keep the first `counts[i]` words of text `i`."""
         spans = zip(self.indptr.tolist(), counts.tolist(), strict=False)
         return self.of((self.words[start : start + n] for start, n in spans), self.language)
 
     @cached_property
     def texts(self) -> Integers:
-        """The text of each word."""
+        """The index of the text that each word belongs to."""
         return np.repeat(np.arange(len(self)), np.diff(self.indptr))
 
     @cached_property
@@ -70,40 +70,40 @@ class WordBatch:
     @property
     def readings(self) -> tuple[Integers, Integers]:
         """The ways to read each word. Its first two keys are its lemma's and its own stem's."""
-        # In Python 3.11 a `cached_property` has one lock, and every thread would wait for a book.
+        # In Python 3.11 a `cached_property` has one lock, so one long text would block all threads.
         if "_readings" not in vars(self):
-            vars(self)["_readings"] = self.lower.keys(_readings)
+            vars(self)["_readings"] = self.lower.keys(_reading_keys)
         readings: tuple[Integers, Integers] = vars(self)["_readings"]
         return readings
 
-    def keys(self, of: KeyFunction) -> tuple[Integers, Integers]:
-        """The 64-bit keys that `of` gives for the words, and how many each word has."""
-        cache = _caches.setdefault((of, self.language), _KeyCache(of, self.language))
+    def keys(self, key_fn: KeyFunction) -> tuple[Integers, Integers]:
+        """Return the words' 64-bit keys, concatenated, and the number of keys of each word."""
+        cache = _caches.setdefault((key_fn, self.language), _KeyCache(key_fn, self.language))
         packed = list(map(cache.__getitem__, self.words))
         counts = np.fromiter(map(len, packed), np.int64, len(packed)) // 8
         return np.frombuffer(b"".join(packed), np.uint64), counts
 
 
-def hashed(form: str) -> int:
+def hash64(form: str) -> int:
     return xxh3_64_intdigest(form.encode())
 
 
-def keyed(fits: Mapping[str, int]) -> list[int]:
-    """The keys of forms that each fit their word in some way."""
-    return [xxh3_64_intdigest(form.encode()) & ~3 | fit for form, fit in fits.items()]
+def reading_hashes(match_types: Mapping[str, int]) -> list[int]:
+    """Hash each form into a key whose last two bits hold its match type."""
+    return [xxh3_64_intdigest(form.encode()) & ~3 | kind for form, kind in match_types.items()]
 
 
-def _readings(word: str, language: str) -> list[int]:
+def _reading_keys(word: str, language: str) -> list[int]:
     lemma, stem, lemma_stem, splits = analyse(word, language)
-    fits = {lemma: LEMMA, stem + "*": STEM, lemma_stem + "*": STEM}
+    match_types = {lemma: LEMMA, stem + "*": STEM, lemma_stem + "*": STEM}
     for modifier, head in splits:
-        fits.setdefault(head, HEAD)
-        fits.setdefault(modifier, MODIFIER)
-    return keyed(fits)
+        match_types.setdefault(head, HEAD)
+        match_types.setdefault(modifier, MODIFIER)
+    return reading_hashes(match_types)
 
 
 class _KeyCache(dict[str, bytes]):
-    """Packed keys by word: three times as quick as `lru_cache`, in half the room."""
+    """Packed keys by word: three times as fast as `lru_cache`, in half the memory."""
 
     def __init__(self, of: KeyFunction, language: str) -> None:
         self.of, self.language = of, language
@@ -121,8 +121,8 @@ _caches: dict[tuple[KeyFunction, str], _KeyCache] = {}
 
 
 def forget_rare_words() -> None:
-    """Drop those that have not been met of late. The common ones come back from `older`."""
+    """Evict the words not seen recently. Frequent ones are restored from `older`."""
     for cache in [*_caches.values()]:
-        if len(cache) > RECENT:
+        if len(cache) > MAX_KEPT:
             cache.older = cache.copy()
             cache.clear()

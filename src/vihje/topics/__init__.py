@@ -28,7 +28,7 @@ METHODS: dict[str, type[ZeroShot | Similarity]] = {
 
 @dataclass(frozen=True)
 class Topics:
-    """The step, which gives each document its best labels."""
+    """The pipeline step, which gives each document its best labels."""
 
     predict: Predict
     names: Mapping[str, Sequence[str]]  # of the labels, by the document's language
@@ -61,5 +61,5 @@ def load(
 
 def of_labels(labels: Sequence[str], device: str) -> Step:
     """For labels that come with a request: none is read as a path, and none is kept on disk."""
-    model = ZeroShot.of(read_labels([*labels, ""]), device)  # of several, none names a file
+    model = ZeroShot.of(read_labels([*labels, ""]), device)  # only a single item can name a file
     return Topics(model.predictor(device, None), dict.fromkeys(LANGUAGES, model.names))

@@ -8,13 +8,13 @@ from vihje.encoders.weights import Floats, softmax
 from vihje.topics.terms import norms, unit
 
 ROUNDS = 2  # with more, a large topic begins to absorb its neighbours
-PRIOR_COUNT = 5  # the documents that it takes to move a label half as far as it may go
+PRIOR_COUNT = 5  # a pseudo-count: with this many documents, a label is shrunk halfway
 
 
 def adapt(
     start: tuple[Floats, Floats], vectors: Floats, terms: Floats, none_logits: Floats, y: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """From weights and biases to new ones, and weights for terms. Unlabelled rows of `y` are 0."""
+    """Return adapted weights and biases, and term weights. Unlabelled rows of `y` are zero."""
     weights, biases = start
     zero_shot, gram = vectors @ weights.T + biases, terms @ terms.T
     labelled = np.flatnonzero(y.any(axis=1))
@@ -64,14 +64,14 @@ def _discriminant(start: Floats, vectors: Floats, posteriors: Floats) -> tuple[F
     confident = posteriors**2 * (posteriors == posteriors.max(axis=1, keepdims=True))
     support = confident.sum(axis=0)[:, None]
     centroids, steps = confident.T @ vectors / support.clip(1e-9), support / (support + PRIOR_COUNT)
-    # Each topic counts once in the common mean, or the largest would be taken for it.
-    common = (steps * centroids).sum(axis=0) / (steps.sum() + 1)
-    means = unit((2 - steps) * unit(start) + steps * unit(centroids - common))
+    # Each topic counts once in the grand mean, or the largest topic would dominate it.
+    grand_mean = (steps * centroids).sum(axis=0) / (steps.sum() + 1)
+    means = unit((2 - steps) * unit(start) + steps * unit(centroids - grand_mean))
     residuals = vectors - posteriors @ centroids
     scatter = residuals.T @ residuals / (len(residuals) + 100)
     weights = np.linalg.solve(65 * scatter + np.eye(len(scatter), dtype=np.float32), means.T).T
     weights *= norms(start) / (weights * means).sum(axis=1, keepdims=True)
-    return weights, -weights @ common
+    return weights, -weights @ grand_mean
 
 
 def _kernel_logistic(kernel: Floats, offsets: Floats, y: Floats) -> Floats:

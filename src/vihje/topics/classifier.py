@@ -14,7 +14,7 @@ from vihje.topics import collection
 from vihje.topics.embedding import packaged_embedder
 from vihje.topics.labels import Label, Source, read_labels
 from vihje.topics.legacy import MINILM, minilm_embedder
-from vihje.topics.terms import hashed, tfidf
+from vihje.topics.terms import hash_vectors, tfidf
 
 Predict = Callable[[Sequence[Document]], Floats]  # a row for each document, a column for each label
 
@@ -27,7 +27,7 @@ class ZeroShot:
     weights: Floats
     biases: Floats
     term_weights: Floats | None = None
-    encoder: str = MINILM  # a model of format 1 names none
+    encoder: str = MINILM  # the default is for format 1, which stored no encoder name
 
     @dataclass(frozen=True)
     class Options:
@@ -85,11 +85,11 @@ def _probabilities(logits: Floats, none_logits: Floats) -> Floats:
     A text on two topics fits each less well than a text on one, so a pair's logits are discounted.
     """
     alone = np.exp(logits, dtype=np.float64)
-    half = alone**0.8
-    paired = half * (half.sum(axis=1, keepdims=True) - half) / (2 * len(logits.T))
+    discounted = alone**0.8
+    paired = discounted * (discounted.sum(axis=1, keepdims=True) - discounted) / (2 * len(logits.T))
     total = alone.sum(axis=1) + paired.sum(axis=1) / 2 + np.exp(none_logits)
     return np.asarray((alone + paired) / total[:, None], np.float32)
 
 
 def _terms(documents: Sequence[Document]) -> Floats:
-    return hashed([tfidf(d.titled_text, d.language or "fi") for d in documents])
+    return hash_vectors([tfidf(d.titled_text, d.language or "fi") for d in documents])

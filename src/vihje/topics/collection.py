@@ -1,4 +1,4 @@
-"""The documents that a model is fitted to, and the labels that some of them bring."""
+"""The sample of documents that a model is fitted to, and their gold labels, if any."""
 
 import heapq
 import logging
@@ -17,15 +17,15 @@ from vihje.text.languages import LANGUAGES
 from vihje.text.normalise import label_key
 
 log = logging.getLogger(__name__)
-MOST_DOCUMENTS = 6000
+MAX_DOCUMENTS = 6000
 
 
 def sample(corpus: Iterable[Document]) -> list[Document]:
     """A fixed pseudo-random sample with each text once. Labelled documents are taken first."""
     readable = (document for document in corpus if document.titled_text.strip())
-    drawn = heapq.nsmallest(MOST_DOCUMENTS, readable, key=_sampling_key)
-    if len(drawn) == MOST_DOCUMENTS:
-        log.info("A sample of %d documents is enough, so the rest are left out.", MOST_DOCUMENTS)
+    drawn = heapq.nsmallest(MAX_DOCUMENTS, readable, key=_sampling_key)
+    if len(drawn) == MAX_DOCUMENTS:
+        log.info("A sample of %d documents is enough, so the rest are left out.", MAX_DOCUMENTS)
     distinct = {document.titled_text: document for document in reversed(drawn)}
     identified = (replace(d, language=language_of(d)) for d in distinct.values())
     if documents := [document for document in identified if document.language in LANGUAGES]:

@@ -1,4 +1,4 @@
-"""Documents and labels as vectors: the encoder's sentence vector, and then the lexicon's."""
+"""Embeds documents and labels: the encoder's sentence vector joined to the lexicon's vector."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from vihje.document import Document
 from vihje.encoders import open_encoder
 from vihje.encoders.tokens import tokenize
 from vihje.encoders.weights import Floats
-from vihje.topics.labels import TEMPLATES, Label, language_of
+from vihje.topics.labels import TEMPLATES, Label, labels_language
 from vihje.topics.lexicon import Glossary, Lexicon
 from vihje.topics.terms import norms, top_lemmas, unit
 
@@ -21,8 +21,8 @@ FOLDER = Path(__file__).parent / "packaged"
 SHORT_TEXT = 600  # characters; of a longer text the encoder reads only the top lemmas
 TOP_LEMMAS = 32
 SCALE = 13  # turns dot products into calibrated logits
-SYNONYM = 0.65  # the cosine at which a label begins to count as a general topic's name
-# Conjunctions and punctuation part a name, and the "news" of "viihdeuutiset" is dropped.
+MIN_SYNONYM_COSINE = 0.65  # the cosine at which a label begins to count as a general topic's name
+# A label is split at conjunctions and punctuation, and the "news" of "viihdeuutiset" is dropped.
 _SEPARATOR = re.compile(
     r"(?<!-) (?:ja|ning|och|and) |(?<!-)[,;/&]|\. |-?(?:uutiset|uudised|nyheter| news)\b"
 )
@@ -34,7 +34,7 @@ class Embedder:
     """Gives documents their vectors, and labels the weights of a linear classifier."""
 
     text_centre: Floats  # the encoder's mean vector for sentences
-    phrase_centre: Floats  # and for single terms, which lie elsewhere
+    phrase_centre: Floats  # and for single terms, whose mean differs
     whitening: Floats
     lexicon: Lexicon
     glossary: Glossary
@@ -43,7 +43,7 @@ class Embedder:
         sentences = self.whitened(_sentence_vectors(documents, device), self.text_centre)
         words = self.lexicon.embed([d.titled_text if d.language == "fi" else "" for d in documents])
         words /= np.hypot(norms(words), 3)  # a few vague words count for little
-        # The two halves mostly agree, so together they are not twice the evidence.
+        # The two vectors are correlated, so their concatenation is scaled down.
         return np.asarray(np.hstack([sentences, 1.6 * words]) / (1 + 1.6 * norms(words)))
 
     def none_logits(self, vectors: Floats) -> Floats:
@@ -52,7 +52,7 @@ class Embedder:
 
     def labels(self, labels: Sequence[Label], device: str) -> tuple[Floats, Floats]:
         """Weights and biases. A label that covers many topics is likelier than a narrow one."""
-        language = language_of(labels)
+        language = labels_language(labels)
         vectors, sizes = self._names([label.words for label in labels], language, device)
         if described := [at for at, label in enumerate(labels) if label.description]:
             vectors[[at for at in described if _CODE.fullmatch(labels[at].name)]] = 0
@@ -61,13 +61,15 @@ class Embedder:
         return SCALE * self.unit_halves(vectors), np.log(sizes**0.6, dtype=np.float32)
 
     def _names(self, names: Sequence[str], language: str, device: str) -> tuple[Floats, Floats]:
-        """Each part of `tiede ja tekniikka` that names a general topic brings its prototype."""
+        """Embed label names. Each part of `tiede ja tekniikka` adds its topic's prototype."""
         parts = [[*filter(None, map(str.strip, _SEPARATOR.split(n)))] or [n] for n in names]
-        framed = [*map(TEMPLATES[language].format, names)]
-        rows = {text: row for row, text in enumerate({*names, *framed}.union(*parts))}
+        prompts = [*map(TEMPLATES[language].format, names)]
+        rows = {text: row for row, text in enumerate({*names, *prompts}.union(*parts))}
         phrases = self.whitened(open_encoder(device=device).embed([*rows]), self.phrase_centre)
         cosines = self.glossary.cosines(phrases)
-        matches = ((cosines.max(axis=1) - SYNONYM) / (1 - SYNONYM)).clip(0, 1) ** 2
+        matches = ((cosines.max(axis=1) - MIN_SYNONYM_COSINE) / (1 - MIN_SYNONYM_COSINE)).clip(
+            0, 1
+        ) ** 2
         prototypes = self.glossary.blend(30 * cosines)
         narrower = matches * self.glossary.narrower_counts[cosines.argmax(axis=1)]
         groups = [[rows[part] for part in some] for some in parts]
@@ -75,7 +77,7 @@ class Embedder:
         sizes = np.array([len(some) + narrower[some].sum() for some in groups], np.float32)
 
         own, width = [rows[name] for name in names], len(self.whitening)
-        sentences = unit(phrases[own] + 2 * phrases[[rows[text] for text in framed]])
+        sentences = unit(phrases[own] + 2 * phrases[[rows[text] for text in prompts]])
         # The nearest topics stand in for a name that the Finnish lexicon lacks.
         words = unit(self.lexicon.embed(names)) + 0.1 * prototypes[own, width:]
         vectors = np.hstack([sentences + 6 * matched[:, :width], words + matched[:, width:]])
@@ -100,7 +102,7 @@ def lemma_text(document: Document, count: int) -> str:
 
 
 def _sentence_vectors(documents: Sequence[Document], device: str) -> Floats:
-    """A short text goes in as the names layer gives it, so that the two share one pass."""
+    """A short text is tokenised as in the names layer, so that both share one forward pass."""
     texts = (
         d.titled_text if len(d.titled_text) <= SHORT_TEXT else lemma_text(d, TOP_LEMMAS)
         for d in documents

@@ -20,7 +20,7 @@ NAME_COLUMNS = (
     *("name", "nimi"),
 )
 DESCRIPTION_COLUMNS = ("description", "definition", "kuvaus", "kirjeldus", "beskrivning")
-MOST_LABELS, LONGEST_NAME = 20_000, 200
+MAX_LABELS, LONGEST_NAME = 20_000, 200
 BULLET = re.compile(r"^[-*•–]\s+")
 TEMPLATES = {
     "fi": "Uutisia aiheesta {}",
@@ -37,7 +37,7 @@ class Label:
 
     @property
     def words(self) -> str:
-        """The name as running text has it, since `TALOUS` means nothing to a cased encoder."""
+        """The name in lower case, since a cased encoder does not understand `TALOUS`."""
         words = normalise(self.name.replace("_", " "))
         return words if words.isupper() and len(words) <= 3 else words.lower()
 
@@ -46,15 +46,15 @@ def read_labels(source: Source) -> list[Label]:
     """Each label once, in an order that does not depend on the given one."""
     items = [os.fspath(source)] if isinstance(source, str | os.PathLike) else source
     is_listed = len(items) != 1 or "\t" in items[0]
-    given = map(_described, items) if is_listed else _file_or_list(items[0])
+    given = map(_parse_line, items) if is_listed else _file_or_list(items[0])
     labels: dict[str, Label] = {}
     for label in (label for label in given if any(map(str.isalnum, label.name))):
         key = label_key(label.name)
         first = labels.setdefault(key, Label(" ".join(label.name.split())))
         described = {*first.description.split("\n"), normalise(label.description)} - {""}
         labels[key] = Label(first.name, "\n".join(sorted(described)))
-        if len(labels) > MOST_LABELS or len(first.name) > LONGEST_NAME:
-            cause = f"there may be {MOST_LABELS:,} labels, of up to {LONGEST_NAME} characters each"
+        if len(labels) > MAX_LABELS or len(first.name) > LONGEST_NAME:
+            cause = f"there may be {MAX_LABELS:,} labels, of up to {LONGEST_NAME} characters each"
             raise problem(f"{items[0]:.200}", cause, "Put any description after a tab.")
     if not labels:
         raise VihjeError(f"There are no labels in {items[0] if items else ''!r}. Give one or more.")
@@ -67,12 +67,12 @@ def news_topics() -> dict[str, list[str]]:
     return {language: names for language, *names in zip(*rows, strict=True)}
 
 
-def language_of(labels: Iterable[Label]) -> str:
+def labels_language(labels: Iterable[Label]) -> str:
     found = identify(" ".join(f"{label.words} {label.description}" for label in labels))
     return found if found in LANGUAGES else "en"
 
 
-def _described(line: str) -> Label:
+def _parse_line(line: str) -> Label:
     return Label(*line.partition("\t")[::2])
 
 
@@ -93,7 +93,7 @@ def _lines(path: str) -> Iterable[Label]:
         raise problem(path, "this is not a list of labels", "Give one label on each line.")
     if len(lines) == 1 and "\t" not in lines[0]:
         return map(Label, re.split("[,;]", lines[0]))
-    labels = [*map(_described, lines)]
+    labels = [*map(_parse_line, lines)]
     has_header = labels and (column_key(labels[0].name) in NAME_COLUMNS or lines[0].endswith(":"))
     return labels[1:] if has_header else labels
 

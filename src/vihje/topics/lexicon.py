@@ -31,7 +31,7 @@ class ProductQuantized:
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Vectors of Finnish lemmas. The more a lemma tells of a text's topic, the longer it is."""
+    """Vectors of Finnish lemmas. A vector's norm grows with how much the lemma tells of a topic."""
 
     keys: NDArray[np.uint32]
     entries: ProductQuantized

@@ -37,7 +37,7 @@ def count_terms(text: str, terms_of: Callable[[str], Iterable[Term]]) -> dict[Te
 
 
 def tfidf(text: str, language: str) -> dict[str, float]:
-    """Rarity in general text stands for IDF, so that a document does not depend on others."""
+    """Weigh lemmas. Rarity in general text replaces IDF, so documents are independent."""
     stop_words = LANGUAGES[language].stop_words
     counts = count_terms(text, lambda w: () if w.lower() in stop_words else (lemma(w, language),))
     return {
@@ -54,7 +54,7 @@ def top_lemmas(text: str, language: str, count: int) -> list[str]:
     return [term for term in weights if term in best]
 
 
-def hashed(bags: Sequence[Mapping[str, float]]) -> Floats:
+def hash_vectors(bags: Sequence[Mapping[str, float]]) -> Floats:
     """Unit vectors by the hashing trick. A term's key gives its column and its sign."""
     vectors = np.zeros((len(bags), HASHED_WIDTH), np.float32)
     for vector, bag in zip(vectors, bags, strict=True):

@@ -53,7 +53,9 @@ class Scorer(BaseScorer):
 
     def tables(self, sample: Sample) -> list[Table]:
         rankings = Rankings([self._ranking(*pair) for pair in sample.pairs])
-        self._warn_of_unknown([subject for gold, _ in sample.pairs for subject in self._own(gold)])
+        self._warn_of_unknown(
+            [subject for gold, _ in sample.pairs for subject in self._gold_subjects(gold)]
+        )
         lookup = self._lookup([document for pair in sample.pairs for document in pair])
         best = {aim: cuts.best(rankings, beta) for aim, beta in cuts.AIMS.items()}
         cut = best[cuts.BALANCED]
@@ -71,7 +73,7 @@ class Scorer(BaseScorer):
 
     @cached_property
     def _indexer(self) -> "Indexer | None":
-        """Saved predictions can be scored without one."""
+        """The indexer, or None if saved predictions are scored without a model."""
         pipeline = self.settings.subjects and self.analyzer.pipeline
         return cast("Indexer", pipeline.step("subjects")) if pipeline else None
 
@@ -89,15 +91,19 @@ class Scorer(BaseScorer):
 
     def _ranking(self, gold: Document, predicted: Document) -> Ranking:
         suggested = list(self._scores(predicted.subjects or []).items())[:DEPTH]
-        return Ranking(gold, list(self._scores(self._own(gold))), dict(suggested))
+        return Ranking(gold, list(self._scores(self._gold_subjects(gold))), dict(suggested))
 
-    def _own(self, gold: Document) -> list[Subject]:
-        """A catalogue's headings of other thesauri are not gold for these vocabularies."""
-        own = self._indexer.vocabularies if self._indexer else []
-        return [s for s in gold.subjects or () if not own or any(v.covers(s) for v in own)]
+    def _gold_subjects(self, gold: Document) -> list[Subject]:
+        """The gold subjects, without a catalogue's headings from other thesauri."""
+        vocabularies = self._indexer.vocabularies if self._indexer else []
+        return [
+            s
+            for s in gold.subjects or ()
+            if not vocabularies or any(v.covers(s) for v in vocabularies)
+        ]
 
     def _scores(self, subjects: Iterable[Subject]) -> dict[str, float | None]:
-        """Each URI once, where it first stands."""
+        """Map each URI to the score of its first occurrence."""
         scores: dict[str, float | None] = {}
         for subject in subjects:
             for uri in self._resolve(subject):

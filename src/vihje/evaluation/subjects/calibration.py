@@ -17,16 +17,16 @@ def table(rankings: Rankings) -> Table:
     kept = rankings.kept(Cut(TOP))
     scores, hits = rankings.scores[kept], rankings.hits[kept]
     bins = np.minimum((scores * BINS).astype(int), BINS - 1)
-    sizes, expected, right = (np.bincount(bins, weights) for weights in (None, scores, hits))
+    sizes, expected, correct = (np.bincount(bins, weights) for weights in (None, scores, hits))
     rows: dict[str, dict[str, Cell]] = {
         f"{at / BINS:g}–{(at + 1) / BINS:g}": {
             "suggestions": int(sizes[at]),
-            "share_right": _share(right[at], sizes[at]),
+            "share_right": _wilson_estimate(correct[at], sizes[at]),
             "mean_score": float(expected[at] / sizes[at]),
         }
         for at in np.flatnonzero(sizes)
     }
-    error = float(np.abs(expected - right).sum() / len(scores))
+    error = float(np.abs(expected - correct).sum() / len(scores))
     if error <= TOLERANCE:
         verdict = "A score can be read as the chance that the subject is right"
     else:
@@ -40,10 +40,10 @@ def table(rankings: Rankings) -> Table:
     return Table("Calibration", "score", rows, "lines", note, False, finding, facts)
 
 
-def _share(right: float, size: float) -> Estimate:
-    """With Wilson's interval, which stays honest in a bin of only a few."""
-    middle = (right + Z**2 / 2) / (size + Z**2)
-    margin = Z * sqrt(right * (size - right) / size + Z**2 / 4) / (size + Z**2)
+def _wilson_estimate(correct: float, size: float) -> Estimate:
+    """A proportion with Wilson's interval, which is valid for small counts too."""
+    middle = (correct + Z**2 / 2) / (size + Z**2)
+    margin = Z * sqrt(correct * (size - correct) / size + Z**2 / 4) / (size + Z**2)
     return Estimate(
-        float(right / size), float(max(middle - margin, 0)), float(min(middle + margin, 1))
+        float(correct / size), float(max(middle - margin, 0)), float(min(middle + margin, 1))
     )

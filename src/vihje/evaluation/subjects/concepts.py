@@ -1,4 +1,4 @@
-"""Which concepts go wrong: the rare or the common ones, and which in particular."""
+"""Error analysis: scores by concept frequency, and the concepts that are most often wrong."""
 
 from bisect import bisect
 from collections import Counter, defaultdict
@@ -14,11 +14,11 @@ from vihje.evaluation.subjects.cuts import options
 from vihje.evaluation.subjects.rankings import ConceptLookup, Cut, Rankings
 
 BANDS = {0: "never", 1: "once", 2: "2–4", 5: "5–19", 20: "20–99", 100: "100–999", 1000: "1,000+"}
-LISTED, EXAMPLES, EXCERPT = 10, 2, 130
+MAX_CONCEPTS, EXAMPLES, EXCERPT_LENGTH = 10, 2, 130
 
 
 class Mistake(NamedTuple):
-    """A document where a concept went wrong, and the concepts that the other side had."""
+    """A document with a missed or wrong concept, and what was suggested or indexed instead."""
 
     document: Document
     verb: str
@@ -42,7 +42,7 @@ class ErrorAnalysis:
                 self._wrong[uri].append(Mistake(ranking.document, "indexed as", ranking.gold))
 
     def by_frequency(self, in_training: Mapping[str, int]) -> Table:
-        """By the uses in training, or if those are not known by the uses in the gold."""
+        """Score concepts by their frequency in training, or in the gold if that is unknown."""
         starts, totals = list(BANDS), Counter[tuple[str, str]]()
         for uri in {*self._found, *self._missed, *self._wrong}:
             found = self._found[uri]
@@ -87,7 +87,7 @@ class ErrorAnalysis:
         self, title: str, kind: str, mistakes: Mapping[str, list[Mistake]], note: str
     ) -> Table:
         worst = sorted(mistakes, key=lambda uri: (-len(mistakes[uri]), self._found[uri], uri))[
-            :LISTED
+            :MAX_CONCEPTS
         ]
         rows: dict[str, dict[str, Cell]] = {
             uri: {
@@ -102,8 +102,12 @@ class ErrorAnalysis:
 
     def _example(self, mistake: Mistake) -> tuple[str, str]:
         document = mistake.document
-        words = " ".join(document.titled_text[: 2 * EXCERPT].split())
-        excerpt = words if len(words) <= EXCERPT else f"{words[:EXCERPT].rsplit(' ', 1)[0]} …"
+        words = " ".join(document.titled_text[: 2 * EXCERPT_LENGTH].split())
+        excerpt = (
+            words
+            if len(words) <= EXCERPT_LENGTH
+            else f"{words[:EXCERPT_LENGTH].rsplit(' ', 1)[0]} …"
+        )
         labels = "; ".join(map(self._lookup.label, mistake.instead)) or "nothing"
-        source = f"{mistake.verb} {shorten(labels, EXCERPT, placeholder=' …')}"
+        source = f"{mistake.verb} {shorten(labels, EXCERPT_LENGTH, placeholder=' …')}"
         return excerpt, source if document.id is None else f"{document.id}, {source}"

@@ -1,4 +1,4 @@
-"""Where to cut the list of suggestions."""
+"""Choose the limit and the threshold that cut off the list of suggestions."""
 
 import numpy as np
 
@@ -15,15 +15,15 @@ def best(rankings: Rankings, beta: float = 1.0) -> Cut:
     means = np.empty((rankings.depth, len(thresholds)))
     for column, threshold in zip(means.T, thresholds, strict=True):
         kept = rankings.kept(Cut(rankings.depth, threshold))
-        wanted = kept.cumsum(axis=1) + beta**2 * rankings.relevant[:, None]
-        column[:] = ((kept & rankings.hits).cumsum(axis=1) / wanted).mean(axis=0)
+        denominators = kept.cumsum(axis=1) + beta**2 * rankings.relevant[:, None]
+        column[:] = ((kept & rankings.hits).cumsum(axis=1) / denominators).mean(axis=0)
     rank, step = np.unravel_index(means.round(9).argmax(), means.shape)
     return Cut(int(rank) + 1, float(thresholds[step]))
 
 
 def recommended(rankings: Rankings, cuts: dict[str, Cut]) -> Table:
     rows = {
-        aim: {"limit": cut.limit, "threshold": cut.threshold, **_outcome(rankings, cut)}
+        aim: {"limit": cut.limit, "threshold": cut.threshold, **_metrics(rankings, cut)}
         for aim, cut in cuts.items()
     }
     cut, row = cuts[BALANCED], rows[BALANCED]
@@ -64,7 +64,7 @@ def by_limit(rankings: Rankings) -> Table:
 def by_threshold(rankings: Rankings, limit: int) -> Table:
     cuts = (Cut(limit, step / 20) for step in range(20))
     rows = {
-        f"{cut.threshold:g}": _outcome(rankings, cut) for cut in cuts if rankings.kept(cut).any()
+        f"{cut.threshold:g}": _metrics(rankings, cut) for cut in cuts if rankings.kept(cut).any()
     }
     note = (
         "A higher threshold keeps fewer and surer suggestions, and leaves more documents with "
@@ -77,7 +77,7 @@ def options(cut: Cut) -> str:
     return f"--limit {cut.limit}" + (f" --threshold {cut.threshold:g}" if cut.threshold else "")
 
 
-def _outcome(rankings: Rankings, cut: Cut) -> dict[str, Cell]:
+def _metrics(rankings: Rankings, cut: Cut) -> dict[str, Cell]:
     """Precision is pooled over the documents, because a threshold leaves some with nothing."""
     kept = rankings.kept(cut)
     found, sizes = (kept & rankings.hits).sum(axis=1), kept.sum(axis=1)

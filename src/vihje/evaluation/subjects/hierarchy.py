@@ -28,16 +28,17 @@ def table(rankings: Rankings, lookup: ConceptLookup) -> Table:
     is_linked = any(c.broader or c.narrower or c.related for c in golds)
     for ranking in rankings.by_document if is_linked else ():
         suggested = [lookup[uri] for uri in list(ranking.suggested)[:TOP]]
-        right = [lookup[uri] for uri in ranking.gold]
+        gold_concepts = [lookup[uri] for uri in ranking.gold]
         pairs = [
-            (_relation(one, gold), one.uri, gold.uri) for one, gold in product(suggested, right)
+            (_relation(one, gold), one.uri, gold.uri)
+            for one, gold in product(suggested, gold_concepts)
         ]
         pairs.sort(key=lambda pair: NEAREST_FIRST.index(pair[0]))
         for uri, (kind, gold) in {uri: (kind, gold) for kind, uri, gold in pairs[::-1]}.items():
             kinds[kind] += 1
             if 0 < CREDITS[kind] < 1:
                 examples[kind][f"“{lookup.label(uri)}” for “{lookup.label(gold)}”"] += 1
-        size = (len(suggested) + len(right)) * len(rankings.by_document)
+        size = (len(suggested) + len(gold_concepts)) * len(rankings.by_document)
         strict += 2 * sum(ranking.hits[:TOP]) / size
         lenient += 2 * _credit(pairs) / size
     if not kinds:
@@ -73,10 +74,10 @@ def _relation(suggested: Concept, gold: Concept) -> str:
 
 def _credit(pairs: list[tuple[str, str, str]]) -> float:
     """Pair off suggestions and gold concepts, the nearest first, so that each counts once."""
-    earned: dict[str, float] = {}
-    spent = set()
+    credits_by_uri: dict[str, float] = {}
+    matched = set()
     for kind, suggested, gold in pairs:
-        if suggested not in earned and gold not in spent:
-            earned[suggested] = CREDITS[kind]
-            spent.add(gold)
-    return sum(earned.values())
+        if suggested not in credits_by_uri and gold not in matched:
+            credits_by_uri[suggested] = CREDITS[kind]
+            matched.add(gold)
+    return sum(credits_by_uri.values())

@@ -25,7 +25,7 @@ class Ranking:
 
 
 class Cut(NamedTuple):
-    """Which suggestions are kept, as by the options of the same names."""
+    """The `--limit` and `--threshold` that decide which suggestions are kept."""
 
     limit: int
     threshold: float = 0.0

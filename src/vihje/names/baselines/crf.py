@@ -80,14 +80,14 @@ def _features(words: Words) -> list[list[str]]:
 def _word_features(word: str) -> list[str]:
     """The features that matter most to a word's neighbours come first."""
     word = normalised(word).replace("\0", "")
-    lower, outline = word.lower(), re.sub(r"(.)\1+", r"\1\1", shape(word))
+    lower, short_shape = word.lower(), re.sub(r"(.)\1+", r"\1\1", shape(word))
     # A word that the dictionaries have only with a capital is a name, even where a sentence begins.
     known = [dictionary(language) for language in ("fi", "et")]
     lemmas = [words.get(form) or "" for words in known for form in (lower, lower.capitalize())]
     return [
-        f"shape={outline}",
+        f"shape={short_shape}",
         f"lemma={next(filter(None, lemmas), lower).lower()}",
-        f"known={outline[:1]}{''.join(shape(lemma[:1]) or '-' for lemma in lemmas)}",
+        f"known={short_shape[:1]}{''.join(shape(lemma[:1]) or '-' for lemma in lemmas)}",
         f"word={word}",
         f"begins={word[:4]}",
         f"ends={lower[-3:]}",

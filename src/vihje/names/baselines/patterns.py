@@ -1,10 +1,10 @@
-"""Names that their form gives away: dates, and companies with a legal form."""
+"""Patterns for names with a regular form: dates, and companies with a legal form."""
 
 import re
 from collections.abc import Iterator
 
 from vihje.document import Name
-from vihje.text.languages.legal_forms import ALSO_WORDS, LEGAL_FORMS
+from vihje.text.languages.legal_forms import AMBIGUOUS_FORMS, LEGAL_FORMS
 
 _YEAR, _DAY = r"(?:1\d|20)\d\d(?: ?[-–] ?\d{2,4})?", r"(?:[0-3]?\d ?\. ?[-–] ?)?[0-3]?\d ?\. ?"
 _NUMERIC = r"[0-3]?\d\.[01]?\d\.(?:\d{4}|\d\d)|\d{4}-\d\d-\d\d"
@@ -25,7 +25,7 @@ DATES = {
 _CAPITALISED = r"[A-ZÅÄÖÕÜŠŽ][\w&-]{0,40}"
 _RUN = rf"{_CAPITALISED}(?: (?:& )?{_CAPITALISED}){{0,3}}"
 _FORMS = "|".join(
-    word.upper() if word in ALSO_WORDS else f"(?i:{word})" for word in sorted(LEGAL_FORMS)
+    word.upper() if word in AMBIGUOUS_FORMS else f"(?i:{word})" for word in sorted(LEGAL_FORMS)
 )
 _FORM = rf"(?:{_FORMS})(?:[:-][a-zäö]{{1,4}}|i[a-z]{{0,3}})?"
 COMPANIES = {"fi": rf"{_RUN} {_FORM}", "et": rf"{_FORM} {_RUN}|{_RUN} {_FORM}(?! [A-ZÄÖÕÜŠŽ])"}

@@ -1,4 +1,4 @@
-"""Name lists and patterns, with no statistics at the time of tagging."""
+"""A tagger that uses only gazetteers and patterns."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

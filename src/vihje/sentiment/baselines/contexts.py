@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from vihje.sentiment.article import Article
 from vihje.text.morphology import lemma
-from vihje.text.tokens import plain
+from vihje.text.tokens import normalise_word
 
 # What each kind of context document makes of a sentence's words.
 CONTEXTS: dict[str, Callable[[list[str], str], list[str]]] = {
@@ -29,4 +29,4 @@ def contexts(articles: Sequence[Article], kind: str) -> list[str]:
 
 def _words(article: Article, sentence: int) -> list[str]:
     words = article.words[article.bounds[sentence] : article.bounds[sentence + 1]]
-    return [plain(word) for word in words if word[0].isalnum()]
+    return [normalise_word(word) for word in words if word[0].isalnum()]

@@ -12,7 +12,7 @@ from vihje.subjects import passages
 from vihje.text.frequency import rarity
 from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import analyse
-from vihje.text.words import hashed
+from vihje.text.words import hash64
 
 FEATURE = np.dtype([("key", "<i4"), ("weight", "<f2")])
 MAX_FEATURES = 100  # for each text
@@ -72,4 +72,4 @@ def _word_features(word: str, language: str) -> list[int]:
         return []
     weights = {part: 0.7 * rarity(part, language) for split in splits for part in split}
     weights |= {lemma: rarity(lemma, language), f"{stem}*": 0.5 * rarity(lemma, language)}
-    return [hashed(form) & ~255 | round(255 * weight) for form, weight in weights.items()]
+    return [hash64(form) & ~255 | round(255 * weight) for form, weight in weights.items()]

@@ -1,12 +1,12 @@
 """English."""
 
-from vihje.text.languages.language import Language, listed
+from vihje.text.languages.language import Language, word_set
 
 LANGUAGE = Language(
     code="en",
     name="english",
-    aliases=listed("eng englanti"),
-    stop_words=listed("""
+    aliases=word_set("eng englanti"),
+    stop_words=word_set("""
         a about after again against all also although always among an and another any are as at
         be because been before between both but by can could did do does down during each either
         even ever every few first for from get give go good had has have he her here him his how
@@ -17,14 +17,14 @@ LANGUAGE = Language(
         to too two under until up upon us use very was we well were what when where whether which
         while who whom whose why will with within without would year yet you your
     """),
-    abbreviations=listed("""
+    abbreviations=word_set("""
         al approx cf dept dr e.g ed eds fig gen gov i.e jr mr mrs ms p pp prof rep sen sr st vol
         vs
     """),
-    conjunctions=listed("and or"),
-    references=listed("references bibliography"),
-    keywords=listed("keywords"),
-    genres=listed("thesis dissertation"),
-    institutions=listed("university faculty department programme"),
+    conjunctions=word_set("and or"),
+    references=word_set("references bibliography"),
+    keywords=word_set("keywords"),
+    genres=word_set("thesis dissertation"),
+    institutions=word_set("university faculty department programme"),
     compounds=False,
 )

@@ -1,16 +1,16 @@
-"""What the end of a word tells in each language: its class, its case and its base form."""
+"""Suffix rules that give a word's part of speech, case and base form in each language."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
-from vihje.text.languages.language import listed
+from vihje.text.languages.language import word_set
 
 WordClass = Literal["noun", "adjective", "verb", "other"]
 
 
 class Rule:
-    """A pattern for the end of a word, and what may stand in its place."""
+    """A pattern for the end of a word, and the strings that may replace it."""
 
     def __init__(self, pattern: str, *replacements: str) -> None:
         self.pattern = re.compile(f"(?:{pattern})$")
@@ -33,15 +33,15 @@ class Endings:
     marked: Rule  # an ending that is set off by a mark or by capitals, as in `UPM:n`
     # How to undo the inflection of a name that the dictionary lacks, the likeliest way first.
     names: tuple[Rule, ...] = ()
-    whole_names: frozenset[str] = frozenset()  # which only look inflected
+    whole_names: frozenset[str] = frozenset()  # names that only look inflected
     inflected: Rule = ALL  # the forms of a common noun that are worth looking up
-    inflected_name: Rule = NONE  # and the same of a name
-    participles: tuple[Rule, ...] = ()  # from the forms of adjectives that the dictionary lacks
+    inflected_name: Rule = NONE  # the forms of a name that are worth looking up
+    participles: tuple[Rule, ...] = ()  # give the nominative of a participle
     cases: tuple[Rule, ...] = ()  # an adjective agrees with a noun that first fits the same rule
-    verb_forms: Rule = NONE  # which pass for nouns, and how to get another form of the verb
-    attribute: Rule = NONE  # the forms in which a noun belongs to the one after it
+    verb_forms: Rule = NONE  # noun-like verb forms, and how to get another form of the verb
+    attribute: Rule = NONE  # the forms in which a noun modifies the next one
     plural: Rule = NONE  # forms in the plural, which a name keeps
-    plurals: tuple[Rule, ...] = ()  # from a lemma to what its plural may be
+    plurals: tuple[Rule, ...] = ()  # give a lemma's possible plurals
 
 
 _FI_LOCAL = "ss[aä]|st[aä]|ll[aä]|lt[aä]|lle|ksi"
@@ -81,7 +81,7 @@ FINNISH = Endings(
         Rule(f"(?<=[aeiouyäö])(?:{_FI_WEAK})", ""),
         Rule("(?<=a)a|(?<=ä)ä|(?<=[ouyö])[aä]|(?<=[bcgkpt]le)a|(?<=[bi]e)a", ""),
     ),
-    whole_names=listed("""
+    whole_names=word_set("""
         Alain Alan Allen Amazon American Austin Benjamin Berlin Biden Brian Brooklyn Canon Chaplin
         Christian Colin Darwin Dublin Dylan European Franklin Gordon Green Helen Iran Ivan Johan
         Jonathan Jordan Justin Karen Karin Katrin Kevin Kristian Kristin Lenin LinkedIn London
@@ -135,7 +135,7 @@ ESTONIAN = Endings(
         Rule("(?<=[aeiou])(?:sse|st|le|lt|ks|ga)", ""),
         Rule("(?<=...[aou])l", ""),
     ),
-    whole_names=listed("""
+    whole_names=word_set("""
         Audi Berlusconi Birgit Boris Chris Davis Denis Doris Ferrari Francis Harris Helsingi Kadri
         Katri Lauri Lewis Louis Madis Margit Maris Marit Miami Paris Saudi Suzuki Tõnis
     """),
@@ -159,7 +159,9 @@ SWEDISH = Endings(
     marked=Rule(":.*", ""),
     verb_forms=Rule("(?<=r)ar", "ade"),
     names=(Rule("(?<![su])s(?<!fors)", ""),),
-    whole_names=listed("Anders Andreas Borås Hans Jonas Lars Mats Niklas Nils Paris Thomas Tomas"),
+    whole_names=word_set(
+        "Anders Andreas Borås Hans Jonas Lars Mats Niklas Nils Paris Thomas Tomas"
+    ),
 )
 
 ENGLISH = Endings(

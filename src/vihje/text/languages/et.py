@@ -1,12 +1,12 @@
 """Estonian."""
 
-from vihje.text.languages.language import Language, listed
+from vihje.text.languages.language import Language, word_set
 
 LANGUAGE = Language(
     code="et",
     name="estonian",
-    aliases=listed("est eesti viro"),
-    stop_words=listed("""
+    aliases=word_set("est eesti viro"),
+    stop_words=word_set("""
         aasta aastal aga ainult alates alati all alla andma asi eelmine eest ega ehk ei enam enne
         eri eriti esimene et hakkama hea hiljem iga ikka ilma ise ja jaoks ju juba just juures
         järel järgi jääma ka kaks kas kaudu keegi kes kogu kohta kolm koos kord kui kuid
@@ -18,12 +18,12 @@ LANGUAGE = Language(
         tõttu umbes uus vaid vastu veel vähe väga välja või võima ära üks üle üles
         ütlema
     """),
-    abbreviations=listed("""
+    abbreviations=word_set("""
         dr hr ingl jrk koost kt lg lk lp mnt nn nr nt pr prof pst s sh st tel tn toim u v vrd vt
     """),
-    conjunctions=listed("ja ning või ega kui"),
-    references=listed("kirjandus allikad viited"),
-    keywords=listed("märksõnad võtmesõnad"),
-    genres=listed("bakalaureusetöö magistritöö doktoritöö lõputöö väitekir"),
-    institutions=listed("ülikool kõrgkool teaduskond instituut õppekava"),
+    conjunctions=word_set("ja ning või ega kui"),
+    references=word_set("kirjandus allikad viited"),
+    keywords=word_set("märksõnad võtmesõnad"),
+    genres=word_set("bakalaureusetöö magistritöö doktoritöö lõputöö väitekir"),
+    institutions=word_set("ülikool kõrgkool teaduskond instituut õppekava"),
 )

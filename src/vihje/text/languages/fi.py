@@ -1,12 +1,12 @@
 """Finnish."""
 
-from vihje.text.languages.language import Language, listed
+from vihje.text.languages.language import Language, word_set
 
 LANGUAGE = Language(
     code="fi",
     name="finnish",
-    aliases=listed("fin suomi"),
-    stop_words=listed("""
+    aliases=word_set("fin suomi"),
+    stop_words=word_set("""
         aika aikaan aikana aina ainakin aivan alkaa alla antaa asia asti edelleen edes eli ehkä
         ei eikä eivät emme en ennen ensi entä enemmän enää eri erittäin erityisesti eräs
         esim esimerkiksi et ette ettei että haluta he heti hieman hyvin hyvä hän ihan ilman
@@ -22,18 +22,18 @@ LANGUAGE = Language(
         tässä tästä tätä täytyä usea usein uusi vaan vai vaikka vain varten vasta vastaan
         vielä viime voi voida vuoksi vuonna vuosi vähän yhä yksi yleensä yli
     """),
-    abbreviations=listed("""
+    abbreviations=word_set("""
         ao em ent eo esim fil fl huom ko kpl ks ml mm mr mrs n ns nk nro op os prof puh s so st
         synt t tav toim tri ts v vrt vt
     """),
-    conjunctions=listed("ja tai sekä eikä että"),
-    references=listed("lähteet lähdeluettelo kirjallisuus kirjallisuusluettelo viitteet"),
-    keywords=listed("avainsanat asiasanat hakusanat"),
-    genres=listed(
+    conjunctions=word_set("ja tai sekä eikä että"),
+    references=word_set("lähteet lähdeluettelo kirjallisuus kirjallisuusluettelo viitteet"),
+    keywords=word_set("avainsanat asiasanat hakusanat"),
+    genres=word_set(
         "tutkielm kandidaatintutkielm maisterintutkielm opinnäyte opinnäytte "
         "diplomity kandidaatinty insinöörity väitöskirj gradu"
     ),
-    institutions=listed(
+    institutions=word_set(
         "yliopisto korkeakoulu tiedekunta laitos osasto koulutusohjelma tutkinto-ohjelma"
     ),
 )

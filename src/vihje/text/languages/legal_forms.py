@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from vihje.text.languages.language import listed
+from vihje.text.languages.language import word_set
 
 
 class LegalForm(NamedTuple):
@@ -12,7 +12,7 @@ class LegalForm(NamedTuple):
 
 
 def _forms(language: str, **spellings: str) -> list[LegalForm]:
-    return [LegalForm(form, language, listed(words)) for form, words in spellings.items()]
+    return [LegalForm(form, language, word_set(words)) for form, words in spellings.items()]
 
 
 _FORMS = [
@@ -35,4 +35,4 @@ LEGAL_FORMS = {
     for form in (*_FORMS, *HOUSING_FORMS)
     for spelling in form.spellings
 }
-ALSO_WORDS = listed("as sa se ag asa sia ay")  # which are legal forms only in capitals
+AMBIGUOUS_FORMS = word_set("as sa se ag asa sia ay")  # legal forms only when in capitals

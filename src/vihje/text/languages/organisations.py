@@ -4,14 +4,14 @@ import tomllib
 from pathlib import Path
 
 from vihje.text.languages.endings import Rule
-from vihje.text.languages.language import listed
+from vihje.text.languages.language import word_set
 
 _ET = "sse|st|le|lt|ks|ga|ni|na|ta|s|l|t|d"
 _ET_GRADES = {"g": "k", "d": "t", "b": "p", "nn": "nd", "ll": "ld", "rr": "rd"}
 _FI = "ss[aä]|st[aä]|ll[aä]|lt[aä]|lle|ksi|n"
 _FI_GRADES = {"nn": "nt", "ll": "lt", "rr": "rt", "mm": "mp", "ng": "nk", "d": "t", "v": "p"}
 
-# Every way to undo the inflection of a name. Most guesses are no name, and so match nothing.
+# Rules that undo the inflection of a name. They overgenerate, but wrong guesses match nothing.
 INFLECTIONS = {
     "et": (
         Rule(f"(?<=[aeiouy])(?:{_ET})", ""),
@@ -36,11 +36,16 @@ INFLECTIONS = {
 }
 
 # The words for the home country that begin many names.
-HOME = {"et": listed("eesti"), "fi": listed("suomen"), "sv": listed("finlands"), "en": listed("")}
-BRANCH = listed("filiaal sivuliike")
+HOME_COUNTRY = {
+    "et": word_set("eesti"),
+    "fi": word_set("suomen"),
+    "sv": word_set("finlands"),
+    "en": word_set(""),
+}
+BRANCH = word_set("filiaal sivuliike")
 
 _WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-SUFFIXES, TRADES = listed(_WORDS["suffixes"]), listed(_WORDS["trades"])
-MUNICIPALITIES, SITES = listed(_WORDS["municipalities"]), listed(_WORDS["sites"])
+SUFFIXES, TRADES = word_set(_WORDS["suffixes"]), word_set(_WORDS["trades"])
+MUNICIPALITIES, SITES = word_set(_WORDS["municipalities"]), word_set(_WORDS["sites"])
 AGENCIES, DESCRIPTORS = tuple(_WORDS["agencies"].split()), tuple(_WORDS["descriptors"].split())
 COUNTRIES = {word: code for code, words in _WORDS["countries"].items() for word in words.split()}

@@ -1,12 +1,12 @@
 """Swedish."""
 
-from vihje.text.languages.language import Language, listed
+from vihje.text.languages.language import Language, word_set
 
 LANGUAGE = Language(
     code="sv",
     name="swedish",
-    aliases=listed("swe svenska ruotsi"),
-    stop_words=listed("""
+    aliases=word_set("swe svenska ruotsi"),
+    stop_words=word_set("""
         aldrig all alla allt alltid andra annan att av bara bli blev bland både bör de del dem
         den denna deras dess dessa det detta dig din dock du där därför då efter eftersom
         eller en enligt ett fick finna finnas flera fram från få för före ganska ge genom god
@@ -17,17 +17,17 @@ LANGUAGE = Language(
         upp ur ut utan vad var vara varför varje vem vi vid vilja vilken vår än ändå är
         även år åt över
     """),
-    abbreviations=listed("""
+    abbreviations=word_set("""
         ang bl.a ca d.v.s dr dvs enl f.d fr.o.m jfr kl nr p.g.a prof red resp s s.k t.ex t.o.m tel
     """),
-    conjunctions=listed("och eller samt"),
-    references=listed("källor källförteckning referenser litteratur litteraturförteckning"),
-    keywords=listed("nyckelord ämnesord"),
-    genres=listed(
+    conjunctions=word_set("och eller samt"),
+    references=word_set("källor källförteckning referenser litteratur litteraturförteckning"),
+    keywords=word_set("nyckelord ämnesord"),
+    genres=word_set(
         "avhandling kandidatavhandling magisteravhandling doktorsavhandling "
         "examensarbete lärdomsprov diplomarbete uppsats gradu"
     ),
-    institutions=listed(
+    institutions=word_set(
         "universitet universitetet högskola högskolan akademi fakulteten institutionen"
     ),
 )

@@ -28,14 +28,14 @@ def consensus_size(documents: Floats, labels: Floats) -> int:
 
 
 def ridge(source: Floats, target: Floats) -> Floats:
-    """The map that takes the same words from one space to another."""
+    """Fit a ridge regression from the words' vectors in one space to those in another."""
     source, target = unit(source), unit(target)
     kernel = source @ source.T + np.eye(len(source), dtype=np.float32)
     return np.asarray(source.T @ np.linalg.solve(kernel, target), np.float32)
 
 
 def _axes(documents: Floats) -> Floats:
-    """By the smaller of the two Gram matrices, which is many times quicker than a full SVD."""
+    """The right singular vectors, from the smaller Gram matrix, which is faster than a full SVD."""
     if documents.shape[1] <= len(documents):
         return np.asarray(np.linalg.eigh(documents.T @ documents)[1][:, ::-1])
     return unit(np.linalg.eigh(documents @ documents.T)[1][:, ::-1].T @ documents).T

@@ -144,11 +144,15 @@ def _fit(
     return Member(spec, _mapped(targets, mapping), mapping)
 
 
-def _vectors(documents: Sequence[Document], view: str, embed: Embed, res: Resources) -> Floats:
+def _vectors(
+    documents: Sequence[Document], view: str, embed: Embed, resources: Resources
+) -> Floats:
     parts = []
     for language, run in groupby(documents, lambda document: document.language or "fi"):
-        seen = [DOCUMENT_VIEWS[view](d.titled_text, language, res, embed) or [""] for d in run]
-        parts.append(pooled(seen, language, embed))
+        views = [
+            DOCUMENT_VIEWS[view](d.titled_text, language, resources, embed) or [""] for d in run
+        ]
+        parts.append(pooled(views, language, embed))
     return np.vstack(parts)
 
 

@@ -14,7 +14,7 @@ from vihje.errors import VihjeError, choose
 from vihje.layer import plugins
 from vihje.text.languages import LANGUAGES
 from vihje.topics.baselines.views import Embed, Resources
-from vihje.topics.terms import hashed, tfidf, unit
+from vihje.topics.terms import hash_vectors, tfidf, unit
 
 Custom = Callable[[list[str]], ArrayLike]
 # A model names its space but holds no code, so a function is given here or by an entry point.
@@ -45,12 +45,14 @@ class VectorSpaces:
 
         def subjects(texts: Sequence[str], language: str) -> Floats:
             found = (resources.suggest(text, language) for text in texts)
-            return hashed([{str(s.uri): s.score or 0 for s in some} for some in found])
+            return hash_vectors([{str(s.uri): s.score or 0 for s in some} for some in found])
 
         spaces: dict[str, Embed] = {
             "encoder": encode,
             "words": words,
-            "tfidf": lambda texts, language: hashed([tfidf(text, language) for text in texts]),
+            "tfidf": lambda texts, language: hash_vectors(
+                [tfidf(text, language) for text in texts]
+            ),
             "subjects": subjects,
         }
         custom = {} if name in spaces else plugins("spaces") | CUSTOM_SPACES
