@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 
 from vihje import Document
-from vihje.organisations.reading import Entry, several
+from vihje.organisations.reading import Entry, split_values
 from vihje.text.base_form import base_form
 from vihje.text.companies import NameFinder, split_name
 from vihje.text.languages.organisations import AGENCIES
@@ -46,14 +46,16 @@ def _rows(name):
 
 def read_table(language, suffix=""):
     return [
-        Document(row.pop("text"), None, language, {k: several(v) for k, v in row.items()})
+        Document(row.pop("text"), None, language, {k: split_values(v) for k, v in row.items()})
         for row in _rows(language + suffix)
     ]
 
 
 def read_finnish_news(data):
     """Real items, in which a company that the table lacks is left out of training."""
-    names = {one: row["name"] for row in _rows("fi-companies") for one in several(row["mention"])}
+    names = {
+        one: row["name"] for row in _rows("fi-companies") for one in split_values(row["mention"])
+    }
     finder, known = NameFinder(names), [*names.items()]
     for line in (data / "news/headlines-fi-train.jsonl").read_text("utf-8").splitlines():
         record, labels = json.loads(line), {"right": [], "wrong": [], "unknown": []}

@@ -40,7 +40,9 @@ def test_a_model_that_the_workers_cannot_see_is_named(cluster, examples, tmp_pat
     vocabulary = shutil.copy(examples / "vocabulary.ttl", tmp_path)
     analyzer = Analyzer(only="subjects", subjects=vocabulary, cluster=cluster[0])
     (tmp_path / "vocabulary.ttl").unlink()
-    with pytest.raises(VihjeError, match=r"worker .*vocabulary\.ttl: this cannot be seen.*shared"):
+    with pytest.raises(
+        VihjeError, match=r"worker .*vocabulary\.ttl: the worker cannot find this.*shared"
+    ):
         list(analyzer.stream(["Kirjasto on auki."]))
 
 

@@ -102,7 +102,7 @@ def test_a_plain_script_works_and_leaves_no_process_behind(python, tmp_path, wai
 class Fragile:
     """A pool whose worker dies of the text `poison`."""
 
-    width = 3
+    max_pending = 3
 
     def submit(self, task):
         def result():

@@ -9,7 +9,7 @@ from scipy import stats
 from vihje import Document, VihjeError
 from vihje.document import Name
 from vihje.evaluation import compare
-from vihje.evaluation.comparison import mean_of, p_value
+from vihje.evaluation.comparison import mean_with_interval, p_value
 from vihje.evaluation.runs import Run, in_own_process, split
 from vihje.text.dictionary import dictionary
 
@@ -34,7 +34,7 @@ def test_each_text_is_scored_once_and_never_trained_on(words, folds, seed):
 def test_statistics_are_students_with_the_error_widened():
     gaps = [0.02, 0.01, 0.03, -0.01, 0.02]
     widened = stats.sem(gaps) * (1 + 5 / 4) ** 0.5
-    mean = mean_of(gaps, 5, lowest=-1)
+    mean = mean_with_interval(gaps, 5, lowest=-1)
     assert (mean.low, mean.high) == pytest.approx(stats.t.interval(0.95, 4, 0.014, widened))
     assert p_value(gaps, 5) == pytest.approx(2 * stats.t.sf(0.014 / widened, 4))
     assert p_value([0, 0], 2) == 1

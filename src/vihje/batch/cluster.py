@@ -12,7 +12,7 @@ from itertools import count
 from typing import Any
 
 from vihje import __version__
-from vihje.batch.pool import CrashError, Promise
+from vihje.batch.pool import CrashError, ResultGetter
 from vihje.batch.spec import JobSpec
 from vihje.batch.tasks import Analyze, BatchResult, Task
 from vihje.cores import limit_cores
@@ -38,18 +38,18 @@ class DaskPool:
             )
         self._numbers = count()
         self._threads, self._counted = 0, float("-inf")
-        if self.width == 1:
+        if self.max_pending == 1:
             log.info("%s has no workers yet. The job starts when one comes.", address)
 
     @property
-    def width(self) -> int:
+    def max_pending(self) -> int:
         if time.monotonic() > self._counted + RECOUNT_INTERVAL:
             with self._reporting_errors():
                 self._threads = sum(self._client.nthreads().values())
             self._counted = time.monotonic()
         return 4 * self._threads + 1
 
-    def submit(self, task: Task) -> Promise:
+    def submit(self, task: Task) -> ResultGetter:
         """Earlier tasks get a higher priority, because results are written in order."""
         task = Task(read_all(task.parts), task.forms)  # only this machine need see the input
         number = next(self._numbers)
@@ -98,7 +98,9 @@ def _loaded(spec: JobSpec, release: str) -> Analyze:
     if __version__ != release:
         raise VihjeError(f"Vihje is version {__version__}. Install {release}, as here.")
     for path, is_there in spec.differences():
-        cause = "this is not what the job began with" if is_there else "this cannot be seen"
+        cause = (
+            "this has changed since the job began" if is_there else "the worker cannot find this"
+        )
         raise problem(path, cause, "Keep it on a shared disk, at one path for all machines.")
     limit_cores(distributed.get_worker().state.nthreads)
     return spec.load(spec.settings)

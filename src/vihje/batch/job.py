@@ -27,7 +27,7 @@ SLOW_BATCH = 256, 10_000  # for encoders on a CPU, so that a batch still takes o
 # Threads share one encoder, which runs without the interpreter's lock. But a fifth of the work is
 # Python, so more cores than these need processes.
 NEURAL_THREADS = 4
-NAMED_ERRORS = 10
+MAX_ERRORS_LOGGED = 10
 Callback = Callable[[Iterable[Document]], Iterable[Document]]  # sees each result as it passes
 
 
@@ -71,8 +71,10 @@ class Job:
 
             with checkpoint_for(output, self.spec.key, self._batches()) as checkpoint:
                 write(checkpoint.results(self._results, forms), checkpoint.draft)
-        if summary.errors > NAMED_ERRORS:
-            log.warning("%d documents in all say what went wrong in 'error'.", summary.errors)
+        if summary.errors > MAX_ERRORS_LOGGED:
+            log.warning(
+                "%d documents in all have an error. See their field 'error'.", summary.errors
+            )
         return summary
 
     def _batches(self) -> Batches:
@@ -112,7 +114,7 @@ def _counted(
         for document in (document for document in done.documents if document.error):
             summary.errors += 1
             summary.failures += has_failed(document)
-            if summary.errors <= NAMED_ERRORS:
+            if summary.errors <= MAX_ERRORS_LOGGED:
                 name = f"{document.id}: " if document.text and document.id is not None else ""
                 log.warning("%s%s", name, document.error)
         summary.documents += done.count
@@ -124,7 +126,7 @@ def _counted(
 def _write(
     results: Iterable[BatchResult], output: Output | None, callback: Callback | None
 ) -> None:
-    """With no output, the checkpoint itself is the file that was asked for."""
+    """Write the results. `output` is None when the checkpoint itself becomes the output file."""
     if not callback and output and output.format == "jsonl":
         output.write_lines(done.lines for done in results)
         return

@@ -1,4 +1,4 @@
-"""This machine's cores: threads, which hand their tasks to processes as a job proves long."""
+"""A pool on this machine: threads, which pass their tasks to processes once a job grows long."""
 
 import gc
 import logging
@@ -12,7 +12,7 @@ from pickle import PicklingError
 
 import psutil
 
-from vihje.batch.pool import CrashError, Promise
+from vihje.batch.pool import CrashError, ResultGetter
 from vihje.batch.spec import JobSpec
 from vihje.batch.tasks import Analyze, BatchResult, Task
 from vihje.cores import limit_cores
@@ -21,7 +21,7 @@ from vihje.failures import FATAL
 log = logging.getLogger(__name__)
 
 TASKS_PER_WORKER = 4  # one more process is started each time that so many have been submitted
-LONG_JOB = 200  # tasks, from which this process does none itself, as it must read and write for all
+LONG_JOB = 200  # tasks; after this many, the main process only reads and writes
 WORKER_MEMORY = 500_000_000  # with its caches of words full
 ONE_THREAD = dict.fromkeys(
     ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
@@ -29,20 +29,20 @@ ONE_THREAD = dict.fromkeys(
 
 
 class LocalPool:
-    """Without a spec it keeps to threads, which share the models that are loaded."""
+    """Without a `spec` it uses only threads, which share the loaded models."""
 
     def __init__(self, analyze: Analyze, jobs: int, spec: JobSpec | None) -> None:
         if spec:
             jobs = min(jobs, psutil.virtual_memory().available // WORKER_MEMORY or 1)
         may_spawn = jobs > 1 and not multiprocessing.current_process().daemon
-        self.width = 2 * jobs + 1
+        self.max_pending = 2 * jobs + 1
         self._analyze, self._spec = analyze, spec if may_spawn else None
         self._jobs, self._submitted = jobs, 0
         self._threads = ThreadPoolExecutor(jobs, "vihje-batch")
         self._workers: set[Worker] = set()
         self._idle: deque[Worker] = deque()
 
-    def submit(self, task: Task) -> Promise:
+    def submit(self, task: Task) -> ResultGetter:
         self._submitted += 1
         wanted = min(self._submitted // TASKS_PER_WORKER, self._jobs - (self._submitted < LONG_JOB))
         if self._spec and len(self._workers) < wanted:
@@ -60,7 +60,7 @@ class LocalPool:
             worker.end()
 
     def _do(self, task: Task) -> BatchResult:
-        """In a process if one is ready, or else in this thread. No one waits for one to start."""
+        """Run a task in a worker process if one is ready, or else in this thread."""
         try:
             worker = self._idle.pop()
         except IndexError:
@@ -88,11 +88,11 @@ class Worker:
         from loky.backend import get_context  # which, unlike spawn, does not run the user's script
 
         context = get_context("loky")
-        self._pipe, theirs = context.Pipe()
+        self._pipe, child_end = context.Pipe()
         self._process = context.Process(
-            target=_serve, args=(spec, theirs), daemon=True, env=ONE_THREAD
+            target=_serve, args=(spec, child_end), daemon=True, env=ONE_THREAD
         )
-        with theirs:
+        with child_end:
             self._process.start()
         self._is_ready = False
 
@@ -104,7 +104,7 @@ class Worker:
         return self._is_ready
 
     def do(self, task: Task) -> BatchResult | None:
-        """None if the task cannot travel, as when its metadata holds objects of the user's own."""
+        """Run a task. Return None if it cannot be pickled, as with custom objects in metadata."""
         try:
             self._pipe.send(task)
             reply: BatchResult | Exception | None = self._pipe.recv()
@@ -127,7 +127,7 @@ def _serve(spec: JobSpec, pipe: Connection) -> None:
     gc.set_threshold(100_000)  # records hold no cycles
     limit_cores(1)
     with suppress(EOFError, *FATAL):
-        logging.disable()  # the parent has said all that there is to say of the models
+        logging.disable()  # the parent has already logged these messages
         analyze = spec.load(spec.settings)
         logging.disable(logging.NOTSET)
         pipe.send(not any(spec.differences()))

@@ -9,7 +9,7 @@ from vihje.errors import VihjeError
 from vihje.failures import failed
 
 MAX_CRASHES = 5  # consecutive documents; more suggests that the documents are not the cause
-Promise = Callable[[], BatchResult]  # waits for the result
+ResultGetter = Callable[[], BatchResult]  # blocks until the result is ready
 
 
 class CrashError(Exception):
@@ -18,27 +18,27 @@ class CrashError(Exception):
 
 class Pool(Protocol):
     @property
-    def width(self) -> int:
+    def max_pending(self) -> int:
         """The number of tasks to keep in flight so that no worker is idle."""
 
-    def submit(self, task: Task) -> Promise: ...
+    def submit(self, task: Task) -> ResultGetter: ...
 
     def close(self) -> None:
         """Drop the tasks that are left, and end any process that was started."""
 
 
 def ordered_results(pool: Pool, tasks: Iterable[Task]) -> Iterator[BatchResult]:
-    waiting: deque[tuple[Task, Promise]] = deque()
+    waiting: deque[tuple[Task, ResultGetter]] = deque()
     crashes = 0
 
-    def result(task: Task, promise: Promise, is_retry: bool = False) -> BatchResult:
+    def result(task: Task, get_result: ResultGetter, is_retry: bool = False) -> BatchResult:
         nonlocal crashes
         try:
-            done = promise()
+            done = get_result()
         except CrashError as error:
             if not is_retry:  # retry each document alone to find the one that crashes
                 retries = [(one, pool.submit(one)) for one in task.one_by_one()]
-                return _joined([result(one, promised, True) for one, promised in retries])
+                return _joined([result(one, getter, True) for one, getter in retries])
             if (crashes := crashes + 1) >= MAX_CRASHES:
                 remedy = "Give them more memory, or start fewer with --jobs."
                 raise VihjeError(f"Workers die one after another. {remedy}") from error
@@ -48,7 +48,7 @@ def ordered_results(pool: Pool, tasks: Iterable[Task]) -> Iterator[BatchResult]:
 
     for task in tasks:
         waiting.append((task, pool.submit(task)))
-        while len(waiting) >= pool.width:
+        while len(waiting) >= pool.max_pending:
             yield result(*waiting.popleft())
     while waiting:
         yield result(*waiting.popleft())

@@ -36,16 +36,16 @@ class Commands(click.Group):
         except OSError as error:
             if isinstance(error, BrokenPipeError):  # as after `| head`, which click keeps quiet
                 raise
-            raise click.ClickException(printable(_explained(error))) from error
+            raise click.ClickException(printable(_describe(error))) from error
 
 
-class Messages(logging.StreamHandler):  # type: ignore[type-arg]
+class PrintableHandler(logging.StreamHandler):  # type: ignore[type-arg]
     def format(self, record: logging.LogRecord) -> str:
-        """A message may quote an identifier or a file name from the input."""
+        """Replace control characters, since a message may quote an id or a file name."""
         return "\n".join(map(printable, super().format(record).split("\n")))
 
 
-def _explained(error: OSError) -> str:
+def _describe(error: OSError) -> str:
     cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
     is_about_path = error.filename and error.errno != errno.ENOSPC
     return f"{cause}. Check the path and your rights to it." if is_about_path else f"{cause}."
@@ -68,7 +68,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     messages = logging.getLogger("vihje")
-    messages.handlers = [Messages(sys.stderr)]
+    messages.handlers = [PrintableHandler(sys.stderr)]
     messages.setLevel(logging.INFO)
 
 

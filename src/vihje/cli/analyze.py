@@ -51,12 +51,12 @@ def analyze(inputs: tuple[str, ...], output: str | None, **given: Any) -> None:
     settings = Settings.load(**given)
     check_not_input(output, [*inputs, given["config"], settings.archive])
     kind = Output.of(output, given["format"] if output else settings.format).format
-    if kind in CATALOGUES and not settings.only:  # a record takes nothing else
+    if kind in CATALOGUES and not settings.only:  # a catalogue record holds only subjects
         settings = replace(settings, only=("subjects",))
     documents = read(*(inputs or ["-"]), columns=settings.columns)
     limit_cores(settings.jobs)
     analyzer = Analyzer.from_settings(settings)
-    # Only a threshold on this command line lowers what goes into a catalogue.
+    # The threshold for catalogue records is lowered only by this option, never by a config file.
     summary = analyzer.run(documents, output, kind, marc_threshold=given["threshold"])
     if summary.failures:
         sys.exit(1)

@@ -19,8 +19,8 @@ from vihje.cli import evaluate, options
     metavar="NAME[:KEY=VALUE,...]",
     help="A method, with any settings of its own. Repeat for several.",
 )
-@click.option("--folds", type=click.IntRange(2), default=5, help="Parts to cut the data into.")
-@click.option("--repeats", type=click.IntRange(1), default=1, help="Times to cut it anew.")
+@click.option("--folds", type=click.IntRange(2), default=5, help="The number of folds.")
+@click.option("--repeats", type=click.IntRange(1), default=1, help="Times to repeat the split.")
 @click.option("--tune", is_flag=True, help="Search for settings, without the scored fold.")
 @click.option("--trials", type=click.IntRange(1), default=20, help="Settings to try in a search.")
 @options.training

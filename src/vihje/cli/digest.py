@@ -16,7 +16,7 @@ from vihje.errors import VihjeError, choose
 log = logging.getLogger(__name__)
 UNITS = {"m": "minutes", "min": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 SUFFIXES = {".htm": "html", ".txt": "text"}
-NAMED_ROWS = 10
+MAX_NOTES_LOGGED = 10
 
 
 @click.command()
@@ -27,9 +27,9 @@ NAMED_ROWS = 10
 @project_option
 @click.option("--register", type=options.PATH, multiple=True, help="Check the list against it.")
 @click.option("--aliases", type=options.PATH, multiple=True, help="Other names in that register.")
-@click.option("--no-troubles", is_flag=True, hidden=True)  # has no effect since events came
+@click.option("--no-troubles", is_flag=True, hidden=True)  # kept for old scripts; has no effect
 @click.option(
-    "--format", metavar="NAME", help="html, xlsx, text, json or jsonl.  [default: as fits]"
+    "--format", metavar="NAME", help="html, xlsx, text, json or jsonl.  [default: from -o]"
 )
 @click.option("-o", "--output", type=options.PATH, help="Write to this file.")
 def digest(archive: str, watch: str, since: str, output: str | None, **given: Any) -> None:
@@ -55,14 +55,14 @@ def digest(archive: str, watch: str, since: str, output: str | None, **given: An
     writer = choose("format", _format(given["format"], path), WRITERS)
     stories = open_archive(archive, given["project"])
     linker = organisations.load(settings.register, settings.aliases) if settings.register else None
-    report = compile_digest(stories, read_watch_list(watch), _moment(since), linker)
+    report = compile_digest(stories, read_watch_list(watch), _parse_since(since), linker)
     with destination(path) as stream:
         writer(report, stream)
-    for client, note in report.notes[:NAMED_ROWS]:
+    for client, note in report.notes[:MAX_NOTES_LOGGED]:
         log.warning(
             "%s", safe_text(f"{watch}, {client.place}, {client.name or client.code}: {note}.")
         )
-    if len(report.notes) > NAMED_ROWS:
+    if len(report.notes) > MAX_NOTES_LOGGED:
         log.warning("The watch list has %d such notes in all.", len(report.notes))
     if report.unjudged:
         log.warning("Stories that could not be judged: %d of %d.", report.unjudged, report.stories)
@@ -78,8 +78,8 @@ def _format(asked: str | None, path: Path | None) -> str:
     return name
 
 
-def _moment(since: str) -> datetime:
-    """A time with no zone is by this computer's clock."""
+def _parse_since(since: str) -> datetime:
+    """Parse a duration or a time. One with no time zone is in local time."""
     from vihje.formats.dates import iso_date
 
     try:

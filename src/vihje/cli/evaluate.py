@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def _report_path(_context: object, _option: object, given: Path | None) -> Path | None:
-    """Checked before the long work begins. The suffix keeps a slip from overwriting the data."""
+    """Check the path before the long work. Requiring .html guards against overwriting data."""
     if given and given.suffix.lower() not in (".html", ".htm"):
         raise click.BadParameter(f"{given} must end in .html.")
     if given:

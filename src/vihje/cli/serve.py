@@ -18,15 +18,15 @@ log = logging.getLogger(__name__)
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs a token.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Other hosts need a token.")
 @click.option("--port", default=5000, show_default=True, type=click.IntRange(0, 65535))
-@click.option("--only", metavar="LAYER,...", help="Layers, unless a request says.  [default: all]")
+@click.option("--only", metavar="LAYER,...", help="The layers to compute.  [default: all]")
 @options.models
 @click.option("--archive", type=options.PATH, help="[default: vihje-archive.sqlite]")
 @click.option("--allow-learn", is_flag=True, default=None, help="Let requests teach the subjects.")
 @click.option("--token-file", type=options.PATH, help="Holds the token.  [default: $VIHJE_TOKEN]")
-@click.option("--allow-host", multiple=True, metavar="NAME", help="A name that clients use for it.")
-@click.option("--allow-origin", multiple=True, metavar="URL", help="A site whose pages may ask.")
+@click.option("--allow-host", multiple=True, metavar="NAME", help="A host name of this server.")
+@click.option("--allow-origin", multiple=True, metavar="URL", help="An origin to allow by CORS.")
 def serve(
     host: str,
     port: int,
@@ -54,7 +54,7 @@ def serve(
     store.mapped, Kernel.allowance = False, 0  # load now, rather than during a request
     for reader in map(logging.getLogger, ["vihje.formats", "trafilatura"]):
         reader.handlers, reader.propagate = [logging.NullHandler()], False  # they may quote a text
-    sys.setswitchinterval(0.0005)  # how long a quick request waits for a slow one at each turn
+    sys.setswitchinterval(0.0005)  # switch threads often, so quick requests wait less
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), running(app, host, port) as url:
         log.info("Vihje is ready at %s", url)

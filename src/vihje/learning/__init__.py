@@ -1,1 +1,1 @@
-"""Sparse products and the one candidate ranker."""
+"""Sparse matrices, label trees and the candidate ranker."""

@@ -43,7 +43,7 @@ class Forest:
     def _scores(self, vectors: Csr) -> Floats:
         weights, scores = self.weights, np.zeros((len(vectors), len(self.labels)), np.float32)
         work = weights.indptr[1:][vectors.indices] - weights.indptr[vectors.indices]
-        _descend(
+        _score_labels(
             *(vectors.indptr, vectors.indices, vectors.data * np.float32(weights.scale)),
             *(weights.indptr, weights.indices, weights.data, self.biases, self.parents),
             *(self.leaves, len(self.leaves) // len(self.labels), np.empty(len(self.biases))),
@@ -54,8 +54,8 @@ class Forest:
 
 
 @Kernel
-def _descend(
-    indptr: Integers, features: Integers, amounts: Floats,
+def _score_labels(
+    indptr: Integers, features: Integers, values: Floats,
     weight_indptr: Integers, nodes: Integers, weights: Floats, biases: Floats, parents: Integers,
     leaves: Integers, trees: int, sums: Floats, scores: Floats,
 ) -> None:  # fmt: skip
@@ -65,9 +65,9 @@ def _descend(
         for node in range(len(sums)):
             sums[node] = biases[node]
         for i in range(indptr[row], indptr[row + 1]):
-            feature, amount = features[i], float(amounts[i])
+            feature, value = features[i], float(values[i])
             for j in range(weight_indptr[feature], weight_indptr[feature + 1]):
-                sums[nodes[j]] += amount * weights[j]
+                sums[nodes[j]] += value * weights[j]
         for node in range(1, len(sums)):  # from here on, the loss on the way to the node
             sums[node] = sums[parents[node]] + max(1 - sums[node], 0.0) ** 2
         for label in range(labels):

@@ -1,4 +1,4 @@
-"""Numba kernels that cost nothing until there is work enough for them.
+"""Numba kernels that are compiled only once there is enough work to repay it.
 
 Loading Numba takes half a second, which is most of a one-document run. So a kernel is interpreted
 while the work is small, and compiled, with the same results, from then on.
@@ -14,7 +14,7 @@ import numpy as np
 class Kernel:
     """Decorates a function of numbers and flat arrays that writes its results into arrays."""
 
-    allowance = 1_000_000  # inner-loop iterations that the interpreter does while Numba would load
+    allowance = 1_000_000  # inner-loop iterations to interpret before loading Numba
 
     def __init__(self, function: Callable[..., None]) -> None:
         self.function = function

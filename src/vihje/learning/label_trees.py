@@ -1,4 +1,4 @@
-"""Has Omikuji train label trees, and reads them into a `Forest`, which needs no Omikuji."""
+"""Trains label trees with Omikuji, and converts them to a `Forest`, which runs without it."""
 
 import json
 import subprocess
@@ -21,7 +21,7 @@ with needs_extra("classic"):
     import cbor2
     import omikuji  # noqa: F401
 
-# In a process of its own, because Omikuji logs to standard output and is deaf to Ctrl-C.
+# Run in a subprocess, because Omikuji logs to standard output and ignores Ctrl-C.
 TRAINER = """
 import json, sys, omikuji
 settings = omikuji.Model.default_hyper_param()

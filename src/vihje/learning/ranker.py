@@ -1,6 +1,6 @@
-"""The one candidate ranker: a small network from a candidate's features to its probability.
+"""The candidate ranker: a small network from a candidate's features to its probability.
 
-It needs only NumPy, scores a candidate in a microsecond, and its log loss makes it calibrated.
+It needs only NumPy, scores a candidate in a microsecond, and is calibrated by its log loss.
 """
 
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from vihje.cores import one_blas_thread
 from vihje.learning.arrays import Floats
 
 RATE, BATCH = 0.004, 512
-STEPS = (600, 6000)  # few examples are seen many times, and a great many only once or twice
+STEPS = (600, 6000)  # the fewest and the most training steps, whatever the data's size
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,14 @@ class Ranker:
         layers = ranker._layers(ranker.weights)
         for matrix, _ in layers[:-1]:
             matrix[:] = random.normal(0, len(matrix) ** -0.5, matrix.shape)
-        layers[0][0][np.ptp(features, axis=0) == 0] = 0  # or they would add noise where they vary
+        layers[0][0][np.ptp(features, axis=0) == 0] = 0  # ignore features constant in training
         if not residual:
             layers[-1][1][:] = np.log((y.sum() + 1) / (len(y) - y.sum() + 1))
         steps = int(np.clip(epochs * len(y) // BATCH, *STEPS))
-        ranker._descend(features, y, steps, weight_decay)
+        ranker._optimise(features, y, steps, weight_decay)
         return ranker
 
-    def _descend(self, features: Floats, y: Floats, steps: int, weight_decay: float) -> None:
+    def _optimise(self, features: Floats, y: Floats, steps: int, weight_decay: float) -> None:
         """AdamW at a falling rate, in place."""
         random = np.random.default_rng(1)
         weights, momentum, variance = self.weights, 0 * self.weights, 0 * self.weights
@@ -90,10 +90,10 @@ class Ranker:
         error = (sigmoid(logits) - y[:, None].astype(np.float32)) / len(y)
         gradient = np.empty_like(self.weights)
         layers = zip(inputs, self._layers(self.weights), self._layers(gradient), strict=True)
-        for below, (matrix, _), (matrix_slope, bias_slope) in reversed(list(layers)):
-            matrix_slope[:], bias_slope[:] = below.T @ error, error.sum(axis=0)
-            if below is not inputs[0]:
-                error = (error @ matrix.T) * (below > 0)
+        for activation, (matrix, _), (matrix_gradient, bias_gradient) in reversed(list(layers)):
+            matrix_gradient[:], bias_gradient[:] = activation.T @ error, error.sum(axis=0)
+            if activation is not inputs[0]:
+                error = (error @ matrix.T) * (activation > 0)
         return gradient
 
 

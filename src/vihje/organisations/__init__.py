@@ -14,7 +14,7 @@ from vihje.organisations.knowledge_base import KnowledgeBase
 from vihje.organisations.linker import Linker
 from vihje.organisations.reading import COLUMNS, read_register
 from vihje.organisations.register import Register
-from vihje.organisations.scoring import Scorer
+from vihje.organisations.scoring import CandidateScorer
 from vihje.organisations.search import RegisterSearch
 
 __all__ = ["COLUMNS", "METHODS", "KnowledgeBase", "Linker", "RegisterSearch", "load"]
@@ -23,7 +23,7 @@ METHODS = {"scored": Register, "rules": Rules}
 
 
 def load(register: Sequence[str] = (), aliases: Sequence[str] = ()) -> Linker:
-    """From registers' files or models. With none, mentions are grouped but not linked."""
+    """Load a linker from register files or models. Without any, mentions are only grouped."""
     paths = [Path(one) for one in ([register] if isinstance(register, str) else register)]
     if aliases and not paths:
         raise VihjeError("Aliases stand for organisations of a register. Give it with --register.")
@@ -35,11 +35,11 @@ def load(register: Sequence[str] = (), aliases: Sequence[str] = ()) -> Linker:
     knowledge_base = KnowledgeBase(merged, aliases)
     if isinstance(parts[0], Rules):
         return Linker(knowledge_base, choose_by_rules, has_scores=False)
-    return Linker(knowledge_base, Scorer.packaged())
+    return Linker(knowledge_base, CandidateScorer.packaged())
 
 
 def _open_register(path: Path) -> Register:
-    """A model, or a file, which is compiled once for each change of its contents."""
+    """Open a model, or compile a register file. The result is cached until the file changes."""
     if path.is_dir():
         return store.load(path, "organisations", METHODS)
 
@@ -47,10 +47,10 @@ def _open_register(path: Path) -> Register:
         log.info("Compiling %s, once only.", path)
         return Register.of(read_register(path))
 
-    with open_bytes(path):  # which says what is wrong with a file that cannot be read
+    with open_bytes(path):  # raises a clear error if the file cannot be read
         return store.cached_model(_cache_name([path]), Register, compile_file, path)
 
 
 def _cache_name(paths: Sequence[Path]) -> str:
-    """By its place, so that a daily download replaces the one before in the cache."""
+    """The name depends only on the path, so a daily download replaces the earlier cache entry."""
     return f"register-{digest(*(str(path.resolve()) for path in paths))[:12]}"

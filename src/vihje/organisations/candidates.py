@@ -24,37 +24,38 @@ class Candidate(NamedTuple):
     entity: Entity
     variant: int
     ambiguity: int
-    fit: int  # how surely the words are forms of the name's
+    match_type: int  # WRITTEN, KNOWN or GUESSED, from `text.spelling`
 
     @property
     def is_well_known(self) -> bool:
-        """By an alias, or by the name of a public limited company in Finland."""
+        """Whether it matched by an alias, or by the name of a Finnish public limited company."""
         is_listed = "Oyj" in self.entity.forms and self.variant <= Variant.TRIMMED
         return is_listed or self.variant == Variant.ALIAS
 
     @property
     def drops_country(self) -> bool:
-        """As `Telmira` does of `Telmira Eesti AS`."""
+        """Whether the match omits a country, as `Telmira` does for `Telmira Eesti AS`."""
         return self.variant == Variant.TRIMMED and self.entity.parsed.words[-1] in COUNTRIES
 
     @property
     def is_minor(self) -> bool:
-        """Too small to have units. In Finland the legal form does not tell."""
+        """Whether it is too small to have units. A Finnish `Oy` may be of any size."""
         return self.entity.parsed.kind != Kind.LARGE and "Oy" not in self.entity.forms
 
 
 @dataclass
 class Match:
-    """Some words of a passage, without any legal form beside them."""
+    """A span of words that may name an organisation, without any legal form beside it."""
 
     start: int
     end: int
-    words: list[str]  # more than those from `start` to `end`, if they are an ellipsis
-    forms: dict[int, LegalForm]  # by their place
+    words: list[str]  # for an ellipsis, the expanded words rather than those in the span
+    forms: dict[int, LegalForm]  # the legal forms beside it, by word index
     candidates: dict[int, Candidate] = field(default_factory=dict)
     alias: Alias | None = None
-    groups: list[Candidate] = field(default_factory=list)  # whose name only begins a longer one
-    other_forms: list[Candidate] = field(default_factory=list)  # which a legal form rules out
+    # Possible parents, whose name is only a part of a longer name here.
+    groups: list[Candidate] = field(default_factory=list)
+    other_forms: list[Candidate] = field(default_factory=list)  # ruled out by their legal form
 
 
 @dataclass
@@ -100,22 +101,22 @@ def generate_candidates(
     segments = [_Segment(passage, passage.words) for passage in passages]
     segments += [_Segment(passage, *one) for passage in passages for one in passage.ellipses()]
     words = WordBatch.of((segment.words for segment in segments), language)
-    for at, phrase, start, end, fit in _find(knowledge_base.alias_phrases, words):
+    for at, phrase, start, end, match_type in _find(knowledge_base.alias_phrases, words):
         segment, alias = segments[at], knowledge_base.aliases[phrase]
         if alias.fits(segment.words[start]) and segment.is_punctuated_as(start, end, alias.text):
             match = segment.match(start, end)
             match.alias = alias
             for row in alias.rows:
-                _add(segment, match, Candidate(row, entity(row), Variant.ALIAS, 1, fit))
+                _add(segment, match, Candidate(row, entity(row), Variant.ALIAS, 1, match_type))
     lower_case = register.lower_case.data
-    for at, phrase, start, end, fit in _find(register.phrases, words):
+    for at, phrase, start, end, match_type in _find(register.phrases, words):
         if lower_case[phrase] or segments[at].may_be_name(start):
             match = segments[at].match(start, end)
             loosest = _loosest_variant(segments[at].passage, match)
             for row, variant, ambiguity in register.entities_of(phrase):
                 if variant <= loosest:
-                    candidate = Candidate(row, entity(row), variant, ambiguity, fit)
-                    if _is_written_so(segments[at], match, candidate):
+                    candidate = Candidate(row, entity(row), variant, ambiguity, match_type)
+                    if _is_valid_form(segments[at], match, candidate):
                         _add(segments[at], match, candidate)
     found: dict[Passage, list[Match]] = {passage: [] for passage in passages}
     for segment in segments:
@@ -129,7 +130,7 @@ def _add(segment: _Segment, match: Match, candidate: Candidate) -> None:
         return
     forms = {form.abbreviation for form in match.forms.values()}
     if segment.passage.language == "en":
-        forms.discard("Ltd")  # which translates any form
+        forms.discard("Ltd")  # English uses it for any legal form
     is_public = entity.parsed.kind in (Kind.STATE, Kind.PUBLIC)
     if variant == Variant.ALIAS and match.alias and match.alias.is_users:
         match.candidates[row] = candidate
@@ -145,10 +146,10 @@ def _add(segment: _Segment, match: Match, candidate: Candidate) -> None:
 
 
 def _find(phrases: PhraseMatcher, words: WordBatch) -> Iterator[tuple[int, ...]]:
-    """The text, phrase, start, end and fit of each match, with places counted in that text."""
-    phrase, start, end, fit = phrases.find(words, reading_keys)
+    """Yield each match's text index, phrase, start, end and type. Positions are in that text."""
+    phrase, start, end, match_type = phrases.find(words, reading_keys)
     first = words.indptr[text := words.texts[start]]
-    columns = text, phrase, start - first, end - first, fit
+    columns = text, phrase, start - first, end - first, match_type
     return zip(*(column.tolist() for column in columns), strict=True)
 
 
@@ -167,16 +168,16 @@ def _loosest_variant(passage: Passage, match: Match) -> Variant:
     return Variant.BEGINNING if is_continued else Variant.END
 
 
-def _is_written_so(segment: _Segment, match: Match, candidate: Candidate) -> bool:
-    """Before the last word of a name, only adjectives inflect."""
-    _, entity, variant, _, fit = candidate
+def _is_valid_form(segment: _Segment, match: Match, candidate: Candidate) -> bool:
+    """Whether the words can be a form of the name. Before its last word only adjectives inflect."""
+    _, entity, variant, _, match_type = candidate
     if len(match.words) == 1:  # `Aktia` is a bank's alias, and so no form of the abbreviation `AKT`
         return not match.alias or variant not in (Variant.BRAND, Variant.INITIALS)
     language = segment.passage.language
     is_tagged = segment.passage.type_at(match.start) == "ORG"
     if variant == Variant.BEGINNING and is_lower(match.words[-1]) and not is_tagged:
         return False  # `Tallinna vanalinn` is no short form of `Tallinna Vanalinna Galerii OÜ`
-    is_inflected = fit != WRITTEN and variant not in (Variant.FORMER, Variant.BRAND)
+    is_inflected = match_type != WRITTEN and variant not in (Variant.FORMER, Variant.BRAND)
     return segment.is_punctuated_as(match.start, match.end, entity.name) and all(
         word_class(lemma(word.lower(), language), language) == "adjective"
         for word in match.words[:-1]

@@ -13,18 +13,18 @@ from vihje.text.morphology import lemma
 from vihje.text.spelling import GUESSED, is_acronym
 
 Features = dict[str, float]
-NEAR, FAR = 3, 40  # how many words back a country still tells whose a company, or an agency, is
-LONG_NAME = 30  # letters, which are no coincidence even in lower case
+NEAR, FAR = 3, 40  # how many words back to look for the country of a company, and of an agency
+LONG_NAME = 30  # letters; so long a match is reliable even in lower case
 _VARIANTS = [{other.name.lower(): variant == other for other in Variant} for variant in Variant]
 _KINDS = [{other.name.lower(): kind == other for other in Kind} for kind in Kind]
 # A legal form makes any word a name.
-_BESIDE_A_FORM = {"organisation": 1.0, "rarity": 1.0} | dict.fromkeys(
+_WITH_LEGAL_FORM = {"organisation": 1.0, "rarity": 1.0} | dict.fromkeys(
     ["untagged", "person", "surname", "place", "acronym", "single", "common"], 0.0
 )
 
 
 def features(passage: Passage, matches: Sequence[Match]) -> Iterator[Features]:
-    """For each candidate of each match, in order."""
+    """Yield the features of each candidate of each match, in order."""
     nested = {
         (start, end)
         for match in matches
@@ -41,7 +41,7 @@ def features(passage: Passage, matches: Sequence[Match]) -> Iterator[Features]:
 
 
 def _context(passage: Passage, match: Match) -> Features:
-    """What the tagger and the words say of a match, whoever the candidate is."""
+    """The features of a match that do not depend on the candidate."""
     start, end, words = match.start, match.end, match.words
     first, last = passage.tags.get(start), passage.tags.get(end - 1)
     kind = first.name.type if first and first is last else None
@@ -56,7 +56,7 @@ def _context(passage: Passage, match: Match) -> Features:
         "surname": surname,  # of someone whom the text names in full
         "place": kind == "LOC",
         "inside": inside,  # of a longer name
-        "overruns": bool(first) and first is not last,  # the end of the tagger's name
+        "overruns": bool(first) and first is not last,  # it goes past the end of the tagger's name
         "underruns": bool(last and last.end > end and not inside and end not in match.forms),
         "followed": passage.is_followed(end) and passage.type_at(end) not in ("PER", "LOC"),
         "preceded": passage.is_preceded(start),
@@ -70,22 +70,24 @@ def _context(passage: Passage, match: Match) -> Features:
 def _with_candidate(
     passage: Passage, match: Match, candidate: Candidate, context: Features
 ) -> Features:
-    _, entity, variant, ambiguity, fit = candidate
-    rivals, kind, home = match.candidates.values(), entity.parsed.kind, entity.parsed.language
+    _, entity, variant, ambiguity, match_type = candidate
+    competitors, kind, home = match.candidates.values(), entity.parsed.kind, entity.parsed.language
     has_form = any(form.abbreviation in entity.forms for form in match.forms.values())
     is_bounded = has_form and not (context["preceded"] or context["followed"])
-    seen = context | (_BESIDE_A_FORM if is_bounded else {})
-    rare, lower_case = seen.pop("rarity"), match.words[-1].islower()
-    single, common, acronym = seen["single"], seen["common"], seen["acronym"]
+    mention = context | (_WITH_LEGAL_FORM if is_bounded else {})
+    rare, lower_case = mention.pop("rarity"), match.words[-1].islower()
+    single, common, acronym = mention["single"], mention["common"], mention["acronym"]
 
     alias, part = variant == Variant.ALIAS, variant in (Variant.BEGINNING, Variant.END)
     state, small = kind == Kind.STATE, kind == Kind.SMALL and not alias
     company = small or (kind == Kind.LARGE and not alias)
     association = kind == Kind.ASSOCIATION and not alias
     official = alias or kind in (Kind.STATE, Kind.PUBLIC)
-    tagged = seen["organisation"] and variant <= Variant.TRIMMED
-    tagged = tagged and not (seen["underruns"] or (lower_case and single))
-    whole = {one.entity.parsed.kind for one in rivals if one.variant <= Variant.WHOLE < variant}
+    tagged = mention["organisation"] and variant <= Variant.TRIMMED
+    tagged = tagged and not (mention["underruns"] or (lower_case and single))
+    whole = {
+        one.entity.parsed.kind for one in competitors if one.variant <= Variant.WHOLE < variant
+    }
 
     near = passage.last_country(match.start, NEAR)
     country = passage.last_country(match.start, FAR) if state and not acronym else near
@@ -94,15 +96,16 @@ def _with_candidate(
     # Large companies make news in both countries, and any company does in Swedish or English.
     is_local_news = passage.language in ("fi", "et")
     is_distinctive = tagged and not ((single and common) or acronym)
-    close = (one.entity.parsed.language for one in rivals if one.variant <= Variant.TRIMMED)
+    close = (one.entity.parsed.language for one in competitors if one.variant <= Variant.TRIMMED)
     return {
-        **seen,
+        **mention,
         **_VARIANTS[variant],
         **_KINDS[Kind.STATE if alias else kind],
         "legal form": has_form,
         "legal form, whole name": is_bounded and variant <= Variant.FORMER,
-        "guessed inflection": fit == GUESSED,
-        "log ambiguity": (not tagged) * log(ambiguity),  # many subsidiaries weaken no whole name
+        "guessed inflection": match_type == GUESSED,
+        # Subsidiaries do not make a whole name ambiguous.
+        "log ambiguity": (not tagged) * log(ambiguity),
         "another's whole name": bool(whole - {Kind.SMALL}),
         "another's whole name, small": bool(whole) and small,
         "abroad": abroad and not (is_distinctive and (kind == Kind.LARGE or not is_local_news)),
@@ -110,7 +113,7 @@ def _with_candidate(
         "abroad, rival at home": abroad and passage.country in close,
         "foreign agency": foreign and state,
         "after a foreign country": foreign and near is not None,
-        "agency, preceded": state and seen["preceded"],
+        "agency, preceded": state and mention["preceded"],
         "subsidiary": candidate.drops_country,
         "tagged company": tagged and company,
         # Finland's largest unlisted companies have the same legal form as its smallest.
@@ -122,19 +125,19 @@ def _with_candidate(
         "short form, rarity": (variant > Variant.FORMER and not company) * rare,
         "company, lower case": company and lower_case,
         "association, lower case": association and lower_case,
-        "official, untagged": official and not (seen["organisation"] or seen["inside"]),
+        "official, untagged": official and not (mention["organisation"] or mention["inside"]),
         "length": (not company) * min(sum(map(len, match.words)) / LONG_NAME, 1),
-        "company, untagged": company and seen["untagged"],
+        "company, untagged": company and mention["untagged"],
         "company, one common word": company and single and common,
-        "company, untagged common word": company and single and common and seen["untagged"],
-        "rare place": seen["place"] and not common,
-        "rare person": seen["person"] and single and not (common or seen["surname"]),
+        "company, untagged common word": company and single and common and mention["untagged"],
+        "rare place": mention["place"] and not common,
+        "rare person": mention["person"] and single and not (common or mention["surname"]),
         "small, acronym": small and acronym,
         "small, short form": small and variant > Variant.BRAND,
         "part, single": part and single,
-        "part, underruns": part and seen["underruns"],
+        "part, underruns": part and mention["underruns"],
         "agency's own initials": variant == Variant.INITIALS and state and ambiguity == 1,
-        "common alias": alias and common and not (seen["organisation"] or lower_case),
+        "common alias": alias and common and not (mention["organisation"] or lower_case),
     }
 
 

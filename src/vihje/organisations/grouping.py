@@ -22,24 +22,24 @@ class Mention:
     span: Span
     words: list[str]  # of the name itself
     form: LegalForm | None
-    readings: list[Organisation]  # whom it names if it stands alone; several for a group's alias
-    is_firm: bool = False  # the link stands, even if this may be short for another mention
+    referents: list[Organisation]  # what it names by itself; several for a group's alias
+    is_certain: bool = False  # keep the link even if this may be short for another mention
 
     @property
     def is_linked(self) -> bool:
-        return bool(self.readings[0].code)
+        return bool(self.referents[0].code)
 
 
 @dataclass(eq=False)
-class _Group:
+class _Cluster:
     head: Mention
     organisation: Organisation
     spans: list[Span] = field(default_factory=list)
 
 
 def group_mentions(passage: Passage, mentions: Sequence[Mention]) -> list[Organisation]:
-    """The fullest mentions start the groups, and the shorter ones join them."""
-    groups = _Groups(passage)
+    """Cluster coreferent mentions. The longest start the clusters, and shorter ones join them."""
+    groups = _Clusters(passage)
     for mention in sorted(mentions, key=lambda m: (-len(m.words), not m.form, not m.is_linked)):
         groups.add(mention)
     taken = {at for mention in mentions for at in range(mention.start, mention.end)}
@@ -53,19 +53,19 @@ def group_mentions(passage: Passage, mentions: Sequence[Mention]) -> list[Organi
     return sorted(organisations, key=lambda organisation: organisation.mentions[0].start)
 
 
-class _Groups:
+class _Clusters:
     def __init__(self, passage: Passage) -> None:
         self.passage, self.language = passage, passage.language
-        self.groups: list[_Group] = []
-        self.by_code: dict[str, _Group] = {}
-        self.by_acronym: dict[str, _Group] = {}  # those that the text defines
-        self.by_name: dict[str, dict[_Group, None]] = defaultdict(dict)
-        self.by_short_name: dict[str, dict[_Group, None]] = defaultdict(dict)
+        self.groups: list[_Cluster] = []
+        self.by_code: dict[str, _Cluster] = {}
+        self.by_acronym: dict[str, _Cluster] = {}  # those that the text defines
+        self.by_name: dict[str, dict[_Cluster, None]] = defaultdict(dict)
+        self.by_short_name: dict[str, dict[_Cluster, None]] = defaultdict(dict)
 
     def add(self, mention: Mention) -> None:
         keys = self.passage.keys(mention.words)
-        earlier = self._defined(mention.words) or self._fuller(mention, keys)
-        for group in [earlier] if earlier else [self._group(mention, r) for r in mention.readings]:
+        earlier = self._by_defined_acronym(mention.words) or self._antecedent(mention, keys)
+        for group in [earlier] if earlier else [self._group(mention, r) for r in mention.referents]:
             group.spans.append(mention.span)
             for key in keys:
                 self.by_name[key][group] = None
@@ -75,45 +75,45 @@ class _Groups:
                 self.by_acronym[acronym] = group
 
     def add_untagged(self, at: int) -> None:
-        """A word that the tagger missed or mistook, but which is a name in use and no other."""
+        """Add a word that the tagger missed, if it can only be the name of an existing cluster."""
         word, tag = self.passage.words[at], self.passage.tags.get(at)
-        group = self._defined([word])
+        group = self._by_defined_acronym([word])
         is_alone = not tag or tag.end - tag.start == 1
         is_other = is_common(word, self.language) or self.passage.is_surname(at)
         if not group and is_alone and not is_other:
-            group = self._only(self.passage.keys([word]))
+            group = self._unique_match(self.passage.keys([word]))
         if group:
             group.spans.append(self.passage.span(at, at + 1))
 
-    def _group(self, mention: Mention, reading: Organisation) -> _Group:
+    def _group(self, mention: Mention, reading: Organisation) -> _Cluster:
         group = self.by_code.get(reading.code or "")
         if not group:
-            self.groups.append(group := _Group(mention, reading))
+            self.groups.append(group := _Cluster(mention, reading))
         if reading.code:
             self.by_code[reading.code] = group
             if (reading.score or 0) > (group.organisation.score or 0):
                 group.head, group.organisation = mention, reading
         return group
 
-    def _defined(self, words: list[str]) -> _Group | None:
+    def _by_defined_acronym(self, words: list[str]) -> _Cluster | None:
         if self.by_acronym and len(words) == 1 and is_acronym(words[0]):
             return next(filter(None, map(self.by_acronym.get, self.passage.keys(words))), None)
         return None
 
-    def _fuller(self, mention: Mention, keys: list[str]) -> _Group | None:
-        group = None if mention.is_firm else self._only(keys)
+    def _antecedent(self, mention: Mention, keys: list[str]) -> _Cluster | None:
+        group = None if mention.is_certain else self._unique_match(keys)
         if not group or mention.form not in (None, group.head.form):
             return None
         # The same words may be linked in one sentence and left in doubt in another.
         is_same = len(group.head.words) == len(mention.words) and not group.head.form
         # `Valio` stays apart from its unit `Valio Aimo`.
         is_parent = any(
-            p.code == mention.readings[0].code for p in group.organisation.parents or ()
+            p.code == mention.referents[0].code for p in group.organisation.parents or ()
         )
         return None if mention.is_linked and (is_same or is_parent) else group
 
-    def _only(self, keys: list[str]) -> _Group | None:
-        """The one group that the closest key leads to. A name that two share is neither's."""
+    def _unique_match(self, keys: list[str]) -> _Cluster | None:
+        """The cluster that the closest key leads to, or None if that key is ambiguous."""
         for table in self.by_name, self.by_short_name:
             for key in keys:
                 if groups := table.get(key):

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from vihje.document import Link, Organisation
 from vihje.errors import problem
 from vihje.formats.decoding import File
-from vihje.organisations.reading import CEASED, COLUMNS, Entry, read_rows, several
+from vihje.organisations.reading import CEASED, COLUMNS, Entry, read_rows, split_values
 from vihje.organisations.register import Register
 from vihje.organisations.variants import ParsedName, Variant, parse_name
 from vihje.text.companies import code_spellings, name_words, split_name
@@ -39,7 +39,7 @@ class Alias(NamedTuple):
 
     text: str
     rows: list[int]  # none if the register lacks what it stands for
-    is_users: bool  # and so not to be doubted
+    is_users: bool  # from the user's own file, and so always trusted
 
     def fits(self, word: str) -> bool:
         """The text must have the alias's capitals: `TAI` is an institute, and `Tai` a country."""
@@ -65,7 +65,7 @@ class KnowledgeBase:
 
     @classmethod
     def of(cls, links: Iterable[Link | Organisation]) -> Self:
-        """From links that were made earlier, where the register itself is not at hand."""
+        """Build one from earlier links, for when the register itself is not available."""
         names = {link.code: link.name for link in links if link.code}
         return cls(Register.of(Entry(name, code) for code, name in names.items()))
 
@@ -75,7 +75,7 @@ class KnowledgeBase:
         return None if row is None else self.organisation(row)
 
     def by_name(self, names: Sequence[str]) -> list[list[Organisation]]:
-        """Those that each name stands for: as a whole name, or else an alias or a short name."""
+        """Look up each name: as a whole name, or else as an alias or a short name."""
         found = []
         for name, rows in zip(names, self._named(names, Variant.TRIMMED), strict=True):
             alias = self._by_alias.get(" ".join(name_words(name)))
@@ -103,8 +103,8 @@ class KnowledgeBase:
     def _entity(self, row: int) -> Entity:
         register = self.register
         name, code = register.names[row], register.codes[row]
-        later = register.other_forms, register.statuses, register.parents
-        others, status, parent = (column[row] if column else "" for column in later)
+        optional = register.other_forms, register.statuses, register.parents
+        others, status, parent = (column[row] if column else "" for column in optional)
         parsed = parse_name(name, code)
         forms = {parsed.form.abbreviation, *others.split()} if parsed.form else set()
         return Entity(
@@ -112,7 +112,7 @@ class KnowledgeBase:
         )
 
     def _parents(self, row: int) -> tuple[Link, ...]:
-        """The nearest first. One that the register lacks has only what the file says of it."""
+        """Return the chain of parents, the nearest first. The last may be outside the register."""
         chain, seen = list[Link](), {row}
         while written := self.entity(row).parent:
             codes = code_spellings(written)
@@ -126,7 +126,7 @@ class KnowledgeBase:
         return tuple(chain)
 
     def _named(self, names: Sequence[str], loosest: Variant) -> list[list[int]]:
-        """The rows of each name's closest variant. A legal form may be absent, but not another."""
+        """Return the rows of each name's closest variant. A legal form, if given, must match."""
         parts = [*map(split_name, names)]
         batch = WordBatch.of((words for words, _ in parts), "")
         ranks: list[dict[int, tuple[int, ...]]] = [{} for _ in names]
@@ -159,7 +159,7 @@ class KnowledgeBase:
                 raise problem(file, cause, "Give the code instead.", table.place(line))
             if not rows:
                 missing.append(f"{target!r:.60} ({table.place(line)})")
-            yield from ((text, rows) for text in several(row["alias"]))
+            yield from ((text, rows) for text in split_values(row["alias"]))
         if missing and is_users:
             message = "%s: the register lacks %d of these, such as %s."
             log.warning(message, file, len(missing), missing[0])

@@ -19,8 +19,8 @@ from vihje.text.base_form import base_form
 from vihje.text.languages.organisations import INFLECTIONS
 from vihje.text.spelling import WRITTEN
 
-THRESHOLD, RUNNER_UP = 0.6, 0.02  # the least probability of a link, and of an alternative
-FOREIGN_PARENT = 0.3  # the most that a subsidiary gets where its parent may be meant
+LINK_THRESHOLD, ALTERNATIVE_THRESHOLD = 0.6, 0.02
+SUBSIDIARY_CAP = 0.3  # the highest probability of a subsidiary whose foreign parent may be meant
 Probabilities = dict[int, float]  # by row of the register
 
 
@@ -41,13 +41,13 @@ class Linker:
         return [self._organisations(passage, found[passage]) for passage in passages]
 
     def _organisations(self, passage: Passage, matches: list[Match]) -> list[Organisation]:
-        """The longest links win their words. The tagger's other organisations stay unlinked."""
+        """Keep the longest links that do not overlap. Other tagged organisations stay unlinked."""
         scored = self._scored(passage, matches)
-        groups = {m.start: group for m in matches if (group := _group_of(passage, m))}
+        groups = {m.start: group for m in matches if (group := _parent_of(passage, m))}
         mentions, taken = [], set[int]()
         for match, probabilities in sorted(scored, key=lambda pair: pair[0].start - pair[0].end):
             own = range(match.start, match.end)
-            if max(probabilities.values(), default=0) >= THRESHOLD and taken.isdisjoint(own):
+            if max(probabilities.values(), default=0) >= LINK_THRESHOLD and taken.isdisjoint(own):
                 mentions.append(self._linked(passage, match, probabilities))
                 taken.update(own)
         by_place = {(match.start, match.end): probabilities for match, probabilities in scored}
@@ -65,7 +65,7 @@ class Linker:
         doubtful = doubtful_subsidiaries(passage, matches) if self.has_scores else set()
         scored = []
         for match, own in zip(matches, self.score(passage, matches), strict=True):
-            own = {row: min(p, FOREIGN_PARENT) if row in doubtful else p for row, p in own.items()}
+            own = {row: min(p, SUBSIDIARY_CAP) if row in doubtful else p for row, p in own.items()}
             if match.alias and match.alias.is_users:
                 own = dict.fromkeys(match.alias.rows, 1.0)
             elif len(coded := stated & match.candidates.keys()) == 1:
@@ -78,17 +78,21 @@ class Linker:
         forms = {at: f for at, f in match.forms.items() if f.abbreviation in best.entity.forms}
         start, end = min([match.start, *forms]), max([match.end - 1, *forms]) + 1
         others = self._alternatives(probabilities)
-        readings = [
+        referents = [
             replace(
-                self.knowledge_base.organisation(row), score=self._shown(p), alternatives=others
+                self.knowledge_base.organisation(row),
+                score=self._reported_score(p),
+                alternatives=others,
             )
             for row, p in probabilities.items()
-            if p >= THRESHOLD
+            if p >= LINK_THRESHOLD
         ]
         is_whole = len(match.words) > 1 or bool(forms) or best.entity.parsed.kind == Kind.STATE
-        is_firm = best.is_well_known or (best.variant <= Variant.FORMER and is_whole)
+        is_certain = best.is_well_known or (best.variant <= Variant.FORMER and is_whole)
         form = next(iter(forms.values()), None)
-        return Mention(start, end, passage.span(start, end), match.words, form, readings, is_firm)
+        return Mention(
+            start, end, passage.span(start, end), match.words, form, referents, is_certain
+        )
 
     def _unlinked(
         self, passage: Passage, tag: Tagged, by_place: dict[tuple[int, int], Probabilities]
@@ -105,12 +109,12 @@ class Linker:
             *(tag.start, tag.end, Span(name.start, name.end, passage.text[name.start : name.end])),
             words=passage.words[start:end] or words,
             form=next(filter(None, forms.values()), None),
-            readings=[Organisation(base, alternatives=others)],
+            referents=[Organisation(base, alternatives=others)],
         )
 
     def _as_unit(self, mention: Mention, groups: dict[int, Candidate]) -> Mention:
         """`UPM Plywood` gets UPM as its parent, unless the register gives one."""
-        own, group = mention.readings[0], groups.get(mention.start)
+        own, group = mention.referents[0], groups.get(mention.start)
         if not group or own.parents or own.code == group.entity.code:
             return mention
         if (own.code or mention.form) and not group.is_well_known:
@@ -118,28 +122,28 @@ class Linker:
         parents = [Link(*group.entity[:2]), *self.knowledge_base.parents(group.row)]
         if any(parent.code == own.code for parent in parents):
             return mention
-        return replace(mention, readings=[replace(own, parents=parents), *mention.readings[1:]])
+        return replace(mention, referents=[replace(own, parents=parents), *mention.referents[1:]])
 
     def _alternatives(self, probabilities: Probabilities) -> list[Link] | None:
         return [
-            Link(*self.knowledge_base.entity(row)[:2], self._shown(p))
+            Link(*self.knowledge_base.entity(row)[:2], self._reported_score(p))
             for row, p in sorted(probabilities.items(), key=lambda pair: -pair[1])
-            if RUNNER_UP <= p < THRESHOLD
+            if ALTERNATIVE_THRESHOLD <= p < LINK_THRESHOLD
         ] or None
 
-    def _shown(self, probability: float) -> float | None:
+    def _reported_score(self, probability: float) -> float | None:
         return round(probability, 4) if self.has_scores else None
 
 
-def _group_of(passage: Passage, match: Match) -> Candidate | None:
-    """The company whose uninflected name begins a longer one, if that can be no coincidence."""
+def _parent_of(passage: Passage, match: Match) -> Candidate | None:
+    """The company whose uninflected name begins a longer one, unless that may be a coincidence."""
     if not match.groups or is_multinational(passage.keys(match.words)):
         return None
     is_common_word = passage.are_common(match.words)
     fitting = [
         one
         for one in match.groups
-        if one.fit == WRITTEN and one.variant <= Variant.TRIMMED
+        if one.match_type == WRITTEN and one.variant <= Variant.TRIMMED
         if one.entity.parsed.kind != Kind.ASSOCIATION
         if one.is_well_known or not (is_common_word or one.is_minor)
     ]

@@ -1,4 +1,4 @@
-"""Foreign groups, whose news must not be pinned on a local subsidiary of the same name."""
+"""Keeps news of a foreign group from being linked to its local subsidiary of the same name."""
 
 import tomllib
 from collections.abc import Sequence
@@ -9,7 +9,9 @@ from vihje.organisations.passage import Passage
 from vihje.organisations.variants import Variant
 from vihje.text.companies import name_words
 
-REACH = 15  # words on either side of a name, within which a country tells where the news is from
+COUNTRY_WINDOW = (
+    15  # words on either side of a name, within which a country tells where the news is from
+)
 LOCATIVE = {"et": ("s", "l"), "fi": ("ssa", "ssä", "lla", "llä")}
 _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 GLOBAL, LOCAL, DOMESTIC = (
@@ -29,7 +31,7 @@ def is_multinational(keys: Sequence[str]) -> bool:
 
 
 def doubtful_subsidiaries(passage: Passage, matches: Sequence[Match]) -> set[int]:
-    """The rows whose parent the text may mean. A mention that is clearly of the row clears it."""
+    """The rows whose foreign parent may be meant, unless some mention clearly names the row."""
     doubtful: dict[int, bool] = {}
     for match in matches:
         keys = passage.keys(match.words)
@@ -42,14 +44,14 @@ def doubtful_subsidiaries(passage: Passage, matches: Sequence[Match]) -> set[int
             elif is_global:
                 doubtful.setdefault(row, _country_near(passage, match, 1) != home)
             else:
-                country = _country_near(passage, match, REACH)
+                country = _country_near(passage, match, COUNTRY_WINDOW)
                 doubtful.setdefault(row, (passage.country if country is None else country) != home)
     return {row for row, is_doubtful in doubtful.items() if is_doubtful}
 
 
-def _country_near(passage: Passage, match: Match, reach: int) -> str | None:
-    """Later in the text, only a country where something happens counts, and no destination."""
-    for step in range(reach):
+def _country_near(passage: Passage, match: Match, window: int) -> str | None:
+    """The nearest country. One later in the text counts only in a locative case."""
+    for step in range(window):
         for at in match.start - 1 - step, match.end + step:
             country, endings = passage.country_at(at), LOCATIVE.get(passage.language, "")
             if country is not None and (at <= match.end or passage.words[at].endswith(endings)):

@@ -1,4 +1,4 @@
-"""A registry code or a legal form beside a name tells it from its namesakes in the whole text."""
+"""Rules out namesakes in a whole text, by a registry code or a legal form beside one mention."""
 
 import re
 from collections.abc import Sequence

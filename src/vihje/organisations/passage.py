@@ -21,7 +21,7 @@ HANGING = re.compile(r"-,?\s+")
 
 
 class Tagged(NamedTuple):
-    """A name, and the words that it takes."""
+    """A name from the tagger, with its range of words."""
 
     name: Name
     start: int
@@ -31,7 +31,7 @@ class Tagged(NamedTuple):
 class Passage:
     def __init__(self, document: Document) -> None:
         self.text, self.language = document.text, str(document.language)
-        self.country = "fi" if self.language == "sv" else self.language  # whose news it is
+        self.country = "fi" if self.language == "sv" else self.language  # the text's home country
         found = word_matches(self.text)
         self.words = [*map(re.Match.group, found)]
         self.starts, self.ends = [*map(re.Match.start, found)], [*map(re.Match.end, found)]
@@ -50,34 +50,34 @@ class Passage:
         return not self._surnames.isdisjoint(readings(self.words[at], self.language))
 
     def keys(self, words: list[str]) -> list[str]:
-        """The names that some words may be a form of, folded, and the surest first."""
+        """The folded names that these words may be a form of, the likeliest first."""
         start = [*map(folded, words[:-1])]
         return [" ".join([*start, last]) for last in readings(words[-1], self.language)]
 
     def country_at(self, at: int) -> str | None:
-        """The country that a word names: by its language if that is ours, or else as empty."""
+        """The country that a word names: `fi`, `et`, an empty string for any other, or None."""
         return _country(self.words[at], self.language) if 0 <= at < len(self.words) else None
 
-    def last_country(self, start: int, reach: int) -> str | None:
-        before = range(start - 1, max(start - reach, 0) - 1, -1)
+    def last_country(self, start: int, window: int) -> str | None:
+        before = range(start - 1, max(start - window, 0) - 1, -1)
         return next((c for c in map(self.country_at, before) if c is not None), None)
 
     def type_at(self, at: int) -> str | None:
         return self.tags[at].name.type if at in self.tags else None
 
     def gap(self, at: int) -> str:
-        """What stands before a word. The text begins and ends with an empty line."""
+        """The text between a word and the one before. At either end it is a paragraph break."""
         if 0 < at < len(self.words):
             return self.text[self.ends[at - 1] : self.starts[at]]
         return "\n\n"
 
     def joined(self, at: int) -> bool:
-        """Whether the word may be of one name with the one before it."""
+        """Whether only spaces or quotes separate the word from the one before it."""
         gap = self.gap(at)
         return gap == " " or (len(gap) < 20 and bool(JOINED.fullmatch(gap)))
 
     def is_continued(self, at: int) -> bool:
-        """Whether the word follows one whose capital is that of a name."""
+        """Whether the word directly follows a capitalised word that may be part of a name."""
         return (
             self.joined(at)
             and not is_lower(self.words[at - 1])
@@ -92,7 +92,7 @@ class Passage:
         return self.joined(end) and lemma(self.words[end], self.language) in nouns
 
     def is_preceded(self, start: int) -> bool:
-        """By a word that may make the name another's, as `Ehitusfirma` does not."""
+        """Whether the word before may make it a different name. `Ehitusfirma` does not."""
         return (
             self.is_continued(start)
             and self._distinguishes(start - 1)
@@ -103,7 +103,7 @@ class Passage:
         return self.joined(end) and self._distinguishes(end)
 
     def is_inside(self, start: int, end: int) -> bool:
-        """Of a longer name that the tagger found."""
+        """Whether the words are part of a longer name that the tagger found."""
         first, last = self.tags.get(start), self.tags.get(end - 1)
         return bool(
             (first and first.start < start and self.is_preceded(start))
@@ -125,7 +125,7 @@ class Passage:
         return legal_form(self.words[at], self.language)
 
     def forms_beside(self, start: int, end: int) -> dict[int, LegalForm]:
-        """Legal forms by their place, but for those that the tagger gave to another name."""
+        """The adjacent legal forms by word index, except those tagged as part of another name."""
         forms = {}
         for at, own in (start - 1, start), (end, end - 1):
             if self.joined(max(at, own)) and (form := self.form_at(at)):
@@ -137,7 +137,7 @@ class Passage:
         return forms
 
     def span(self, start: int, end: int) -> Span:
-        """With both quotation marks of `OÜ „Muaree“`."""
+        """The span of some words, widened to balance quotation marks, as in `OÜ „Muaree“`."""
         first, last = self.starts[start], self.ends[end - 1]
         if sum(map(self.text[first:last].count, '"„“”«»')) % 2:
             if self.text[last : last + 1] in [*QUOTES]:
@@ -147,7 +147,7 @@ class Passage:
         return Span(first, last, self.text[first:last])
 
     def ellipses(self) -> Iterator[tuple[list[str], int]]:
-        """The first of `sise- ja kaitseministeerium` or `Tartu ja Pärnu haigla`, written out."""
+        """Expand the first name of `sise- ja kaitseministeerium` or `Tartu ja Pärnu haigla`."""
         words, conjunctions = self.words, LANGUAGES[self.language].conjunctions
         for at in [at for at, word in enumerate(words[:-1]) if word in conjunctions]:
             first = at - 1

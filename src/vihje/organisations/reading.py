@@ -26,7 +26,7 @@ COLUMNS = {
     "parent": word_set("parent parent_code parent_company emaettevõte emaettevõtja emoyhtiö"),
 }
 CEASED = "ceased"
-# Each status as Estonia's letter, PRH's code and people's words have it.
+# Each status as an Estonian register letter, a PRH code, or a word that people use.
 STATUSES = {
     "bankrupt": re.compile(r"^n$|^konk|bankrupt|pankrot", re.IGNORECASE),
     "in liquidation": re.compile(r"^l$|seltila|liquidat|likvide|selvitystila", re.IGNORECASE),
@@ -37,9 +37,11 @@ SOLE_PROPRIETOR = re.compile(
     r"füüsilisest isikust|elinkeinonharjoittaja|private trader|sole propr|\b(?:fie|tmi)\b", re.I
 )
 SOLE_PROPRIETOR_NAME = re.compile(r"(?:FIE|T:?[Mm][Ii]) .*|.* (?:FIE|T:?[Mm][Ii])")
-LARGEST_COMPANY = 2_000_000  # bytes of JSON
+MAX_COMPANY_BYTES = 2_000_000  # of JSON
 UNKNOWN = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
-GROUPED = re.compile(r"\d{1,3}(?P<mark>[.,])\d{3}(?=[.,])((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
+GROUPED_NUMBER = re.compile(
+    r"\d{1,3}(?P<mark>[.,])\d{3}(?=[.,])((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?"
+)
 
 
 class Entry(NamedTuple):
@@ -67,7 +69,7 @@ def read_register(path: Path) -> Iterator[Entry]:
 def read_rows(
     path: File, columns: Mapping[str, Collection[str]], *required: str
 ) -> Iterator[tuple[Table, int, dict[str, str]]]:
-    """Each row's cells under our own names for the columns, after its table and line."""
+    """Yield each row's table, line number and cells, keyed by the standard column names."""
     ours = {name: column for column, names in columns.items() for name in names}
     for table in read_tables(path, ours.__contains__):
         named = [(ours.get(column_key(name)), at) for at, name in enumerate(table.header)]
@@ -75,11 +77,11 @@ def read_rows(
         for column in required:
             if column not in places:
                 raise table.column_error(
-                    f"no column is called {column!r}", "Rename the right one so."
+                    f"no column is called {column!r}", "Give the right column that name."
                 )
         for line, cells in table.rows:
             if len(cells) != len(table.header):
-                table.record(line, cells)  # refuses cells to spare
+                table.record(line, cells)  # raises an error if there are extra cells
                 cells = cells + [""] * len(table.header)
             row = {column: " ".join(cells[at].split()) for column, at in places.items()}
             if "code" in row:
@@ -87,7 +89,7 @@ def read_rows(
             yield table, line, row
 
 
-def several(cell: str) -> tuple[str, ...]:
+def split_values(cell: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, cell.split("|")))) if cell else ()
 
 
@@ -140,14 +142,14 @@ def _table(path: File) -> Iterator[Entry]:
                 remedy = "Fill it in, or remove the row."
                 raise problem(path, f"the {column} is empty", remedy, table.place(line))
         prior = _number(row.get("prior", ""), table, line)
-        former, parent = several(row.get("former", "")), plain_code(row.get("parent", ""))
+        former, parent = split_values(row.get("former", "")), plain_code(row.get("parent", ""))
         status, parent = _status(row.get("status", "")), "" if parent.lower() in UNKNOWN else parent
         yield Entry(row["name"], row["code"], (), former, prior, status, parent)
 
 
 @cache
 def _status(*given: str) -> str:
-    """The gravest that any of the words tells."""
+    """The most severe status that any of the values gives."""
     return next((name for name, words in STATUSES.items() if any(map(words.search, given))), "")
 
 
@@ -155,7 +157,7 @@ def _number(cell: str, table: Table, line: int) -> float | None:
     if cell.lower() in UNKNOWN:
         return None
     digits = re.sub("[ €]", "", cell)
-    if grouped := GROUPED.fullmatch(digits):
+    if grouped := GROUPED_NUMBER.fullmatch(digits):
         digits = digits.replace(grouped["mark"], "")
     # `1,250` may be a thousand times `1.250`, or the same.
     if re.fullmatch(r"(?![1-9]\d{0,2}[.,]\d{3}$)-?\d{1,15}([.,]\d+)?([Ee]\+?\d\d?)?", digits):
@@ -165,17 +167,17 @@ def _number(cell: str, table: Table, line: int) -> float | None:
 
 
 @dataclass
-class _Feed:
-    """A stream that ends in an error if no company comes of it for long."""
+class _LimitedStream:
+    """A stream that raises an error if too many bytes are read for one company."""
 
     stream: IO[bytes]
     path: File
-    unused: int = 0
+    bytes_read: int = 0
 
     def read(self, size: int) -> bytes:
-        self.unused += size
-        if self.unused > LARGEST_COMPANY:
-            raise too_large(self.path, "one company", LARGEST_COMPANY)
+        self.bytes_read += size
+        if self.bytes_read > MAX_COMPANY_BYTES:
+            raise too_large(self.path, "one company", MAX_COMPANY_BYTES)
         return self.stream.read(size)
 
 
@@ -193,9 +195,9 @@ def _companies(stream: IO[bytes], path: File) -> Iterator[Entry]:
     prefix = "companies.item" if start.lstrip(BOM_UTF8).lstrip().startswith(b"{") else "item"
     number = 1
     try:
-        for company in ijson.items(feed := _Feed(stream, path), prefix):
+        for company in ijson.items(limited := _LimitedStream(stream, path), prefix):
             yield from _company(company)
-            number, feed.unused = number + 1, 0
+            number, limited.bytes_read = number + 1, 0
     except ijson.JSONError as error:
         raise problem(path, "the JSON is broken", remedy, f"company {number}") from error
     except (KeyError, TypeError, AttributeError) as error:

@@ -15,7 +15,7 @@ from vihje.text.companies import split_name
 from vihje.text.phrases import PhraseMatcher
 from vihje.text.spelling import written_keys
 
-MOST_CANDIDATES = 6  # for one phrase, so that a word which many share costs no more than another
+MAX_CANDIDATES = 6  # for one phrase, which bounds the cost of a very common word
 COLUMNS = "names", "statuses", "parents", "other_forms"
 
 
@@ -32,8 +32,8 @@ class Register:
     priors: Floats
     phrases: PhraseMatcher
     indptr: Integers  # where each phrase's entities begin
-    entities: Integers  # a row, a variant, and the ambiguity: how many such share the phrase
-    lower_case: Integers  # whether a phrase may be written so, as the names of public bodies are
+    entities: Integers  # a row, a variant, and the number of entities that share the phrase
+    lower_case: Integers  # whether a phrase may be in lower case, as public bodies' names are
     statuses: Sequence[str] = ()
     parents: Sequence[str] = ()  # a code or a name, as the file has it
     other_forms: Sequence[str] = ()  # the legal forms of former and parallel names
@@ -118,7 +118,7 @@ def _entity_table(
     closeness = np.digitize(variant, [Variant.WHOLE, Variant.TRIMMED], right=True)
     order = np.lexsort((variant, small, -priors[row], closeness, phrase))
     sizes = np.bincount(phrase, minlength=count)
-    kept = np.minimum(sizes, MOST_CANDIDATES)
+    kept = np.minimum(sizes, MAX_CANDIDATES)
     best = order[concat_ranges(indptr_of(sizes)[:-1], kept)]
     lower_case = np.zeros(count, bool)
     lower_case[phrase[~small & (kind != Kind.LARGE) & (variant < Variant.BEGINNING)]] = True

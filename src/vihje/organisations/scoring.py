@@ -19,7 +19,7 @@ PACKAGED = Path(__file__).with_name("scorer")
 
 
 @dataclass(frozen=True)
-class Scorer:
+class CandidateScorer:
     ranker: Ranker
 
     @classmethod
@@ -34,7 +34,7 @@ class Scorer:
 
 
 def _normalised(match: Match, scores: list[float]) -> dict[int, float]:
-    """At most one candidate is right, so they compete: by their odds, and by their size."""
+    """At most one candidate is right, so share the probability by odds and by company size."""
     odds = [score / (1.000001 - score) for score in scores]
     entities = [candidate.entity for candidate in match.candidates.values()]
     sizes = [1e-3 + (one.status != CEASED) * one.prior**0.5 for one in entities]

@@ -20,9 +20,9 @@ from vihje.text.words import WordBatch
 EXACT, WHOLE, ALIAS, VARIANT, OTHER_FORM, BEGINNING, TYPO, INSIDE, PART = (
     1.0, 0.95, 0.92, 0.85, 0.75, 0.6, 0.55, 0.45, 0.4
 )  # fmt: skip
-INFLECTED = 0.9  # what is left of a score when a word is not written as registered
-LONGEST_QUERY = 300  # characters
-MOST_NAMESAKES = 100
+INFLECTED = 0.9  # multiplies the score of a match that is not written as registered
+MAX_QUERY_LENGTH = 300  # characters
+MAX_NAMESAKES = 100
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class RegisterSearch:
     def __init__(self, linker: Linker) -> None:
         self._base = linker.knowledge_base
         self._register = register = self._base.register
-        # One text of a line each, the largest first, in which a scan can stop at its first finds.
+        # One string with a line for each organisation, the largest first, so a scan can stop early.
         self._rows = np.argsort(-register.priors, kind="stable")
         names, codes = list(register.names), list(register.codes)
         self._keys = [" ".join(split_name(names[row])[0]) for row in self._rows.tolist()]
@@ -50,7 +50,7 @@ class RegisterSearch:
 
     def __call__(self, query: str, limit: int = 10) -> list[Hit]:
         best: dict[int, float] = {}
-        for row, score in self._matches(" ".join(query[:LONGEST_QUERY].split()), limit):
+        for row, score in self._matches(" ".join(query[:MAX_QUERY_LENGTH].split()), limit):
             best[row] = max(round(score, 3), best.get(row, 0))
         if max(best.values(), default=0) > PART:
             best = {row: score for row, score in best.items() if score > PART}
@@ -75,8 +75,9 @@ class RegisterSearch:
             yield from ((row, EXACT) for row in self._scan(f"\t{code.lower()}\t", limit))
         key, indexed = " ".join(words), [*self._indexed(words, form)]
         yield from indexed
-        # The index keeps only a few namesakes, but only it knows what has ceased in an old model.
-        for row in {*self._scan(f"\n {key} \t", MOST_NAMESAKES)} - {row for row, _ in indexed}:
+        # The index keeps only a few namesakes, so scan for the rest. Its own hits take precedence,
+        # because in an old model only the index marks those that have ceased.
+        for row in {*self._scan(f"\n {key} \t", MAX_NAMESAKES)} - {row for row, _ in indexed}:
             variant = Variant.FORMER if self._base.entity(row).status == CEASED else Variant.WHOLE
             yield row, self._score(form, row, variant)
         beginning = self._scan(f"\n {key}", limit) + self._scan(f"\t{query.lower()}", limit)
@@ -98,17 +99,17 @@ class RegisterSearch:
         """By the linker's own index, which knows short forms, former names and inflection."""
         for batch in WordBatch.of([words], "et"), WordBatch.of([words], "fi"):
             matches = np.transpose(self._register.phrases.find(batch, reading_keys)).tolist()
-            for phrase, start, end, fit in matches:
+            for phrase, start, end, match_type in matches:
                 share = (end - start) / len(words)
                 for row, variant, _ in self._register.entities_of(phrase):
                     score = self._score(form, row, variant) if share == 1 else PART * share
                     if share == 1 or variant == Variant.WHOLE:
-                        yield row, score * (1 if fit == WRITTEN else INFLECTED)
+                        yield row, score * (1 if match_type == WRITTEN else INFLECTED)
             matches = np.transpose(self._base.alias_phrases.find(batch, reading_keys)).tolist()
-            for phrase, start, end, fit in matches:
+            for phrase, start, end, match_type in matches:
                 for row in self._base.aliases[phrase].rows if end - start == len(words) else ():
                     score = self._score(form, row, Variant.ALIAS)
-                    yield row, score * (1 if fit == WRITTEN else INFLECTED)
+                    yield row, score * (1 if match_type == WRITTEN else INFLECTED)
 
     def _score(self, form: LegalForm | None, row: int, variant: int) -> float:
         """`Tallink OÜ` is not `Tallink AS`."""

@@ -23,7 +23,9 @@ from vihje.text.morphology import LONGEST_WORD, SHORTEST_PART
 from vihje.text.spelling import folded
 
 LONGEST_PART = 3  # words, of the beginning or the end of a name
-DISTINCTIVE = 9  # letters, which tell `Eesti Töötukassa` from `Eesti Pank` and `Eesti Kontsert`
+MIN_DISTINCTIVE_LENGTH = (
+    9  # letters, which tell `Eesti Töötukassa` from `Eesti Pank` and `Eesti Kontsert`
+)
 # Between the Finnish and the Swedish name of an association.
 TRANSLATION = re.compile(r"(?<=\w) [-–] |(?<=[a-zäö]), (?=[A-ZÅÄÖ])| ruotsiksi |-(?=Fin[ls])")
 
@@ -32,7 +34,7 @@ class Variant(IntEnum):
     """How a phrase comes from a name, the closest first. Compiled registers store the numbers."""
 
     ALIAS = 0
-    WHOLE = 1  # but for the legal form
+    WHOLE = 1  # the whole name, with or without the legal form
     LEMMA = 2  # `Saku Õlletehas` for `Saku Õlletehase AS`
     FORMER = 3
     BRAND = 4  # a parallel name, or `Ravenda` for `Advokaadibüroo Ravenda OÜ`
@@ -97,7 +99,7 @@ def variants(entry: Entry, parsed: ParsedName) -> dict[str, Variant]:
 
 
 def initials(words: list[str], language: str) -> list[str]:
-    """Of the words, and of the parts of compounds too: `Riigi Infosüsteemi Amet` has `ria`."""
+    """The initials of the words, and of compound parts: `Riigi Infosüsteemi Amet` gives `ria`."""
     words = [word for word in words if word not in LANGUAGES[language].conjunctions]
     parts = [_initials(word, language) for word in words]
     return ["".join(part[0] for part in parts), "".join(parts)]
@@ -129,7 +131,7 @@ def _other_names(entry: Entry, parsed: ParsedName) -> Iterator[tuple[list[str], 
 
 
 def _brands(parsed: ParsedName) -> Iterator[tuple[list[str], Variant]]:
-    """Finnish names often end in what they are called: `Opetusalan Ammattijärjestö OAJ ry`."""
+    """A Finnish name often ends in its own short form: `Opetusalan Ammattijärjestö OAJ ry`."""
     words, _, kind, language = parsed
     if language != "fi" or len(words) < 2 or words[-1] in SUFFIXES:
         return
@@ -163,7 +165,7 @@ def _shortened(parsed: ParsedName) -> Iterator[tuple[list[str], Variant]]:
             yield words[-length:], Variant.END
     if kind != Kind.SMALL and language:
         national = words[0] in HOME_COUNTRY[language]
-        if national and len(" ".join(words[1:])) >= DISTINCTIVE:
+        if national and len(" ".join(words[1:])) >= MIN_DISTINCTIVE_LENGTH:
             yield words[1:], Variant.NATIONAL
         yield from (([word], Variant.COMPOUND) for word in _compounds(words[national:], language))
         if kind == Kind.STATE or national or (kind == Kind.LARGE and len(words) > 2):
@@ -183,7 +185,7 @@ def _compounds(words: list[str], language: str) -> Iterator[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _initials(word: str, language: str) -> str:
-    """The dictionary has few first parts such as `sise`, so a long last part is proof enough."""
+    """Initials of a compound's parts. A long last part suffices, as few first parts are listed."""
     known = dictionary(language)
     for cut in range(SHORTEST_PART, min(len(word), LONGEST_WORD) - SHORTEST_PART):
         first, last = word[:cut], word[cut:]

@@ -20,14 +20,14 @@ from vihje.sentiment.model import Model, Predictor
 if TYPE_CHECKING:
     from torch import Tensor
 
-UNLABELLED_WEIGHT = 0.3  # of all the other words of a document together, where a label weighs 1
+UNLABELLED_WEIGHT = 0.3  # the total weight of a document's unlabelled words; a label weighs 1
 
 
 @dataclass(frozen=True)
 class Adapted(Model):
     temperature: float  # divides the sentiments' logits, to calibrate their probabilities
     adapter: Adapter
-    has_events: bool = False  # those of version 0.1.0 have none, and read passages
+    has_events: bool = False  # False for models of version 0.1.0, which read passages
 
     @dataclass(frozen=True)
     class Options(AdapterOptions):
@@ -41,14 +41,14 @@ class Adapted(Model):
         with needs_extra("train"):
             from vihje.encoders.training import train_adapter
         gold = labelled(corpus, with_events=True)
-        train, held = held_out(gold)
+        train, held_set = held_out(gold)
         head = "" if options.anew else "sentiment"
         adapter = train_adapter([*_examples(train)], options, head, CLASSES, _loss)
-        articles = [each.article for each in held]
+        articles = [each.article for each in held_set]
         pairs = zip(articles, heads.word_logits(Encoder(adapter), "head", articles), strict=True)
         logits = (heads.mention_logits(x, own) for article, x in pairs for own in article.mentions)
         languages = heads.LANGUAGES if adapter.packed and head else languages_of(gold)
-        return cls(languages, best_temperature(held, logits), adapter, has_events=True)
+        return cls(languages, best_temperature(held_set, logits), adapter, has_events=True)
 
     def predictor(self, device: str) -> Predictor:
         encoder = Encoder(self.adapter, device)
@@ -60,7 +60,7 @@ class Adapted(Model):
 def _examples(gold: Sequence[Labelled]) -> Iterator[Example]:
     """Each word's target is its probabilities and, in a last column, its weight.
 
-    What has no label gets the packaged encoder's own answer, so that training does not erase it.
+    Unlabelled targets are distilled from the packaged encoder, to prevent forgetting.
     """
     for article, sentiments, events in gold:
         words, indices = tokenize(article.text).words, np.array(heads.token_indices(article))

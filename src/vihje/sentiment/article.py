@@ -20,8 +20,8 @@ class Article:
     language: str
     words: list[str]
     spans: list[Offsets]  # of the words in the text
-    bounds: list[int]  # the word at which each sentence begins, and the end of the last
-    mentions: list[list[slice]]  # of the words, for each organisation
+    bounds: list[int]  # the index of each sentence's first word, and then the word count
+    mentions: list[list[slice]]  # for each organisation, its mentions as slices of `words`
 
     @classmethod
     def of(cls, document: Document) -> Self:

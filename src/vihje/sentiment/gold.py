@@ -15,7 +15,7 @@ from vihje.sentiment.heads import pooled
 from vihje.text.titles import join_title
 
 log = logging.getLogger(__name__)
-ENOUGH_TO_HOLD_OUT, HELD_OUT = 300, 10  # of so many documents or more, one in ten
+MIN_DOCUMENTS_TO_HOLD_OUT, HOLD_OUT_EVERY = 300, 10
 TEMPERATURES = [round(2 ** (step / 8), 3) for step in range(-16, 25)]
 
 
@@ -69,12 +69,12 @@ def languages_of(gold: Sequence[Labelled]) -> list[str]:
 
 def held_out(gold: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
     """The documents to train on, and some to calibrate on if there are enough."""
-    held = range(0, len(gold) if len(gold) >= ENOUGH_TO_HOLD_OUT else 0, HELD_OUT)
+    held = range(0, len(gold) if len(gold) >= MIN_DOCUMENTS_TO_HOLD_OUT else 0, HOLD_OUT_EVERY)
     return [each for at, each in enumerate(gold) if at not in held], [gold[at] for at in held]
 
 
 def best_temperature(gold: Sequence[Labelled], logits: Iterable[Floats]) -> float:
-    """Under which the labels are likeliest, given the logits at each organisation's mentions."""
+    """The temperature that maximises the labels' likelihood, given the logits at the mentions."""
     labels = (label for each in gold for label in each.sentiments)
     pairs = [(x, SENTIMENTS.index(y)) for x, y in zip(logits, labels, strict=True) if y]
 

@@ -19,7 +19,7 @@ from vihje.sentiment.references import COMPANY_NOUN, with_references
 LANGUAGES = ["fi", "et", "sv", "en"]
 CLASSES = (*SENTIMENTS, *EVENT_KINDS)  # the first three share a softmax; each event has a sigmoid
 NEGATIVE, NEUTRAL, POSITIVE, INSOLVENCY = range(4)
-EVIDENCE_REACH = 8  # how many sentences may lie between a mention and its evidence
+MAX_DISTANCE = 8  # how many sentences may lie between a mention and its evidence
 
 
 def head_predictor(encoder: Encoder, head: str, temperature: float = 1.0) -> Predictor:
@@ -42,12 +42,12 @@ def word_logits(encoder: Encoder, head: str, articles: Sequence[Article]) -> lis
 
 
 def _needed_tokens(article: Article) -> Mask:
-    """Those near a mention or a noun for a company. The rest of a book need not be read."""
+    """Mask the tokens near a mention or a company noun. Windows with none are skipped."""
     places = [words.start for own in article.mentions for words in own]
     places += [at for at, word in enumerate(article.words) if COMPANY_NOUN.search(word.lower())]
     near = np.zeros(len(article.bounds) - 1, bool)
     for sentence in map(article.sentence_of, places):
-        near[max(sentence - EVIDENCE_REACH, 0) : sentence + EVIDENCE_REACH + 1] = True
+        near[max(sentence - MAX_DISTANCE, 0) : sentence + MAX_DISTANCE + 1] = True
     needed = np.zeros(len(tokenize(article.text).words), bool)
     needed[np.array(token_indices(article), int)[near.repeat(np.diff(article.bounds))]] = True
     return needed
@@ -69,10 +69,10 @@ def mention_logits(logits: Floats, mentions: Sequence[slice]) -> Floats:
 
 
 def pooled(mentions: Floats) -> Floats:
-    """An organisation's probabilities from those of its mentions. One mention can tell an event.
+    """Pool the mentions' probabilities for an organisation. Events take the maximum.
 
-    For the sentiment each mention weighs by how much it takes sides. A plain mean would let the
-    many neutral mentions of a long article drown its one piece of news.
+    For the sentiment, a mention's weight is its non-neutral probability. A plain mean would let the
+    many neutral mentions of a long article outweigh its one piece of news.
     """
     weights = mentions[:, NEGATIVE] + mentions[:, POSITIVE] + 1e-9
     sentiments = np.average(mentions[:, :INSOLVENCY], axis=0, weights=weights)
@@ -84,10 +84,10 @@ def predictions(article: Article, logits: Floats) -> Iterator[Prediction]:
     if not any(article.mentions):
         return
     places = [*filter(None, with_references(article, probabilities(logits)))]
-    at_places = [probabilities(mention_logits(logits, own)) for own in places]
-    evidence = _Evidence(article, logits, places, at_places)
-    for number, scores in enumerate(map(pooled, at_places)):
-        if scores[INSOLVENCY] > max(scores[NEGATIVE], 0.5):  # bad news, however calmly it is told
+    mention_scores = [probabilities(mention_logits(logits, own)) for own in places]
+    evidence = _Evidence(article, logits, places, mention_scores)
+    for number, scores in enumerate(map(pooled, mention_scores)):
+        if scores[INSOLVENCY] > max(scores[NEGATIVE], 0.5):  # insolvency is always negative
             scores[:INSOLVENCY] = scores[INSOLVENCY], 0, 0
         classes = [int(scores[:INSOLVENCY].argmax())]
         classes += [at for at in range(INSOLVENCY, len(CLASSES)) if scores[at] > 0.5]
@@ -102,24 +102,29 @@ class _Evidence:
     """Finds the sentence that best shows that an organisation belongs to a class."""
 
     def __init__(
-        self, article: Article, logits: Floats, places: list[list[slice]], at_places: list[Floats]
+        self,
+        article: Article,
+        logits: Floats,
+        places: list[list[slice]],
+        mention_scores: list[Floats],
     ) -> None:
-        self._article, self._at_places = article, at_places
+        self._article, self._mention_scores = article, mention_scores
         self._sentences = [[article.sentence_of(words.start) for words in own] for own in places]
         sums = np.add.reduceat(logits, article.bounds[:-1])
-        self._reported = probabilities(sums / np.diff(article.bounds)[:, None])
-        self._claimed = np.zeros_like(self._reported)  # by an organisation that the sentence names
-        for sentences, rows in zip(self._sentences, at_places, strict=True):
-            np.maximum.at(self._claimed, sentences, rows)
+        self._sentence_scores = probabilities(sums / np.diff(article.bounds)[:, None])
+        # The highest of any mention in each sentence.
+        self._named_scores = np.zeros_like(self._sentence_scores)
+        for sentences, rows in zip(self._sentences, mention_scores, strict=True):
+            np.maximum.at(self._named_scores, sentences, rows)
 
     def sentence(self, organisation: int, column: int) -> Span:
-        """One that mentions it, or one nearby that is not about another organisation."""
-        reported, claimed = self._reported[:, column], self._claimed[:, column]
-        reach, ranked = 0 if column == NEUTRAL else EVIDENCE_REACH, []
+        """Choose a sentence that mentions it, or a nearby one that is not about another."""
+        scores, named_scores = self._sentence_scores[:, column], self._named_scores[:, column]
+        distance, ranked = 0 if column == NEUTRAL else MAX_DISTANCE, []
         for own, row in zip(
-            self._sentences[organisation], self._at_places[organisation], strict=True
+            self._sentences[organisation], self._mention_scores[organisation], strict=True
         ):
-            for near in range(max(own - reach, 0), min(own + reach + 1, len(reported))):
-                share = 1 if near == own else (1 - claimed[near]) / 2
-                ranked.append((-row[column] * share * reported[near], near))
+            for near in range(max(own - distance, 0), min(own + distance + 1, len(scores))):
+                share = 1 if near == own else (1 - named_scores[near]) / 2
+                ranked.append((-row[column] * share * scores[near], near))
         return self._article.quote(min(ranked)[1])

@@ -11,7 +11,7 @@ Offsets = tuple[int, int]
 
 
 def locate(text: str, organisations: Sequence[Organisation], language: str) -> list[list[Offsets]]:
-    """Each one's own mentions, or the places of its name if it has none that fit the text."""
+    """Each organisation's mentions, or the occurrences of its name if none fits the text."""
     given = [
         sorted((span.start, span.end) for span in organisation.mentions if _fits(span, text))
         for organisation in organisations
@@ -31,12 +31,12 @@ def locate(text: str, organisations: Sequence[Organisation], language: str) -> l
 
 def _fits(mention: Span, text: str) -> bool:
     """Offsets that were counted in bytes, or in another version of the text, would mislead."""
-    there = text[mention.start : mention.end]
-    return mention.start >= 0 and bool(there.strip()) and mention.text in ("", there)
+    actual = text[mention.start : mention.end]
+    return mention.start >= 0 and bool(actual.strip()) and mention.text in ("", actual)
 
 
 def _names(organisations: Sequence[Organisation], language: str) -> Iterator[tuple[int, str]]:
-    """Each one's name, its mentions' texts, and its first word if that can mean nothing else."""
+    """Yield each organisation's name, its mentions, and its first word if that is unambiguous."""
     firsts = ["".join(split_name(each.name)[0][:1]) for each in organisations]
     counts = Counter(firsts)
     for number, (organisation, first) in enumerate(zip(organisations, firsts, strict=True)):

@@ -1,4 +1,4 @@
-"""Which organisation a later "yhtiö", "ettevõte", "bolaget" or "the company" refers to."""
+"""Coreference: which organisation "yhtiö", "ettevõte", "bolaget" or "the company" refers to."""
 
 import re
 from collections import Counter
@@ -20,8 +20,8 @@ PUBLIC_BODY = re.compile(
     r"|virasto|valvon|ministeriö|poliisi|oikeu[sdt]|hallitu[sk]|komissio"
     r"|verket|inspektion|myndighet|polis|rätt|authority|commission|police|court)\w{0,5}$"
 )
-NEAR = 3  # sentences
-AGREEMENT = 0.25
+MAX_DISTANCE = 3  # sentences
+MIN_AGREEMENT = 0.25
 
 
 def with_references(article: Article, probabilities: Floats) -> list[list[slice]]:
@@ -42,10 +42,10 @@ def with_references(article: Article, probabilities: Floats) -> list[list[slice]
                 main = number if main is None or counts[number] > counts[main] else main
                 recent.append((at, number))
         elif main is not None and at not in in_names and COMPANY_NOUN.search(word.lower()):
-            earliest = article.bounds[max(article.sentence_of(at) - NEAR, 0)]
+            earliest = article.bounds[max(article.sentence_of(at) - MAX_DISTANCE, 0)]
             recent = [(place, number) for place, number in recent if place >= earliest]
             label = probabilities[at, : len(SENTIMENTS)].argmax()
             near = [(probabilities[place, label], number) for place, number in recent]
-            _, referent = max([(AGREEMENT, main), *near])
+            _, referent = max([(MIN_AGREEMENT, main), *near])
             found[referent].append(slice(at, at + 1))
     return found

@@ -1,4 +1,4 @@
-"""The step, which adds a sentiment and events to the organisations of a record."""
+"""The pipeline step, which adds a sentiment and events to the organisations of a record."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -26,7 +26,7 @@ _bearer = HTTPBearer(auto_error=False, scheme_name="token")
 class Access:
     host: str = "127.0.0.1"  # the address to listen on
     token: str | None = None
-    hosts: tuple[str, ...] = ()  # other names that the server goes by
+    hosts: tuple[str, ...] = ()  # other host names of the server
     origins: tuple[str, ...] = ()  # other sites whose pages may ask for suggestions
 
     def __post_init__(self) -> None:
@@ -54,7 +54,7 @@ class Access:
         return None
 
     def _is_own_host(self, name: str) -> bool:
-        """Against DNS rebinding, which needs a host name and cannot use an IP address."""
+        """Guards against DNS rebinding, which needs a host name and cannot use an IP address."""
         if is_loopback(name) or name in self._names:
             return True
         own = self.host.lower(), socket.gethostname().lower()
@@ -93,7 +93,7 @@ def refusal(request: Request) -> HTTPException | None:
 
 
 async def authorised(request: Request, _: Annotated[object, Depends(_bearer)]) -> None:
-    """A dependency of the archive and of every write. It also gives them a padlock in OpenAPI."""
+    """The dependency that guards the archive and all writes, and marks them secured in OpenAPI."""
     if refused := refusal(request):
         raise refused
 
@@ -110,9 +110,9 @@ def _is_address(name: str) -> bool:
     return True
 
 
-def _host(place: str) -> str:
+def _host(address: str) -> str:
     """The host of `example.org:5000` or `http://[::1]`, or nothing if it has none."""
     try:
-        return urlsplit(place if "://" in place else f"//{place}").hostname or ""
+        return urlsplit(address if "://" in address else f"//{address}").hostname or ""
     except ValueError:
         return ""

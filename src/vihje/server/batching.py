@@ -1,4 +1,4 @@
-"""Micro-batching: requests that queue up are analysed together, and none waits for others."""
+"""Micro-batching: queued requests are analysed together, with no delay to fill a batch."""
 
 import asyncio
 from collections.abc import Callable
@@ -11,10 +11,10 @@ from vihje.server.problems import busy
 
 Work = Callable[[list[Document]], list[Document]]  # requests whose work is equal share a batch
 MAX_WAITING = 256  # requests in one queue
-# Turns of the event loop between batches, in which it sends the answers and reads new requests.
+# Event loop iterations between batches, in which it sends answers and reads new requests.
 # Without them the clients split into two groups that alternate, and batches are half the size.
-TURNS = 6
-SHORT = 20_000  # characters, in a short request and in a batch of them
+LOOP_ITERATIONS = 6
+MAX_SHORT_SIZE = 20_000  # characters, in a short request and in a batch of them
 
 
 @dataclass(eq=False)
@@ -51,16 +51,16 @@ class MicroBatcher:
             running = asyncio.wrap_future(self._pool.submit(jobs[0].work, documents))
             await asyncio.wait([running])
             self._answer(jobs, running)
-            for _ in range(TURNS):
+            for _ in range(LOOP_ITERATIONS):
                 await asyncio.sleep(0)
 
     def _next_batch(self) -> list[_Job]:
         first, *others = self.waiting
-        jobs, room, self.waiting = [first], SHORT - first.size, []
+        jobs, capacity, self.waiting = [first], MAX_SHORT_SIZE - first.size, []
         for job in others:
-            if job.size <= room and job.work == first.work:
+            if job.size <= capacity and job.work == first.work:
                 jobs.append(job)
-                room -= job.size
+                capacity -= job.size
             else:
                 self.waiting.append(job)
         return jobs
@@ -88,11 +88,11 @@ class Queues:
         self.batchers = {name: MicroBatcher(count) for name, count in threads.items()}
 
     def choose(self, documents: list[Document], is_neural: bool) -> MicroBatcher:
-        if _size(documents) > SHORT:
+        if _size(documents) > MAX_SHORT_SIZE:
             return self.batchers["both" if is_neural else "long"]
         return self.batchers["neural" if is_neural else "quick"]
 
 
 def _size(documents: list[Document]) -> int:
-    """The work in characters. The shortest document costs as much as a line."""
+    """Estimate the work in characters, with a fixed overhead for each document."""
     return sum(len(document.titled_text) + 100 for document in documents)

@@ -16,7 +16,7 @@ from vihje.errors import VihjeError
 
 T = TypeVar("T")
 FORM = "application/x-www-form-urlencoded"
-SMALL = 50_000  # bytes that are parsed sooner than a thread wakes
+MAX_INLINE_BODY = 50_000  # bytes; a smaller body is parsed faster than a thread starts
 MAX_FIELDS = 1000
 MAX_BODY = 20_000_000  # bytes
 MAX_DOCUMENTS = 1000
@@ -34,7 +34,7 @@ class Json(JSONResponse):
 
 async def parse_body(request: Request, parse: Callable[[bytes], T]) -> T:
     data = await request.body()
-    return parse(data) if len(data) < SMALL else await run_in_threadpool(parse, data)
+    return parse(data) if len(data) < MAX_INLINE_BODY else await run_in_threadpool(parse, data)
 
 
 def from_json(data: bytes | str) -> Any:
@@ -52,7 +52,7 @@ async def form_of(request: Request) -> dict[str, str]:
 
 
 async def json_only(request: Request) -> None:
-    """curl calls a body a form unless it is told otherwise, and FastAPI then leaves it unparsed."""
+    """Require JSON: curl labels a body as a form by default, and FastAPI would not parse it."""
     if request.method == "POST" and "json" not in request.headers.get("content-type", "").lower():
         raise HTTPException(415, "Send the body with the header Content-Type: application/json.")
 

@@ -1,4 +1,4 @@
-"""A cataloguer's decisions as MARC fields, and written into the file that she reviewed."""
+"""A cataloguer's decisions as MARC fields, or written back into the reviewed file."""
 
 from dataclasses import replace
 

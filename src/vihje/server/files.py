@@ -33,7 +33,7 @@ MEDIA_TYPES = {
     "bin": "application/octet-stream",
 }
 _log = logging.getLogger("vihje.formats")
-_reading = threading.Lock()  # PDFium takes one caller at a time
+_reading = threading.Lock()  # PDFium is not thread-safe
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Upload:
 
     @contextmanager
     def saved(self) -> Iterator[Path]:
-        """Of the name, only a known suffix reaches the disk. Errors show the name that was sent."""
+        """Save to a temporary file that keeps only the suffix. Errors show the uploaded name."""
         suffix = Path(self.name).suffix.lower()
         if suffix not in READERS:
             remedy = f"Give a file that ends in one of {' '.join(READERS)}."

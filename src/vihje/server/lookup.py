@@ -22,7 +22,7 @@ Limit = Annotated[int, Query(ge=1, le=MAX_HITS)]
 
 
 @dataclass(frozen=True)
-class Entity:
+class SearchResult:
     id: str
     name: str
     notation: str | None
@@ -37,8 +37,8 @@ def check_has(project: Project, kind: Kind) -> None:
 
 def find(
     project: Project, kind: Kind, query: str, limit: int, language: str | None = None
-) -> list[Entity]:
-    """The best first."""
+) -> list[SearchResult]:
+    """Search the vocabulary or the register, and return the best results first."""
     check_has(project, kind)
     if kind == "register":
         return _organisations(project, query, limit)
@@ -60,8 +60,8 @@ def register(project: ProjectParameter, q: str, limit: Limit = 10) -> list[Link]
     return [Link(one.name, one.id, one.score) for one in find(project, "register", q, limit)]
 
 
-def _concepts(project: Project, query: str, limit: int, language: str | None) -> list[Entity]:
-    """From each of the project's vocabularies, less the excluded concepts."""
+def _concepts(project: Project, query: str, limit: int, language: str | None) -> list[SearchResult]:
+    """Search each of the project's vocabularies, leaving out the excluded concepts."""
     language = language_code(language or project.settings.label_language or project.language)
     parts = sorted(project.indexer.parts, key=lambda part: part.language == language)
     hits: dict[str, Hit] = {}
@@ -70,7 +70,9 @@ def _concepts(project: Project, query: str, limit: int, language: str | None) ->
         found = search(query, limit, language, partial(_is_allowed, part))
         hits |= {hit.concept.uri: hit for hit in found}
     return [
-        Entity(h.concept.uri, h.concept.label(language), h.concept.notation, h.score, h.certain)
+        SearchResult(
+            h.concept.uri, h.concept.label(language), h.concept.notation, h.score, h.certain
+        )
         for h in sorted(hits.values(), key=lambda hit: -hit.score)[:limit]
     ]
 
@@ -79,6 +81,6 @@ def _is_allowed(part: LanguageIndexer, concept: Concept) -> bool:
     return part.excluded is None or not part.excluded[part.vocabulary.current[concept.uri][0]]
 
 
-def _organisations(project: Project, query: str, limit: int) -> list[Entity]:
+def _organisations(project: Project, query: str, limit: int) -> list[SearchResult]:
     search = project.reloaders["organisations"].index(RegisterSearch, project.step("organisations"))
-    return [Entity(h.code, h.name, None, h.score, h.certain) for h in search(query, limit)]
+    return [SearchResult(h.code, h.name, None, h.score, h.certain) for h in search(query, limit)]

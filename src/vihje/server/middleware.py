@@ -18,7 +18,7 @@ from vihje.server.pages import VERSIONED
 
 log = logging.getLogger(__name__)
 MAX_BUFFERED = 200_000_000  # bytes, in the bodies of all unanswered requests
-MAX_OPEN = 2000  # unanswered requests, besides those that only ask how the server is
+MAX_OPEN = 2000  # unanswered requests, not counting those to MONITORING
 MONITORING = ("/health", "/ready", "/metrics")
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'"
 SECURITY_HEADERS = {
@@ -56,7 +56,7 @@ class Middleware:
             size += (more := len(message.get("body", b"")))
             self.buffered += more
             _check_size(size)
-            if self.buffered > MAX_BUFFERED and size > MAX_BODY // 100:  # small requests go on
+            if self.buffered > MAX_BUFFERED and size > MAX_BODY // 100:  # spare small requests
                 raise problems.busy()
             return message
 
@@ -81,11 +81,11 @@ class Middleware:
         except HTTPException as error:
             refusal = problems.response(error.status_code, error.detail, error.headers)
             await refusal(scope, receive, send_with_headers)
-        except Exception as error:  # noqa: BLE001 (uvicorn would log the message, which may quote)
+        except Exception as error:  # noqa: BLE001 (uvicorn's log might quote a user's text)
             stack = "".join(traceback.format_tb(error.__traceback__))
             log.error("A request failed with %s at:\n%s", type(error).__name__, stack)
             if not status:
-                failure = problems.response(500, "The server's log tells where.")
+                failure = problems.response(500, "The request failed. See the server's log.")
                 await failure(scope, receive, send_with_headers)
         finally:
             self.buffered -= size

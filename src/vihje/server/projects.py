@@ -73,7 +73,7 @@ class Project:
         return [part for part in parts if not Path(part.path).is_file()]
 
     def learn(self, documents: Sequence[Document]) -> None:
-        """Teach each document to the models for its language. Waits for one being replaced."""
+        """Give each document to its language's models as feedback, retrying during a reload."""
         if not self.learners:
             remedy = "It needs a trained model and --allow-learn."
             raise HTTPException(403, f"The project '{self.name}' may not learn. {remedy}")
@@ -81,8 +81,8 @@ class Project:
         for _ in range(RETRIES):
             try:
                 for part in self.learners:
-                    if own := [one for one in documents if one.language == part.language]:
-                        learn(part.path, own)
+                    if in_language := [one for one in documents if one.language == part.language]:
+                        learn(part.path, in_language)
                 return
             except VihjeError:
                 if self.reloaders["subjects"].is_current:
@@ -91,7 +91,7 @@ class Project:
         raise HTTPException(503, "The model on disk is being replaced, or is broken. Ask again.")
 
     def learn_decisions(self, archive: Archive) -> list[Notice]:
-        """Bring the models in line with the archive. What fails now is done by the next call."""
+        """Update the models from the archive's decisions. If it fails, the next call retries."""
         try:
             for path in {part.path for part in self.learners}:
                 learn(path, archive.decided())

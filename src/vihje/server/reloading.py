@@ -26,7 +26,7 @@ WARM_UP = "Nokia myy kirjoja ja Eesti Energia elektrit."  # loads whatever a ste
 
 
 class Reloader:
-    """A layer's step. A new one takes over only when it has loaded and has analysed a text."""
+    """Holds a layer's step. A new one replaces it only after loading and analysing a text."""
 
     def __init__(self, layer: Layer, settings: Settings) -> None:
         self.layer, self.settings = layer, settings
@@ -60,7 +60,7 @@ class Reloader:
         return stamp(*self._files()) == self._loaded
 
     async def watch(self) -> None:
-        # Always the same thread: the C library keeps freed memory for the thread that had it.
+        # Always load in one thread, because malloc keeps freed memory in each thread's own arena.
         loader = ThreadPoolExecutor(1)
         while True:
             await asyncio.sleep(INTERVAL)
@@ -71,7 +71,7 @@ class Reloader:
                 log.warning("The earlier %s stay in use. %s", self.layer.name, cause)
 
     def _refresh(self) -> None:
-        """Load files that have changed and then stayed as they are."""
+        """Reload if the files have changed and were the same at the last two checks."""
         if self._step:
             earlier, self._seen = self._seen, stamp(*self._files())
             if earlier == self._seen != self._tried and self._load(self._seen):
@@ -84,7 +84,7 @@ class Reloader:
         for required in map(layers().__getitem__, self.layer.requires):
             document = required.with_findings(document, required.findings(document) or [])
         step([replace(document, language=code) for code in step.languages])
-        if stamp(*self._files()) != files:  # it may be half old and half new
+        if stamp(*self._files()) != files:  # the files changed during loading
             return False
         if files:
             self.modified = datetime.fromtimestamp(max(files)[0] // 10**9, UTC)

@@ -219,9 +219,9 @@ def _response(
         ),
         organisations=[
             ReviewedOrganisation(
-                organisation=one, decided=[k for k in KINDS if getattr(own, k) is not None]
+                organisation=one, decided=[k for k in KINDS if getattr(made, k) is not None]
             )
-            for one, own in stored.organisations
+            for one, made in stored.organisations
         ],
         outcome=outcome,
         warnings=warnings,

@@ -40,5 +40,5 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = (error.strerror or str(error)).partition(" (")[0]
         raise VihjeError(f"{host}, port {port}: {cause}. Give another --port or --host.") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio's own loop would not
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio omits this
     return listener

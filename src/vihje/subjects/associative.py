@@ -1,4 +1,4 @@
-"""The associative source: what indexed documents teach about the concepts of a new one."""
+"""The associative source: concepts predicted from the indexed training documents."""
 
 import zlib
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class AssociativeModel:
     bias: float
     postings: Csr | None  # features by documents, of which a general model keeps none
     subjects: Csr  # documents by concepts
-    cooccurrence: Csr  # concepts by concepts: how often the one goes with the other
+    cooccurrence: Csr  # concepts by concepts: conditional frequencies
     concept_stats: Floats  # concepts by `ConceptStat`
     document_ids: Integers  # the documents' identifiers, compressed
 
@@ -61,7 +61,7 @@ class AssociativeModel:
         )
 
     def rankings(self, counts: Csr) -> dict[str, Csr]:
-        """Concepts by the linear models, by the nearest documents, and by what goes with what.
+        """Rank concepts by the linear models, by the nearest documents and by co-occurrence.
 
         `likely` has the best of the linear models, with their probabilities.
         """
@@ -84,7 +84,7 @@ class AssociativeModel:
 
 
 def cooccurrence(subjects: Csr) -> Csr:
-    """For each concept, the share of its documents that have each of its commonest companions."""
+    """For each concept, the share of its documents that also have each co-occurring concept."""
     documents = subjects.transposed()
     together = documents.matmul_topk(subjects, 20)
     together = together.where(together.indices != together.rows)

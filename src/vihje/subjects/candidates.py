@@ -1,4 +1,4 @@
-"""Candidates and their features. A cell is one number for a text of the batch and a concept."""
+"""Candidates and their features. A cell is the flat index `text * n_concepts + concept`."""
 
 from dataclasses import dataclass
 from typing import Self

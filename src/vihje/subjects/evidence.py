@@ -13,7 +13,7 @@ from vihje.subjects.sources import Sources
 from vihje.text.tokens import word_matches, words_of
 from vihje.text.words import WordBatch
 
-SHOWN = 5
+MAX_EVIDENCE = 5
 
 
 def explain(
@@ -40,13 +40,15 @@ def _spans(labels: LexicalModel, language: str, text: str) -> Callable[[int], li
     words = WordBatch.of([[word[0] for word in found]], language)
     concepts, matches = labels.find(words)
 
-    def of(concept: int) -> list[Span]:
-        own = np.flatnonzero(concepts == concept)
-        own = own[np.argsort(matches.match_type[own], kind="stable")[:SHOWN]]
-        offsets = [(found[matches.start[i]].start(), found[matches.end[i] - 1].end()) for i in own]
+    def for_concept(concept: int) -> list[Span]:
+        indices = np.flatnonzero(concepts == concept)
+        indices = indices[np.argsort(matches.match_type[indices], kind="stable")[:MAX_EVIDENCE]]
+        offsets = [
+            (found[matches.start[i]].start(), found[matches.end[i] - 1].end()) for i in indices
+        ]
         return [Span(start, end, text[start:end]) for start, end in offsets]
 
-    return of
+    return for_concept
 
 
 def _words(
@@ -55,13 +57,15 @@ def _words(
     """The words that weigh most in a concept's linear model."""
     contributions = vectors.matmul_topk(associative.weights, 30)
 
-    def of(concept: int) -> list[str]:
-        own = np.flatnonzero(contributions.indices == concept)
-        own = own[np.argsort(-contributions.data[own], kind="stable")[:SHOWN]]
-        own = own[contributions.data[own] >= contributions.data[own].max(initial=0) / 3]
-        return [words[row] for row in contributions.rows[own]]
+    def for_concept(concept: int) -> list[str]:
+        indices = np.flatnonzero(contributions.indices == concept)
+        indices = indices[np.argsort(-contributions.data[indices], kind="stable")[:MAX_EVIDENCE]]
+        indices = indices[
+            contributions.data[indices] >= contributions.data[indices].max(initial=0) / 3
+        ]
+        return [words[row] for row in contributions.rows[indices]]
 
-    return of
+    return for_concept
 
 
 def _documents(associative: AssociativeModel, vector: Csr) -> Callable[[int], list[str]]:
@@ -71,8 +75,8 @@ def _documents(associative: AssociativeModel, vector: Csr) -> Callable[[int], li
     nearest = vector.matmul_topk(associative.postings, NEIGHBOURS).indices
     subjects = associative.subjects.take(nearest)
 
-    def of(concept: int) -> list[str]:
+    def for_concept(concept: int) -> list[str]:
         rows = nearest[subjects.rows[subjects.indices == concept]]
-        return [associative.document_names[row] for row in rows[:SHOWN]]
+        return [associative.document_names[row] for row in rows[:MAX_EVIDENCE]]
 
-    return of
+    return for_concept

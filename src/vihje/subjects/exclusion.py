@@ -25,14 +25,14 @@ def excluded(given: Sequence[str], vocabularies: Sequence[Vocabulary]) -> list[M
                 mask[rows] = True
                 is_known |= is_uri or bool(rows)
             if not is_known and place is not None:
-                cause = f"no file and no one concept is called {name!r:.100}"
+                cause = f"{name!r:.100} is no file, and matches no concept or several"
                 remedy = "Find its URI with `vihje vocab search`, or take it off the list."
                 raise problem(source if place else "--exclude", cause, remedy, place)
     return masks
 
 
 def _names(source: str) -> Iterator[tuple[str | None, str]]:
-    """URIs and labels with their places. A vocabulary's have none, and need not be known."""
+    """Yield each place and URI or label. A vocabulary's URIs have None, and may be unknown."""
     if not os.path.isfile(source):  # noqa: PTH113 - a Path raises for a long label
         yield "", source
     elif suffix(source) in (".txt", ""):

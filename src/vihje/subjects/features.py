@@ -14,12 +14,12 @@ from vihje.text.morphology import analyse
 from vihje.text.phrases import HASH_MULTIPLIER
 from vihje.text.words import MatchType, WordBatch, hash64, reading_hashes
 
-GRAM = 4
+NGRAM_LENGTH = 4
 WEIGHTS = np.array([1.0, 0.5, 0.7, 0.7], np.float32)  # by MatchType; an n-gram counts as a stem
 
 
 def count(words: WordBatch, char_ngrams: bool) -> Csr:
-    """How much of each feature each text has. The columns are 31-bit hashes.
+    """Return a matrix of sublinear term frequencies. The columns are 31-bit feature hashes.
 
     Stems and character n-grams help a small corpus. A large one gains more from word pairs.
     """
@@ -28,7 +28,7 @@ def count(words: WordBatch, char_ngrams: bool) -> Csr:
     is_content = lookup(_stop_words(words.language), lemmas) < 0
     kept, texts = np.repeat(is_content, counts), np.repeat(words.texts, counts)
     if char_ngrams:
-        more, counts = words.lower.keys(_grams)
+        more, counts = words.lower.keys(_char_ngrams)
         more_texts = np.repeat(words.texts, counts)
     else:
         kept &= keys & np.uint64(3) != MatchType.STEM
@@ -41,10 +41,10 @@ def count(words: WordBatch, char_ngrams: bool) -> Csr:
     cells = np.sort(texts << 33 | keys >> 31 & 0x1FFFFFFFC | keys & 3)
     weights, cells = WEIGHTS[cells & 3], cells >> 2
     first = np.flatnonzero(run_starts(cells))
-    amounts = np.add.reduceat(weights, first)
-    amounts = np.where(amounts > 1, 1 + np.log(amounts), amounts)
+    tf = np.add.reduceat(weights, first)
+    tf = np.where(tf > 1, 1 + np.log(tf), tf)
     cells = cells[first]
-    return Csr.from_coo(cells >> 31, cells & 0x7FFFFFFF, amounts, (len(words), 1 << 31))
+    return Csr.from_coo(cells >> 31, cells & 0x7FFFFFFF, tf, (len(words), 1 << 31))
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,16 @@ def _stop_words(language: str) -> Integers:
     )
 
 
-def _grams(word: str, language: str) -> Sequence[int]:
+def _char_ngrams(word: str, language: str) -> Sequence[int]:
     lemma = analyse(word, language).lemma
     if lemma in LANGUAGES[language].stop_words:
         return []
     marked = f"<{lemma[:30]}>"
-    return [_gram(marked[at : at + GRAM]) for at in range(len(marked) - GRAM + 1)]
+    return [
+        _ngram_key(marked[at : at + NGRAM_LENGTH]) for at in range(len(marked) - NGRAM_LENGTH + 1)
+    ]
 
 
 @lru_cache(1 << 17)
-def _gram(letters: str) -> int:
+def _ngram_key(letters: str) -> int:
     return hash64(f"#{letters}") & ~3 | MatchType.STEM

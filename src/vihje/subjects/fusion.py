@@ -27,7 +27,7 @@ from vihje.vocabulary import Vocabulary, read_vocabulary
 
 log = logging.getLogger(__name__)
 BLOCK = 1000  # texts that are scored at once
-NO_REFIT = 300_000  # documents, from which the few held out for the ranker are not missed
+NO_REFIT = 300_000  # with this many documents, the held-out few are not worth a refit
 
 
 @dataclass(frozen=True)
@@ -80,14 +80,14 @@ class Fusion:
         parts, weights = passages.split(texts, self.language, length)
         if len(parts) == len(texts) or length >= passages.OPENING // 2:
             return self._pooled(parts, weights, limit)
-        # No passage as short as a title shows how a label recurs, so labels get longer ones too.
+        # Title-length passages do not show how often a label recurs, so also match in longer ones.
         long = [text if n > 1 else "" for text, n in zip(texts, weights.lengths, strict=True)]
         lexical = Fusion(self.vocabulary, self.language, replace(self.sources, associative=None))
-        own = self._pooled(parts, weights, limit + DEPTH)
+        by_passages = self._pooled(parts, weights, limit + DEPTH)
         by_labels = lexical.suggest(long, limit + DEPTH)
-        cells = unique(np.concatenate([own.cells, by_labels.cells]))
-        probabilities = 1 - (1 - own.at(cells)) * (1 - by_labels.at(cells))
-        return ranked(cells, probabilities, own.shape).head(limit)
+        cells = unique(np.concatenate([by_passages.cells, by_labels.cells]))
+        probabilities = 1 - (1 - by_passages.at(cells)) * (1 - by_labels.at(cells))
+        return ranked(cells, probabilities, by_passages.shape).head(limit)
 
     def explain(self, document: Document, concepts: Sequence[int]) -> list[Evidence]:
         return evidence.explain(self.sources, self.language, document, concepts)
@@ -99,7 +99,7 @@ class Fusion:
         return {self.vocabulary.uris[row]: count for row, count in counts if count}
 
     def _pooled(self, parts: WordBatch, weights: Csr, limit: int) -> Csr:
-        """A quadratic mean, so that a subject counts that fills one chapter and no other."""
+        """Pool passages by a quadratic mean, so a subject of only one chapter still scores."""
         squares = []
         for words in (parts[at : at + BLOCK] for at in range(0, len(parts), BLOCK)):
             table, shape = self.sources.candidates(words), (len(words), len(self.vocabulary))

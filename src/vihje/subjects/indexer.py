@@ -57,7 +57,7 @@ class Indexer:
         return found
 
     def resolve(self, subject: Subject) -> list[str]:
-        """The URIs in force for a gold subject, which may be a label or a replaced concept."""
+        """The current URIs of a gold subject, which may be a label or a deprecated concept."""
         for vocabulary in self.vocabularies:
             if rows := vocabulary.resolve(subject):
                 return [vocabulary[row].uri for row in rows]

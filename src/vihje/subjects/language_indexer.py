@@ -1,4 +1,4 @@
-"""One vocabulary in one language: a model, corrected by its feedback, less excluded concepts."""
+"""The indexer for one vocabulary and language: a model, its feedback and its exclusions."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from vihje.document import Document, Evidence
 from vihje.learning.arrays import Mask
 from vihje.learning.sparse import Csr
-from vihje.subjects.evidence import SHOWN
+from vihje.subjects.evidence import MAX_EVIDENCE
 from vihje.subjects.feedback.rescorer import KnnRescorer
 from vihje.subjects.model import DEPTH, Model, evidence
 from vihje.vocabulary import Vocabulary
@@ -14,9 +14,9 @@ from vihje.vocabulary import Vocabulary
 
 @dataclass(frozen=True)
 class LanguageIndexer:
-    vocabulary: Vocabulary  # the release in force
+    vocabulary: Vocabulary  # the release in use
     language: str
-    model: Callable[[], Model]  # which may take a while to make
+    model: Callable[[], Model]  # builds or returns the model, which may be slow the first time
     path: str  # the model or the vocabulary file, as the settings name it
     method: str
     rescorer: Callable[[], KnnRescorer | None] = lambda: None
@@ -53,4 +53,4 @@ def _with_documents(found: Evidence | None, names: list[str]) -> Evidence | None
     if not names:
         return found
     found = found or Evidence([], [], [])
-    return replace(found, documents=[*dict.fromkeys(names + found.documents)][:SHOWN])
+    return replace(found, documents=[*dict.fromkeys(names + found.documents)][:MAX_EVIDENCE])

@@ -1,4 +1,4 @@
-"""The lexical source: which concepts' labels a text holds or resembles, and how."""
+"""The lexical source: concepts whose labels occur in a text or are similar to it."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from vihje.text.words import WordBatch
 from vihje.vocabulary.concepts import UNTAGGED, Concept, Vocabulary
 
 QUALIFIER = re.compile(r"\s*\([^()]*\)|, .*")  # as in "kuusi (puu)" and "Langat, teollisuus"
-RESEMBLING = 10  # candidates whose labels only resemble the text
+MAX_SIMILAR = 10  # candidates whose labels only resemble the text
 MAX_DF = 300  # a feature of more concepts than this is slow to look up, and tells little
 
 
@@ -100,16 +100,16 @@ class LexicalModel:
         return summarise(words, *self.find(words), self.label_features, self.forms)
 
     def describe(self, words: WordBatch, counts: Csr) -> Candidates:
-        """What the labels alone can say of each concept that is matched or resembled."""
+        """The lexical features of each concept whose label matches the text or is similar to it."""
         matched = self.matched(words)
-        resembling = self.tfidf.vectors(counts).matmul_topk(self.vectors, 4 * RESEMBLING)
-        cells = unique(np.concatenate([matched.cells, resembling.head(RESEMBLING).cells]))
+        similar = self.tfidf.vectors(counts).matmul_topk(self.vectors, 4 * MAX_SIMILAR)
+        cells = unique(np.concatenate([matched.cells, similar.head(MAX_SIMILAR).cells]))
         texts, concepts = np.divmod(cells, len(self))
-        near = resembling.head(2 * RESEMBLING).matmul_topk(self.relations, 40)
+        near = similar.head(2 * MAX_SIMILAR).matmul_topk(self.relations, 40)
         return Candidates.of(
             cells,
             matches=matched.at(cells),
-            resemblance=rank_features(resembling, cells),
+            resemblance=rank_features(similar, cells),
             related_resemblance=near.at(cells) / np.sqrt(1 + self.relations.lengths[concepts]),
             log_length=np.log1p(np.minimum(diff(words.indptr), LONG))[texts],
         )

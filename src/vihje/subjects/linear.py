@@ -17,7 +17,7 @@ from vihje.learning.sparse import Csr
 from vihje.progress import track
 
 BLOCK = 20_000
-MAX_WEIGHTS = 6_000_000  # the smaller ones beyond these are not worth their room
+MAX_WEIGHTS = 6_000_000  # only this many of the largest weights are kept
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def fit(vectors: Csr, subjects: Csr, support: Csr, options: Options) -> tuple[Cs
     # The more documents, the rarer each concept is among them, and the less repetition helps.
     bias = float(np.interp(np.log10(len(vectors)), [3.3, 4.2], [-5, -7]))
     epochs = options.epochs or (2 if len(vectors) < 200_000 else 1)
-    weights, squares = (
+    weights, squared_sums = (
         np.zeros(len(support.indices), np.float32),
         np.zeros(vectors.width, np.float32),
     )
@@ -47,9 +47,9 @@ def fit(vectors: Csr, subjects: Csr, support: Csr, options: Options) -> tuple[Cs
     order = np.concatenate([random.permutation(len(vectors)) for _ in range(epochs)])
     for start in track(range(0, len(order), BLOCK), "Learning"):
         rows, gold = (table.take(order[start : start + BLOCK]) for table in (vectors, subjects))
-        _descend(
+        _sgd_pass(
             *(rows.indptr, rows.indices, rows.data, gold.indptr, gold.indices),
-            *(support.indptr, support.indices, weights, squares, bias, options.rate, *scratch),
+            *(support.indptr, support.indices, weights, squared_sums, bias, options.rate, *scratch),
             iterations=30 * len(rows.indices),
         )
     sizes = np.abs(weights)
@@ -57,9 +57,9 @@ def fit(vectors: Csr, subjects: Csr, support: Csr, options: Options) -> tuple[Cs
 
 
 @Kernel
-def _descend(
+def _sgd_pass(
     indptr: Integers, features: Integers, values: Floats, gold_indptr: Integers, gold: Integers,
-    table_indptr: Integers, concepts: Integers, weights: Floats, squares: Floats,
+    table_indptr: Integers, concepts: Integers, weights: Floats, squared_sums: Floats,
     bias: float, rate: float, scores: Floats, is_touched: Integers, touched: Integers,
 ) -> None:  # fmt: skip
     """One pass of stochastic descent, with steps that shrink by feature as in AdaGrad."""
@@ -79,8 +79,8 @@ def _descend(
             scores[gold[i]] -= is_touched[gold[i]]
         for i in range(indptr[row], indptr[row + 1]):
             feature, value = features[i], values[i]
-            squares[feature] += value * value
-            step = rate * value / math.sqrt(1 + squares[feature])
+            squared_sums[feature] += value * value
+            step = rate * value / math.sqrt(1 + squared_sums[feature])
             for j in range(table_indptr[feature], table_indptr[feature + 1]):
                 weights[j] -= step * scores[concepts[j]]
         for i in range(count):

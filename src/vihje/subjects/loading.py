@@ -31,13 +31,13 @@ def load(
     exclude: Sequence[str] = (),
     subject_limit: Sequence[str] = (),
 ) -> Indexer:
-    """Every vocabulary is suggested from, by its model in the languages that have one."""
+    """Load the indexer. A vocabulary is served by its model, or by its labels where it has none."""
     if not subjects:
         remedy = "Give one with --subjects, such as the packaged model: --subjects yso."
         raise VihjeError(f"Subjects need a model or a vocabulary. {remedy}")
     models = {name: _open(name) for name in subjects if not model_path(name).is_file()}
     if vocab and models:
-        models = _under_release(models, vocab)
+        models = _remapped(models, vocab)
     parts: list[LanguageIndexer] = []
     for name in sorted(subjects, key=lambda name: name not in models):
         offered = [_trained(name, m) for m in models[name]] if name in models else _untrained(name)
@@ -50,7 +50,7 @@ def load(
     for at, mask in enumerate(masks):
         parts[at] = replace(parts[at], excluded=mask)
     for setting in subject_limit:
-        parts = _limited(parts, setting)
+        parts = _with_limit(parts, setting)
     label_language = label_language and language_code(label_language)
     return Indexer(parts, limit, threshold, label_language, explain)
 
@@ -71,8 +71,8 @@ def _trained(name: str, model: Model) -> LanguageIndexer:
     return LanguageIndexer(vocabulary, language, lambda: model, name, card["method"], rescorer)
 
 
-def _under_release(models: Mapping[str, list[Model]], vocab: str) -> dict[str, list[Model]]:
-    """The release is for the models that share concepts with it, in the languages that it has."""
+def _remapped(models: Mapping[str, list[Model]], vocab: str) -> dict[str, list[Model]]:
+    """Remap to a new release the models that share concepts with it, in its languages."""
     key, release = _compiled(vocab)
     result, languages = dict(models), _languages(release)
     related = [name for name in models if any(release.map_rows_from(models[name][0].vocabulary))]
@@ -90,7 +90,7 @@ def _under_release(models: Mapping[str, list[Model]], vocab: str) -> dict[str, l
     return result
 
 
-def _limited(parts: Sequence[LanguageIndexer], setting: str) -> list[LanguageIndexer]:
+def _with_limit(parts: Sequence[LanguageIndexer], setting: str) -> list[LanguageIndexer]:
     """A setting such as `ykl=2` names a model or a vocabulary by its path, or by its stem."""
     name, _, number = setting.rpartition("=")
     named = [name in (part.path, Path(part.path).stem) for part in parts]
@@ -123,7 +123,7 @@ def _compiled(path: str) -> tuple[str, Vocabulary]:
 
 
 def _languages(vocabulary: Vocabulary) -> list[str]:
-    """Labels with no language tag serve every language, unless there are enough to tell."""
+    """The languages to serve. Untagged labels serve all, unless their language is identified."""
     tagged = [*filter(None, vocabulary.languages)] or [
         *filter(None, [untagged_language(vocabulary)])
     ]

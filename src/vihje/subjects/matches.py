@@ -1,4 +1,4 @@
-"""What a concept's label matches say of it: how many, how close, how early and how contested."""
+"""Features of a concept's label matches: their number, type, position and ambiguity."""
 
 from enum import IntEnum
 from operator import itemgetter
@@ -11,7 +11,7 @@ from vihje.text.phrases import Matches
 from vihje.text.words import MatchType, WordBatch, hash64
 
 STRENGTH = np.array([1, 0.6, 0.4, 0.3])  # by MatchType
-LONG = 300  # words, past which a text's mere length must not make every label look frequent
+LONG = 300  # words; in a longer text, match counts are damped
 
 
 class LabelFeature(IntEnum):
@@ -48,10 +48,10 @@ def summarise(
 
     def means(*values: Floats | Mask) -> Floats:
         sums = np.add.reduceat(np.column_stack(values), first, dtype=float)
-        return np.divide(sums, (last - first + 1)[:, None], dtype=float)
+        return np.asarray(sums / (last - first + 1)[:, None])
 
     ambiguity, is_nested = _overlaps(matches, len(words.words))
-    initials = map(itemgetter(0), [*words.words, " "])  # the blank stands before and after them all
+    initials = map(itemgetter(0), [*words.words, " "])  # the blank pads both ends
     capitals = np.fromiter(map(str.isupper, initials), np.bool_)
     strength = STRENGTH[match_type] * np.where(is_nested, 0.4, 1)
     early = log_sums(strength / np.sqrt(1 + place / 10))[:, 0]
@@ -90,7 +90,7 @@ def form_keys(words: list[str]) -> Integers:
 
 
 def _overlaps(matches: Matches, size: int) -> tuple[Integers, Mask]:
-    """For each match, how many concepts claim its first word, and whether a longer label does."""
+    """For each match, how many labels start where it does, and whether a longer one covers it."""
     whole = matches.match_type <= MatchType.STEM
     starts, lengths = matches.start[whole], (matches.end - matches.start)[whole]
     longest = np.zeros(size, np.int64)

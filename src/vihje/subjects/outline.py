@@ -15,8 +15,8 @@ from vihje.text.languages import LANGUAGES
 from vihje.text.morphology import stem
 from vihje.text.tokens import WORD
 
-FRONT = 10_000  # characters that the front matter may fill, or a quarter of the document
-RECURRING = 3  # times that a word must occur in the body, or fewer in a short one
+FRONT_MATTER = 10_000  # characters that the front matter may fill, or a quarter of the document
+MIN_RECURRENCES = 3  # times that a word must occur in the body, or fewer in a short one
 RUNNING_HEAD = 5  # times that a line occurs if it is at the top or foot of every page
 _CITATION = re.compile(r"\((?=[^()]{0,200}\b(?:19|20)\d\d)[^()]{0,300}\)")
 _HEADING = re.compile(r"^(?:#+|\d\d?(?:\.\d\d?){0,3}\.?) +([A-ZÀ-Ž].{2,60})$", re.M)
@@ -34,12 +34,12 @@ def outline(text: str, language: str) -> Outline:
     (genre, institution, keywords), stop_words = _patterns(language), LANGUAGES[language].stop_words
     lines = _without_running_heads(_CITATION.sub("", text).splitlines())
     text = "\n".join(lines)
-    cut = text.find("\n", min(FRONT, len(text) // 4)) + 1
+    cut = text.find("\n", min(FRONT_MATTER, len(text) // 4)) + 1
     front, body = text[:cut], text[cut:]
     counts: Counter[str] = Counter()
     for word, count in Counter(WORD.findall(body.lower())).items():
         counts[_prefix(word, language)] += count
-    often = min(RECURRING, 1 + counts.total() // 500)
+    min_count = min(MIN_RECURRENCES, 1 + counts.total() // 500)
     if len(genre.findall(body)) < 5 + counts.total() / 100:  # or else the work is about theses
         body = genre.sub("", body)
 
@@ -50,17 +50,17 @@ def outline(text: str, language: str) -> Outline:
 
     def recurs(line: str) -> bool:
         found = frequencies(line)
-        return 2 * sum(n >= often for n in found) >= len(found) > 0 and not genre.search(line)
+        return 2 * sum(n >= min_count for n in found) >= len(found) > 0 and not genre.search(line)
 
     def is_name(line: str) -> bool:
         if line.istitle() and len(line.split()) < 5:
-            return min(frequencies(line), default=0) < often**2  # or else it is a short title
+            return min(frequencies(line), default=0) < min_count**2  # or else it is a short title
         return bool(institution.search(line)) and len(line.split()) < 10
 
     lines, is_kept = front.splitlines(), list[bool]()
     for line in lines:
-        goes_on = line[:1].islower() and is_kept[-1:] == [True]
-        is_kept.append(not is_name(line) and (goes_on or _is_prose(line) or recurs(line)))
+        is_continuation = line[:1].islower() and is_kept[-1:] == [True]
+        is_kept.append(not is_name(line) and (is_continuation or _is_prose(line) or recurs(line)))
     start = is_kept.index(True) if any(is_kept) else 0
     end = [*is_kept, False].index(False, start)
     listed = keywords.findall(front) or filter(recurs, filter(_LIST.fullmatch, lines))
@@ -96,7 +96,7 @@ def _is_prose(line: str) -> bool:
 
 
 def _prefix(word: str, language: str) -> str:
-    """The forms of a word share this, and so do most compounds that begin with it."""
+    """A key that the forms of a word share, as do most compounds that begin with it."""
     return stem(word, language)[:6]
 
 

@@ -1,6 +1,6 @@
 """Long documents, for a model that was trained on shorter ones.
 
-A ranker is sound only on texts like those it has seen. So a long text is cut into passages of
+A ranker is reliable only on texts like its training data. So a long text is cut into passages of
 such a length, and their scores are pooled.
 """
 

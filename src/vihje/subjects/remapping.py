@@ -28,7 +28,8 @@ class ReleaseDiff:
     def between(cls, old: Vocabulary, new: Vocabulary, language: str) -> Self:
         successors = Csr.from_lists(new.map_rows_from(old), len(new))
         seen = {c.uri: {*dict(labels_of(c, language))} for c in old if not c.deprecated}
-        # The other concepts stay, since a label is judged beside the rest that the text holds.
+        # The other concepts are kept, since a label's features depend on the other matches in the
+        # text.
         unseen = [_unseen(concept, seen.get(concept.uri), language) for concept in new]
         is_new = np.array([concept is not None for concept in unseen])
         if not is_new.any():

@@ -1,4 +1,4 @@
-"""Learns to rank, from the candidates that the sources gave for documents held out from them."""
+"""Trains the reranker on the sources' out-of-fold candidates."""
 
 from dataclasses import dataclass, field, replace
 
@@ -10,16 +10,16 @@ from vihje.learning.sparse import Csr
 from vihje.subjects.candidates import Candidates, ranked
 from vihje.text.words import WordBatch
 
-ENOUGH = 2000  # correct candidates for a network, and for a score that its own fit does not flatter
+MIN_POSITIVES = 2000  # with fewer correct candidates, a network would overfit
 
 
 @dataclass(frozen=True)
 class Reranker:
-    """Gives candidates their probabilities. With no ranker, their first feature is just that."""
+    """Gives candidates their probabilities. Without a ranker, it returns their first feature."""
 
     ranker: Ranker | None = None
-    weight: float = 0.0  # in the ranker, which a handful of documents would mislead
-    passage_length: int = 150  # words in the texts that it has seen
+    weight: float = 0.0  # the ranker's weight against that feature; low if it had few examples
+    passage_length: int = 150  # the typical length of its training texts, in words
     scores: dict[str, float] = field(default_factory=dict)  # on those texts
 
     def __call__(self, features: Floats) -> Floats:
@@ -51,7 +51,7 @@ class OutOfFold:
             return Reranker()
         features, self._features = np.concatenate(self._features), []
         weight, length = hits / (hits + 50), max(int(np.quantile(self._lengths, 0.75)), 20)
-        if hits <= ENOUGH:
+        if hits <= MIN_POSITIVES:
             return Reranker(Ranker.fit(features, y, hidden=0), weight, length)
         ranker = Ranker.fit(features, y, hidden=48, epochs=16, weight_decay=0.5)
         reranker = Reranker(ranker, weight, length)

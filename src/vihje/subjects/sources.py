@@ -1,4 +1,4 @@
-"""Candidate concepts from every source, with what each source thinks of each."""
+"""Candidate concepts from every source, with each source's scores as features."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,8 +18,8 @@ from vihje.text.words import WordBatch
 
 LABEL_RANKER = Path(__file__).with_name("label-ranker")
 # How many of each source's best concepts become candidates.
-OFFERED = {"lexical": 20, "linear": 30, "neighbours": 12, "cooccurring": 4, "related": 2}
-OFFERED |= {"general_linear": 20, "general_neighbours": 5, "general_cooccurring": 4}
+TOP_K = {"lexical": 20, "linear": 30, "neighbours": 12, "cooccurring": 4, "related": 2}
+TOP_K |= {"general_linear": 20, "general_neighbours": 5, "general_cooccurring": 4}
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Background:
 
     @classmethod
     def of(cls, general: "Sources", concepts: Csr) -> Self:
-        def for_ours(theirs: Any) -> Any:
+        def remapped(theirs: Any) -> Any:
             ours = np.zeros((concepts.width, theirs.shape[1]), theirs.dtype)
             ours[concepts.indices] = theirs[concepts.rows]
             return ours
@@ -44,8 +44,8 @@ class Background:
             general.lexical.char_ngrams,
             general.associative,
             concepts.quantised(),
-            for_ours(general.associative.concept_stats),
-            None if general.embeddings is None else for_ours(general.embeddings),
+            remapped(general.associative.concept_stats),
+            None if general.embeddings is None else remapped(general.embeddings),
         )
 
     def rankings(self, words: WordBatch) -> dict[str, Csr]:
@@ -80,14 +80,14 @@ class Sources:
         rankings["related"] = rankings["likely"].matmul_topk(self.lexical.relations, 20)
         if self.background:
             rankings |= self.background.rankings(words)
-        offering = {name: ranking for name, ranking in rankings.items() if name in OFFERED}
-        cells = unique(np.concatenate([r.head(OFFERED[n]).cells for n, r in offering.items()]))
+        proposing = {name: ranking for name, ranking in rankings.items() if name in TOP_K}
+        cells = unique(np.concatenate([r.head(TOP_K[n]).cells for n, r in proposing.items()]))
         texts, concepts = np.divmod(cells, len(self.lexical))
         votes = rankings["neighbours"].at(cells) if "neighbours" in rankings else 0
         general = rankings["general_likely"].at(cells) if "general_likely" in rankings else 0
         columns = {
             "prior": 1 - (1 - lexical.at(cells)) * (1 - general) / (1 + votes),
-            **{name: rank_features(ranking, cells) for name, ranking in offering.items()},
+            **{name: rank_features(ranking, cells) for name, ranking in proposing.items()},
             "labels": labels.at(cells),
             "concept_stats": self.associative.concept_stats[concepts],
             "log_features": np.log1p(counts.lengths)[texts],

@@ -26,13 +26,13 @@ from vihje.text.words import MatchType, WordBatch, hash64
 from vihje.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
-LARGE = 100_000, 30_000_000  # documents or characters, from which character n-grams do not pay
+LARGE = 100_000, 30_000_000  # documents or characters; a larger corpus gets no character n-grams
 SAMPLE = 15_000, 3_000_000  # documents and words that are enough for the ranker
 FOLDS = 5
 
 
-class Example(NamedTuple):
-    """Examples sort by hash. The highest hashes are a random sample that keeps copies together."""
+class HashedDocument(NamedTuple):
+    """Sorts by hash. The highest hashes form a random sample that keeps duplicates together."""
 
     hash: int
     row: int
@@ -55,7 +55,7 @@ class TrainingSet:
     lexical: LexicalModel | None
     counts: Csr  # each document's features
     gold: Csr  # its concepts
-    matched: Csr  # the concepts whose labels it holds: 1 for its own, and 0 for the others
+    matched: Csr  # the concepts whose labels it contains: 1 if gold, and otherwise 0
     ids: list[str]
     rows: Integers  # the documents that may be learned from
     folds: list[Fold]
@@ -77,7 +77,7 @@ class TrainingSet:
         lexical = LexicalModel.of(vocabulary, language, char_ngrams) if labels else None
         examples = _examples(chain(first, more, documents), vocabulary, language, corpus)
         parts, ids, size, floor = [], [], 0, 0
-        sample: list[Example] = []
+        sample: list[HashedDocument] = []
         for batch in batches(examples, 5000, 75_000, size=lambda example: len(example.words)):
             words = WordBatch.of((example.words for example in batch), language)
             gold = Csr.from_lists([example.concepts for example in batch], len(vocabulary))
@@ -134,7 +134,7 @@ def corpus_language(corpus: Corpus, stated: str | None) -> str:
 
 def _examples(
     documents: Iterator[Document], vocabulary: Vocabulary, language: str, corpus: Corpus
-) -> Iterator[Example]:
+) -> Iterator[HashedDocument]:
     """The documents that have both words and known subjects. The rest are reported at the end."""
     unknown: Counter[str] = Counter()
     count = unused = 0
@@ -145,7 +145,9 @@ def _examples(
             if not rows:
                 unknown[subject.uri or subject.label or ""] += 1
         if words and concepts:
-            yield Example(hash64(" ".join(words).lower()), count, words, sorted(concepts), document)
+            yield HashedDocument(
+                hash64(" ".join(words).lower()), count, words, sorted(concepts), document
+            )
             count += 1
         else:
             unused += 1
@@ -172,8 +174,8 @@ def _matched(words: WordBatch, gold: Csr, lexical: LexicalModel | None) -> Csr:
     return Csr.from_cells(cells, gold.at(cells), gold.shape)
 
 
-def _folds(sample: Sequence[Example], count: int) -> Iterator[Fold]:
-    """So few that each is at most a fifth of the corpus."""
+def _folds(sample: Sequence[HashedDocument], count: int) -> Iterator[Fold]:
+    """Split the sample into the fewest folds that are each at most a fifth of the corpus."""
     folds = -(-FOLDS * len(sample) // count)
     for fold in range(folds):
         held_out = [example for example in sample if example.hash % folds == fold]

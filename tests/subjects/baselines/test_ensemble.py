@@ -11,7 +11,7 @@ from vihje.errors import VihjeError
 from vihje.learning.sparse import Csr
 from vihje.subjects import METHODS
 from vihje.subjects.baselines.ensemble import Local
-from vihje.subjects.baselines.mean import HeldOut, Suggestions, correction, search
+from vihje.subjects.baselines.mean import HeldOut, Suggestions, fit_residual, search_weights
 from vihje.subjects.methods import open_models
 
 TEXT = "Yhtiö rakentaa tuulivoimaloita rannikolle, ja linnut väistävät lapoja"
@@ -51,7 +51,9 @@ def test_a_folder_that_is_named_like_a_method_is_meant(train, documents, tmp_pat
 
 def test_a_large_corpus_has_a_sample_for_the_weights_and_one_for_maui(train, monkeypatch):
     monkeypatch.setattr("vihje.subjects.training_set.SAMPLE", (16, 10_000))
-    monkeypatch.setattr("vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search))
+    monkeypatch.setattr(
+        "vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search_weights)
+    )
     maui = open_models(train("ensemble", source=["maui", "vsm"]))["fi"].sources[0].model
     assert [len(one.gold) for one in spy.call_args.args[0]] == [8, 8]
     assert maui.reranker.ranker
@@ -65,7 +67,9 @@ def test_members_have_not_seen_the_documents_that_weights_are_fitted_on(train, w
     """No two documents share a word or a concept, so only memory could get one right."""
     vocabulary = write("many.tsv", "".join(f"<http://x/{n}>\tkäsite{n}\n" for n in range(30)))
     corpus = write("corpus.tsv", "".join(f"laji{n}\t<http://x/{n}>\n" for n in range(30)))
-    monkeypatch.setattr("vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search))
+    monkeypatch.setattr(
+        "vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search_weights)
+    )
     model = open_models(train("ensemble", corpus, vocabulary, source=["vsm"]))["fi"]
     rounds = spy.call_args.args[0]
     assert sum(len(one.gold) for one in rounds) == 30
@@ -123,7 +127,7 @@ def held_out(seed, *sources):
 @settings(max_examples=5)
 def test_the_search_finds_the_source_that_knows_however_faint(seed, scale):
     one = held_out(seed, lambda _, noise: noise, lambda right, noise: scale * (right + noise) / 2)
-    weights = search([one], 2, 60)
+    weights = search_weights([one], 2, 60)
     assert one.dcg(weights) >= 0.98 * one.dcg([0, 1])
 
 
@@ -134,6 +138,8 @@ def test_the_network_learns_what_no_weights_can():
         new.suggestions.features([0.5, 0.5], new.concept_stats),
         new.gold.at(new.suggestions.cells),
     )
-    assert np.allclose(correction([], [0.5, 0.5], 8, 8)(features), new.suggestions.mean([0.5, 0.5]))
-    probabilities = correction([taught], [0.5, 0.5], 32, 8)(features)
+    assert np.allclose(
+        fit_residual([], [0.5, 0.5], 8, 8)(features), new.suggestions.mean([0.5, 0.5])
+    )
+    probabilities = fit_residual([taught], [0.5, 0.5], 32, 8)(features)
     assert np.mean((probabilities > 0.5) == right) > 0.98

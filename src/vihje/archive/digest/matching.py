@@ -17,7 +17,7 @@ from vihje.text.languages import LANGUAGES
 from vihje.text.spelling import is_common, legal_form
 from vihje.text.tokens import WORD
 
-SURE = 0.8  # the least probability of a link that is not listed as unsure
+MIN_SURE_SCORE = 0.8  # the least probability of a link that is not listed as unsure
 
 
 class Company(NamedTuple):
@@ -28,7 +28,7 @@ class Company(NamedTuple):
 
 
 class WatchList:
-    """The clients as the register knows them, or else as the archive's own links do."""
+    """The watched companies, resolved in the register or else in the archive's own links."""
 
     def __init__(
         self, clients: Sequence[Client], linked: KnowledgeBase, register: KnowledgeBase | None
@@ -52,20 +52,22 @@ class WatchList:
         self._finder = NameFinder(name for name, *_ in self._names)
 
     def matches(self, story: Stored) -> Iterator[tuple[int | None, Organisation, Company]]:
-        """Each watched company with the organisation that stands for it, and that one's index."""
-        places = [*self._places(story)]
+        """Yield each watched company in a story, after its organisation's index and record."""
+        hits = [*self._name_hits(story)]
         for index, (found, correction) in enumerate(story.organisations):
             spans = found.all_mentions
-            own = [(n, span) for n, span in places if any(_holds(one, span) for one in spans)]
-            places = [place for place in places if place not in own]
+            own = [(n, span) for n, span in hits if any(_starts_within(one, span) for one in spans)]
+            hits = [hit for hit in hits if hit not in own]
             if not correction.removed:
-                called = {n for n, span in own if any(_is_all_of(one, span) for one in spans)}
-                companies = self._companies(found, sorted(called), bool(correction.link))
+                name_ids = {n for n, span in own if any(_is_same_name(one, span) for one in spans)}
+                companies = self._companies(found, sorted(name_ids), bool(correction.link))
                 yield from ((index, found, company) for company in companies)
         document = story.analysed
         tagged = [*(document.title_names or ()), *(document.names or ())]
-        for number, span in places:
-            is_alone = all(_is_all_of(name, span) for name in tagged if _holds(name, span))
+        for number, span in hits:
+            is_alone = all(
+                _is_same_name(name, span) for name in tagged if _starts_within(name, span)
+            )
             if is_alone and _is_name(span.text, document.language):
                 company = self._names[number][1]
                 found = Organisation(company.name, mentions=[] if span.field else [span])
@@ -74,18 +76,18 @@ class WatchList:
     def _resolve(self, client: Client, named: list[Organisation]) -> list[Company]:
         """Where the name and the code of a row disagree, the name decides."""
         codes = client.code, *code_spellings(client.code)
-        coded = next(filter(None, (b.by_code(code) for b in self._bases for code in codes)), None)
+        by_code = next(filter(None, (b.by_code(code) for b in self._bases for code in codes)), None)
         has_code = sum(map(str.isdigit, client.code)) == 8  # and not a customer number
-        is_respelled = coded and has_code and coded.code not in codes[:2]
+        is_respelled = by_code and has_code and by_code.code not in codes[:2]
         doubt, note = None, None
-        if coded and (not client.name or _agrees(client.name, coded, named)):
+        if by_code and (not client.name or _agrees(client.name, by_code, named)):
             if is_respelled and not (client.name or self._register):
                 doubt = Message("estonian_code", name=client.code)
-            named = [coded]
-        elif coded and has_code and not is_respelled:
-            note = Message("wrong_code", name=coded.name)
+            named = [by_code]
+        elif by_code and has_code and not is_respelled:
+            note = Message("wrong_code", name=by_code.name)
             if not named:
-                named, doubt = [coded], Message("other_name", name=client.name)
+                named, doubt = [by_code], Message("other_name", name=client.name)
         elif has_code and self._register:
             note = Message("unknown_code")
         if len(named) > 1:
@@ -95,21 +97,21 @@ class WatchList:
         statuses = (Message(f"status.{one.status}") for one in named if one.status and not doubt)
         self.notes += [(client, one) for one in filter(None, [note, *statuses])]
         companies = [Company(one.name, one.code, doubt) for one in named]
-        if not named or (coded in named and note):
-            companies.append(Company(client.name, codes[1] if has_code and not coded else None))
+        if not named or (by_code in named and note):
+            companies.append(Company(client.name, codes[1] if has_code and not by_code else None))
         return companies
 
-    def _places(self, story: Stored) -> Iterator[tuple[int, Span]]:
+    def _name_hits(self, story: Stored) -> Iterator[tuple[int, Span]]:
         document = story.analysed
         for field, text in (None, document.text), ("title", document.title):
             for number, span in self._finder.find(text, document.language):
                 yield number, Span(span.start, span.end, span.text, field=field)
 
     def _companies(
-        self, found: Organisation, called: list[int], is_decided: bool
+        self, found: Organisation, name_ids: list[int], is_decided: bool
     ) -> Iterator[Company]:
         weak = None
-        if found.code and found.score is not None and found.score < SURE:
+        if found.code and found.score is not None and found.score < MIN_SURE_SCORE:
             weak = Message("weak", percent=round(100 * found.score))
         current = self._register and self._register.by_code(found.code)
         parents = (current and current.parents) or found.parents or ()
@@ -122,7 +124,7 @@ class WatchList:
             doubt = Message("rival", name=found.name) if found.code else Message("alternative")
             yield watched._replace(doubt=doubt)
         names = [(one.name, one, True) for one in self._by_key.get(company_key(found.name), ())]
-        for name, company, is_whole in [*names, *(self._names[number] for number in called)]:
+        for name, company, is_whole in [*names, *(self._names[number] for number in name_ids)]:
             if not (_has_other_form(name, found.name) or _has_other_form(company.name, found.name)):
                 if is_whole and not company.code:
                     yield Company(found.name, found.code, weak)
@@ -136,31 +138,31 @@ class WatchList:
         return self._by_code.get(link.code) or next(fitting, None)
 
 
-def _agrees(name: str, coded: Organisation, named: list[Organisation]) -> bool:
+def _agrees(name: str, by_code: Organisation, named: list[Organisation]) -> bool:
     """Whether a name on the list is that of the company with its code, or is short for it."""
-    ours, theirs = ({*map(company_key, split_name(one)[0])} for one in (name, coded.name))
+    ours, theirs = ({*map(company_key, split_name(one)[0])} for one in (name, by_code.name))
     if not named:
         return ours <= theirs or theirs <= ours
     is_short = ours < theirs and not split_name(name)[1]
-    return is_short or any(one.code == coded.code for one in named)
+    return is_short or any(one.code == by_code.code for one in named)
 
 
 def _has_other_form(name: str, other: str) -> bool:
     return len({split_name(name)[1], split_name(other)[1]} - {None}) > 1
 
 
-def _holds(outer: Span, inner: Span) -> bool:
+def _starts_within(outer: Span, inner: Span) -> bool:
     return outer.field == inner.field and outer.start <= inner.start < outer.end
 
 
-def _is_all_of(outer: Span, inner: Span) -> bool:
-    """Apart from a legal form, which may be inflected."""
+def _is_same_name(outer: Span, inner: Span) -> bool:
+    """Whether the outer span adds nothing to the inner one but a legal form."""
     others = WORD.findall(outer.text.replace(inner.text, " "))
     return all(legal_form(word, "fi") or legal_form(word, "et") for word in others)
 
 
 def _is_name(text: str, language: str | None) -> bool:
-    """One capital on everyday words is no sign: `Tere` and `Uus maja` begin sentences too."""
+    """Common words with one capital are not a name: `Tere` and `Uus maja` may begin a sentence."""
     if language not in LANGUAGES:
         return True
     words = WORD.findall(text)

@@ -19,8 +19,8 @@ from vihje.text.companies import code_spellings
 from vihje.text.tokens import sentences
 
 SECTIONS = "bad", "unread", "unsure", "other"
-GRAVITY = (*EVENT_KINDS, "negative", "unrated", "neutral", "positive")
-UNUSED = "subjects", "keywords", "topics"
+SEVERITY = (*EVENT_KINDS, "negative", "unrated", "neutral", "positive")
+SKIPPED_LAYERS = "subjects", "keywords", "topics"
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,18 @@ class Item:
     parent: str | None  # the watched group, if the news is a subsidiary's
     sentiment: str
     score: float | None
-    events: dict[str, float | None]  # the probability of each kind, the gravest first
+    events: dict[str, float | None]  # the probability of each kind, the most severe first
     sentence: str
     doubt: Message | None
     title: str | None
     date: str
-    is_dated: bool  # by a source; otherwise the date is that of its arrival
+    is_dated: bool  # whether a source gave the date; otherwise it is the day of arrival
     number: int
     copies: list[int]
     index: int | None  # in the story's organisations
     language: str | None
     sources: Sequence[Source]
-    later: int | None  # a story that came to its URL since, and may correct it
+    later: int | None  # a later story at the same URL, which may correct this one
     is_seen: bool
 
     @property
@@ -54,7 +54,7 @@ class Item:
 
     @property
     def probability(self) -> float | None:
-        """Of the gravest event, or else of the sentiment."""
+        """The probability of the most severe event, or else of the sentiment."""
         return next(iter(self.events.values()), self.score)
 
 
@@ -62,7 +62,7 @@ class Item:
 class Digest:
     since: datetime
     clients: int
-    stories: int  # that arrived, on anyone
+    stories: int  # all that arrived, on watched companies or not
     unjudged: int  # of those, the ones whose organisations or sentiment were not analysed
     sections: dict[str, list[Item]]
     notes: list[tuple[Client, Message]]  # on rows of the watch list
@@ -74,42 +74,42 @@ def compile_digest(
     """The linker gives the register, against which the watch list is checked."""
     numbers, register = [*archive.arrivals(since)], linker.knowledge_base if linker else None
     links, unjudged = list[Link](), 0
-    for story in archive.get_many(numbers, without=UNUSED):
-        unjudged += not _is_judged(story.document)
+    for story in archive.get_many(numbers, without=SKIPPED_LAYERS):
+        unjudged += not _is_analysed(story.document)
         for one in story.document.organisations or []:
             links += Link(one.name, one.code or ""), *(one.alternatives or ()), *(one.parents or ())
-    # To find a client in an unjudged story takes its name, which earlier stories may give.
+    # A client in an unanalysed story is found only by name, which earlier stories may provide.
     nameless = {code for one in clients if not one.name for code in code_spellings(one.code)}
     if unjudged and nameless and not register:
         covered = archive.organisations(limit=sys.maxsize)
         links += [Link(one.label, one.value) for one in covered if one.code in nameless]
     watched = WatchList(clients, KnowledgeBase.of(links), register)
-    folded: dict[tuple[object, ...], Item] = {}
-    for story in archive.get_many(numbers, without=UNUSED):
+    merged: dict[tuple[object, ...], Item] = {}
+    for story in archive.get_many(numbers, without=SKIPPED_LAYERS):
         for item in _items(story, watched, register):
             item = _with_additions(item, story, archive)
             findings = item.section, item.code or item.company, item.sentiment, *item.events
-            first = folded.setdefault(key := (story.story, story.earlier, *findings), item)
+            first = merged.setdefault(key := (story.story, story.earlier, *findings), item)
             if first is not item:
                 copies, sources = [*first.copies, item.number], [*first.sources, *item.sources]
-                folded[key] = replace(
+                merged[key] = replace(
                     first,
                     copies=copies,
                     sources=sources,
                     later=first.later or item.later,
                     is_seen=first.is_seen or item.is_seen,
                 )
-    items = sorted(folded.values(), key=_worst_first)
+    items = sorted(merged.values(), key=_worst_first)
     sections = {name: [item for item in items if item.section == name] for name in SECTIONS}
     return Digest(since, len(clients), len(numbers), unjudged, sections, watched.notes)
 
 
-def _is_judged(document: Document) -> bool:
-    """An error counts unless it was only another layer that lacked the language."""
+def _is_analysed(document: Document) -> bool:
+    """Whether organisations and sentiment were computed. Another layer's language error is fine."""
     if document.organisations:
         return all(one.sentiment for one in document.organisations)
-    is_others = document.error_code == "language" and bool(document.names)
-    return document.organisations is not None and (is_others or not document.error)
+    is_other_layer = document.error_code == "language" and bool(document.names)
+    return document.organisations is not None and (is_other_layer or not document.error)
 
 
 def _items(story: Stored, watched: WatchList, register: KnowledgeBase | None) -> list[Item]:
@@ -132,7 +132,7 @@ def _item(
     found = replace(found, events=[events[kind] for kind in events_of(found)])
     sentiment, doubt = sentiment_of(found), company.doubt
     section = "unsure" if doubt else "bad" if found.events or sentiment == "negative" else "other"
-    if not (found.sentiment or found.events or _is_judged(story.document)):
+    if not (found.sentiment or found.events or _is_analysed(story.document)):
         section, doubt = "unread", doubt if index is not None else None
     current = register and register.by_code(company.code)
     return Item(
@@ -158,9 +158,11 @@ def _item(
 
 
 def _with_additions(item: Item, story: Stored, archive: Archive) -> Item:
-    """If the version before had the same sentence, the news is in what has been added."""
+    """If the story's earlier version had the same sentence, also quote the new sentences."""
     text = story.analysed.text
-    for earlier in archive.get_many([story.earlier] if story.earlier else [], without=UNUSED):
+    for earlier in archive.get_many(
+        [story.earlier] if story.earlier else [], without=SKIPPED_LAYERS
+    ):
         before = " ".join(earlier.analysed.titled_text.split())
         own = (text[a:b].split() for a, b in sentences(text, known_language(item.language)))
         added = " ".join(one for one in map(" ".join, own) if one not in before)
@@ -172,7 +174,7 @@ def _with_additions(item: Item, story: Stored, archive: Archive) -> Item:
 def _worst_first(item: Item) -> tuple[float, ...]:
     probability = 1 if item.probability is None else item.probability
     return (
-        GRAVITY.index(item.trouble or item.sentiment),
+        SEVERITY.index(item.trouble or item.sentiment),
         -probability,
         -item.number,
         item.index or 0,

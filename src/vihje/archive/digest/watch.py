@@ -50,23 +50,23 @@ def _clients(table: Table) -> Iterator[Client]:
             name, code = (" ".join(record.get(column, "").split()) for column in columns)
         else:
             name, code = _without_header([" ".join(cell.split()) for cell in cells], table)
-        if not code and code_spellings(name):  # one column, with names and codes as they came
+        if not code and code_spellings(name):  # one column that mixes names and codes
             name, code = "", name
         if any(map(str.isalnum, name + code)):
             yield Client(name, plain_code(code), table.place(line))
 
 
 def _name_column(table: Table) -> str:
-    """The one that is called a company's, or else one with legal forms, or else any name."""
+    """Prefer a column headed as a company, then one with legal forms, then any name column."""
 
-    def fit(at: int) -> tuple[bool, ...]:
+    def rank(at: int) -> tuple[bool, ...]:
         key, cells = column_key(table.header[at]), (row[at : at + 1] for row in table.head)
         has_forms = any(split_name(cell)[1] for cell in chain(*cells))
         named = bool(CLIENT.fullmatch(key)), key in NAMES
         return bool(COMPANY.fullmatch(key)), has_forms and key not in COLUMNS["parent"], *named
 
-    best = max(range(len(table.header)), key=fit, default=None)
-    return table.header[best] if best is not None and any(fit(best)) else ""
+    best = max(range(len(table.header)), key=rank, default=None)
+    return table.header[best] if best is not None and any(rank(best)) else ""
 
 
 def _code_column(table: Table) -> str:
@@ -79,5 +79,5 @@ def _without_header(cells: Sequence[str], table: Table) -> tuple[str, str]:
     codes = [*filter(code_spellings, cells)]
     names = [cell for cell in cells if any(map(str.isalpha, cell)) and cell not in codes]
     if len(codes) > 1 or (len(names) > 1 and not any(map(code_spellings, chain(*table.head)))):
-        raise table.column_error("no column is called 'name' or 'code'", "Rename the right one so.")
+        raise table.column_error("no column is called 'name' or 'code'", "Add such a header.")
     return max(names, key=lambda name: bool(split_name(name)[1]), default=""), "".join(codes)

@@ -9,7 +9,7 @@ from vihje.organisations.register import Register
 from vihje.organisations.variants import Kind, Variant
 from vihje.text.spelling import is_lower
 
-MOST_AMBIGUITY = 5  # the study's limit on the organisations that a phrase may match
+MAX_AMBIGUITY = 5  # the study's limit on the organisations that a phrase may match
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ def choose_by_rules(passage: Passage, matches: Sequence[Match]) -> list[dict[int
 def _choose(passage: Passage, match: Match) -> dict[int, float]:
     """Common words need a legal form unless they name an agency. Ambiguous parts are dropped."""
     best = min(match.candidates.values(), key=lambda one: one.variant, default=None)
-    if not best or (best.variant > Variant.WHOLE and best.ambiguity > MOST_AMBIGUITY):
+    if not best or (best.variant > Variant.WHOLE and best.ambiguity > MAX_AMBIGUITY):
         return {}
     is_known = best.variant == Variant.ALIAS or best.entity.parsed.kind == Kind.STATE
     is_doubtful = passage.are_common(match.words) or all(map(is_lower, match.words))

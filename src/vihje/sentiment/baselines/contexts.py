@@ -1,4 +1,4 @@
-"""The study's context documents: all that is said in an organisation's sentences, as one text."""
+"""The study's context documents: the sentences that mention an organisation, as one text."""
 
 from collections.abc import Callable, Sequence
 

@@ -17,7 +17,7 @@ from vihje.learning.arrays import Floats
 from vihje.learning.sparse import Csr
 from vihje.progress import track
 from vihje.subjects.baselines.maui import Maui
-from vihje.subjects.baselines.mean import HeldOut, Suggestions, correction, search
+from vihje.subjects.baselines.mean import HeldOut, Suggestions, fit_residual, search_weights
 from vihje.subjects.baselines.method import Method, check_ranges
 from vihje.subjects.baselines.remote import Remote
 from vihje.subjects.baselines.trees import AttentionXml, Bonsai, Parabel
@@ -36,9 +36,9 @@ MEMBERS: dict[str, type[Method]] = {
     "bonsai": Bonsai,
     "attentionxml": AttentionXml,
 }
-STUDY = "attentionxml", "maui", "vsm"  # the sources that the study settled on
-DEPTH = 100  # suggestions from each source, whatever the limit, which thus never changes a score
-ENOUGH, MOST = 400, 2000  # held-out documents. Each further fold trains the members again.
+DEFAULT_SOURCES = "attentionxml", "maui", "vsm"  # the sources that the study settled on
+DEPTH = 100  # suggestions from each source; fixed, so that the limit never changes a score
+MIN_HELD_OUT, MAX_HELD_OUT = 400, 2000  # documents; each further fold retrains the members
 
 
 @dataclass(frozen=True)
@@ -99,10 +99,10 @@ class Ensemble:
         names = map(str, [source] if isinstance(source, str | PathLike) else source)
         vocabulary, language = read_vocabulary(vocab), corpus_language(corpus, language)
         specs = {name: _open(name, vocabulary, language, options.timeout) for name in names}
-        specs = specs or {name: MEMBERS[name] for name in STUDY}
+        specs = specs or {name: MEMBERS[name] for name in DEFAULT_SOURCES}
         data = TrainingSet.read(corpus, vocabulary, language, labels=Maui in specs.values())
         held_out = [] if _has_seen(specs, corpus) else list(_held_out(specs, data))
-        weights = search(held_out, len(specs), options.trials)
+        weights = search_weights(held_out, len(specs), options.trials)
         log.info("Weights: %s.", ", ".join(map("{} {:.2f}".format, specs, weights)))
         ensemble = cls(vocabulary, data.language, _sources(specs, data), weights)
         return ensemble._refined(held_out, data, options)
@@ -114,7 +114,7 @@ class Ensemble:
         return suggestions.best(self._scores(suggestions), limit)
 
     def frequencies(self) -> Mapping[str, int]:
-        """By the source that has seen most of each concept."""
+        """Each concept's highest training frequency in any source."""
         counts = (frequencies(one.model) for one in self.sources if isinstance(one, Local))
         return reduce(Counter.__or__, counts, Counter[str]())
 
@@ -133,7 +133,7 @@ class NnEnsemble(Ensemble):
     Options: ClassVar[Any] = NetworkOptions
 
     def _refined(self, held_out: list[HeldOut], data: TrainingSet, options: NetworkOptions) -> Self:
-        reranker = correction(held_out, self.weights, options.nodes, options.epochs)
+        reranker = fit_residual(held_out, self.weights, options.nodes, options.epochs)
         return replace(self, reranker=reranker, concept_stats=data.concept_stats())
 
     def _scores(self, suggestions: Suggestions) -> Floats:
@@ -155,7 +155,7 @@ def _open(
         source = Local.of(models.get(language) or next(iter(models.values())), vocabulary)
         theirs = source.model.language
         if not source.concepts.lengths.any():
-            raise _foreign(name)
+            raise _vocabulary_mismatch(name)
     elif name in MEMBERS:
         return MEMBERS[name]
     else:
@@ -167,7 +167,7 @@ def _open(
 
 
 def _has_seen(specs: SourceSpecs, corpus: Corpus) -> bool:
-    """On its own training data, the source with the best memory would get all the weight."""
+    """Whether a source was trained on this corpus, which would give it all the weight."""
     for name in (name for name, source in specs.items() if isinstance(source, Local)):
         if shared := corpus.seen_by(name):
             message = "%s was trained on %s, so the weights stay equal. Fit them on other data."
@@ -178,24 +178,32 @@ def _has_seen(specs: SourceSpecs, corpus: Corpus) -> bool:
 
 def _held_out(specs: SourceSpecs, data: TrainingSet) -> Iterator[HeldOut]:
     """The sources' suggestions for documents that they have not been trained on."""
-    count, silent = 0, {name for name, source in specs.items() if isinstance(source, Remote)}
+    count, without_results = (
+        0,
+        {name for name, source in specs.items() if isinstance(source, Remote)},
+    )
     if len(data.folds) == 1 and (half := len(data.folds[0].rows) // 2):
         rows, texts = data.folds[0]  # one half for the weights, and one for the members' rankers
         data = replace(
             data, folds=[Fold(rows[:half], texts[:half]), Fold(rows[half:], texts[half:])]
         )
     for whole in track(data.folds, "Folds"):
-        fold, rest = Fold(whole.rows[:MOST], whole.texts[:MOST]), data.without(whole)
+        fold, rest = (
+            Fold(whole.rows[:MAX_HELD_OUT], whole.texts[:MAX_HELD_OUT]),
+            data.without(whole),
+        )
         rankings = [s.suggest(fold.texts, DEPTH, data.vocabulary) for s in _sources(specs, rest)]
-        silent &= {name for name, own in zip(specs, rankings, strict=True) if not own.lengths.any()}
+        without_results &= {
+            name for name, own in zip(specs, rankings, strict=True) if not own.lengths.any()
+        }
         yield HeldOut(Suggestions.of(rankings), data.gold.take(fold.rows), rest.concept_stats())
-        if (count := count + len(fold.rows)) >= ENOUGH:
+        if (count := count + len(fold.rows)) >= MIN_HELD_OUT:
             break
-    for name in silent if count else ():
-        raise _foreign(name)
+    for name in without_results if count else ():
+        raise _vocabulary_mismatch(name)
 
 
-def _foreign(name: str) -> VihjeError:
+def _vocabulary_mismatch(name: str) -> VihjeError:
     remedy = "Give one that was trained with the same vocabulary."
     return problem(name, "this source suggests no concept of the vocabulary", remedy)
 

@@ -1,4 +1,4 @@
-"""What an ensemble's sources say of each concept, and the two ways to make one score of it."""
+"""The scores of an ensemble's sources, combined by a weighted mean or by a network."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,8 +52,8 @@ class HeldOut(NamedTuple):
         return float(np.sum(self.gold.at(best.cells) / np.log2(best.ranks + 2)))
 
 
-def search(held_out: Sequence[HeldOut], count: int, trials: int) -> list[float]:
-    """Climb from equal weights, in shrinking random steps, to those that rank the gold highest."""
+def search_weights(held_out: Sequence[HeldOut], count: int, trials: int) -> list[float]:
+    """Maximise DCG by hill climbing from equal weights, in shrinking random steps."""
     random, weights = np.random.default_rng(0), [1 / count] * count
     highest = sum(one.dcg(weights) for one in held_out)
     for step in np.geomspace(1, 0.15, trials):
@@ -64,10 +64,10 @@ def search(held_out: Sequence[HeldOut], count: int, trials: int) -> list[float]:
     return weights
 
 
-def correction(
+def fit_residual(
     held_out: Sequence[HeldOut], weights: Sequence[float], nodes: int, epochs: int
 ) -> Reranker:
-    """A network that adds to the mean. It starts at zero, and few examples leave it near there."""
+    """Fit a network that corrects the mean. With few examples the correction stays near zero."""
     y = [one.gold.at(one.suggestions.cells) for one in held_out]
     if not (hits := float(sum(map(np.sum, y)))):
         return Reranker()

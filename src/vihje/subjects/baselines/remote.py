@@ -1,4 +1,4 @@
-"""A project of Annif or Finto AI, as a source. It answers in full, or there is an error."""
+"""An Annif or Finto AI project as a source. Any failed request raises an error."""
 
 import json
 import logging
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 BATCH = 32, 500_000  # texts, the most that Annif takes in one call, and their characters
-LONGEST = 20_000_000  # bytes of an answer, which are 30 times what a full batch needs
+MAX_RESPONSE = 20_000_000  # bytes of an answer, which are 30 times what a full batch needs
 EXAMPLE = "https://ai.finto.fi/v1/projects/yso-fi"
 
 
@@ -31,7 +31,7 @@ class Remote:
     timeout: float
 
     def __post_init__(self) -> None:
-        """Also runs when a model is opened, so one that came from elsewhere cannot hide this."""
+        """This also runs when a model is opened, so the user is always warned."""
         if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w.~%-]+)*/projects/[\w.~%-]+", self.address):
             shown = re.sub(r"//.*@|\?.*", "…", self.address)  # less any password or key
             raise VihjeError(f"{shown!r} is not the address of a project. Write it as {EXAMPLE}.")
@@ -47,8 +47,8 @@ class Remote:
         found: list[dict[int, float]] = [{} for _ in texts]
         with self._session() as client:
             for batch in batches(filled, *BATCH, size=lambda at: len(texts[at])):
-                sound = (texts[at].encode(errors="replace").decode() for at in batch)
-                body = {"documents": [{"text": text} for text in sound]}
+                encodable = (texts[at].encode(errors="replace").decode() for at in batch)
+                body = {"documents": [{"text": text} for text in encodable]}
                 answers = self._call(client, "POST", f"/suggest-batch?limit={limit}", body)
                 for at, answer in zip(batch, answers, strict=True):
                     found[at] = _scores(answer["results"], vocabulary)
@@ -83,7 +83,7 @@ class Remote:
                 content += chunk
                 if time.monotonic() > deadline:  # the client's own limit is for each read
                     raise TimeoutError
-                if len(content) > LONGEST:
+                if len(content) > MAX_RESPONSE:
                     raise ValueError(len(content))
         return json.loads(content)
 
