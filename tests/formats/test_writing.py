@@ -96,6 +96,18 @@ def test_csv_has_every_finding_and_every_document(tmp_path):
     assert rows[7]["error"] == "a3: broken."
 
 
+def test_the_columns_of_the_first_release_keep_their_places(tmp_path):
+    write([Document("Kissa.")], tmp_path / "a.csv")
+    assert (
+        (tmp_path / "a.csv")
+        .read_text("utf-8")
+        .startswith(
+            "id,language,excerpt,layer,label,score,uri,notation,evidence,start,end,type,base,code,"
+            "mentions,alternatives,sentiment,sentiment_score,title,date,url,metadata,error,"
+        )
+    )
+
+
 def test_xlsx_keeps_text_as_text_and_goes_on_to_more_sheets(tmp_path, monkeypatch):
     monkeypatch.setattr(sheets, "SHEET_ROWS", 6)
     path = tmp_path / "out.xlsx"

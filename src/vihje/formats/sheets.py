@@ -15,7 +15,10 @@ from vihje.text.normalise import printable
 # All layers share one sheet, where a finding's text or name goes in the column `label`.
 LABELS = {"text": "label", "name": "label"}
 FIELDS = dict.fromkeys(LABELS.get(n, n) for kind in FINDINGS.values() for n in columns(kind))
-HEADER = ["id", "language", "excerpt", "layer", *FIELDS, *CONTEXT, "metadata", "error"]
+COLUMNS = ["id", "language", "excerpt", "layer", *FIELDS, *CONTEXT, "metadata", "error"]
+# Columns added since 0.1 come last, for programs that read the others by position.
+ADDED = ["events", "status", "parents", "title_mentions", "field", "source"]
+HEADER = [name for name in COLUMNS if name not in ADDED] + ADDED
 INDEX = {name: at for at, name in enumerate(HEADER)} | dict.fromkeys(LABELS, HEADER.index("label"))
 EXCERPT = 80
 # Where a formula may begin. A Finnish or Estonian Excel splits the lines of a CSV at semicolons.
