@@ -30,7 +30,7 @@ def test_blank_texts_give_records_with_empty_layers(analyzer):
 def test_a_language_that_a_layer_does_not_know_is_an_error_of_that_document(analyzer):
     german = analyzer("Die Stadtbibliothek öffnet nach der Renovierung am Montag wieder.")
     assert (german.language, german.subjects) == ("de", [])
-    assert "subjects knows en, et, fi, sv" in german.error
+    assert german.error == "The text is in 'de', but subjects knows en, et, fi, sv."
 
 
 def test_layers_asked_for_are_computed_afresh_and_others_are_kept():

@@ -99,8 +99,9 @@ def _apply(layer: Layer, step: Step, documents: Sequence[Document]) -> list[Docu
     }
 
     def skipped(document: Document) -> Document:
-        if document.titled_text.strip():
-            known = ", ".join(sorted(step.languages))
+        known = ", ".join(sorted(step.languages))
+        # Layers that know the same languages would all give the same reason.
+        if document.titled_text.strip() and f" knows {known}." not in (document.error or ""):
             message = f"The text is in '{document.language}', but {layer.name} knows {known}."
             document = with_error(document, message, "language")
         return _without_findings(layer, document)
