@@ -283,6 +283,16 @@ def test_a_machines_heading_in_a_catalogue_record_is_not_judged(own, write, tmp_
     assert scorer(own)(SIMILAR)["wind-power"] == pytest.approx(before, abs=1e-3)
 
 
+def test_headings_of_other_thesauri_are_not_feedback(own):
+    genre = {"uri": "http://urn.fi/URN:NBN:fi:au:slm:s518", "source": "slm"}
+    books = [
+        {"text": TEXT, "subjects": [genre]},
+        {"text": SIMILAR, "subjects": [genre, {"uri": EX + "debt", "source": "local"}]},
+    ]
+    assert learn(own, books) == 1
+    assert [[s.uri for s in one.subjects] for one in learned(own)] == [[EX + "debt"]]
+
+
 def test_books_with_one_title_have_their_own_feedback(own, model, tmp_path):
     books = [{"id": name, "title": "Runot", "text": ""} for name in ("b1", "b2", "b3")]
     learn(own, [review(accept=["debt"]) | books[0], review(accept=["birds"]) | books[1]])

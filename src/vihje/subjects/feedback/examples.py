@@ -84,6 +84,7 @@ class ExampleBuilder:
         is_review = document.rejected_subjects is not None
         if code in self.models and text.strip() and (is_review or chosen == given):
             vocabulary, named = self.models[code].vocabulary, document.rejected_subjects or []
+            chosen = [*filter(vocabulary.covers, chosen)]  # not the headings of other thesauri
             self._unknown.update(
                 s.uri or s.label or "" for s in chosen + named if not vocabulary.resolve(s)
             )
