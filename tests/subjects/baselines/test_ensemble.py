@@ -52,7 +52,7 @@ def test_a_folder_that_is_named_like_a_method_is_meant(train, documents, tmp_pat
 def test_a_large_corpus_has_a_sample_for_the_weights_and_one_for_maui(train, monkeypatch):
     monkeypatch.setattr("vihje.subjects.training_set.SAMPLE", (16, 10_000))
     monkeypatch.setattr(
-        "vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search_weights)
+        "vihje.subjects.baselines.ensemble.search_weights", spy := Mock(wraps=search_weights)
     )
     maui = open_models(train("ensemble", source=["maui", "vsm"]))["fi"].sources[0].model
     assert [len(one.gold) for one in spy.call_args.args[0]] == [8, 8]
@@ -68,7 +68,7 @@ def test_members_have_not_seen_the_documents_that_weights_are_fitted_on(train, w
     vocabulary = write("many.tsv", "".join(f"<http://x/{n}>\tkäsite{n}\n" for n in range(30)))
     corpus = write("corpus.tsv", "".join(f"laji{n}\t<http://x/{n}>\n" for n in range(30)))
     monkeypatch.setattr(
-        "vihje.subjects.baselines.ensemble.search", spy := Mock(wraps=search_weights)
+        "vihje.subjects.baselines.ensemble.search_weights", spy := Mock(wraps=search_weights)
     )
     model = open_models(train("ensemble", corpus, vocabulary, source=["vsm"]))["fi"]
     rounds = spy.call_args.args[0]
