@@ -104,7 +104,7 @@ class Variation:
             return [self._word(name[-1].lower(), language, 1).capitalize()]
         if kind == ORG and name[-1].istitle() and name[-1].isalpha() and draw > 1 - COINED:
             *_, other = random.choice(self.names.get((language, kind, name[-1][-2:]), [name]))
-            ending = other[1:][-random.randint(3, 6) :].lower()
+            ending = other[-random.randint(3, 6) :].lower()
             vowel = "" if ending[0] in "aeiouyäö" else random.choice("aeiou")
             return [random.choice(self.stems) + vowel + ending]
         first, *rest = random.choice(self.names.get((language, kind, name[-1][-2:]), [name]))
