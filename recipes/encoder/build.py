@@ -38,13 +38,14 @@ from vihje.names import open_model
 
 STAGES = "teach", "distil", "finetune", "package", "taggers"
 Sources = dict[str, list[Example]]
-# How many variations of each source one pass has. A source goes by its whole name or by its kind.
+# How many variations to make of each source. A source goes by its whole name or by its kind.
 GOLD_COPIES = {
     **{"fi-names": 1.2, "et-names": 3, "headlines": 2.5, "fi-written": 4, "et-written": 3},
     **{"fi-statements": 9, "et-statements": 8, "sv-statements": 6, "en-statements": 5},
     **{"passages": 1.4, "generated": 0.5, "corpus": 1.5},
     **{"newsmtsc": 0.05, "sentfin": 0.1, "finentity": 0.7},
 }
+PASS = 0.6  # of those copies, in each pass of fine-tuning
 NOT_COMPANIES = "newsmtsc", "sentfin", "corpus"  # their targets are not to be tagged as names
 
 
@@ -118,10 +119,13 @@ class Recipe:
         embeddings, layers = network.encoder.embeddings, network.encoder.encoder.layer
         table = embeddings.word_embeddings.weight.requires_grad_(False)
         table.copy_(torch.tensor(rounded_table(table.cpu().numpy())))
-        train(network, _varied(gold, seed=1, times=0.6), 1e-4, 1536)
+        train(network, _varied(gold, seed=1, times=PASS), 1e-4, 1536)
         for module in embeddings, *layers[: len(layers) // 4]:  # to save time
             module.requires_grad_(False)
-        train(network, [*_varied(gold, seed=2, times=1), *chain(*other.values())], 1.2e-4, 1536)
+        rest = [*chain(*other.values())]
+        for seed, rate in (2, 1.2e-4), (3, 8e-5):
+            sample = Random(seed).sample(rest, int(PASS * len(rest)))
+            train(network, _varied(gold, seed, PASS) + sample, rate, 1536)
         network.save(self.work / "finetuned")
 
     def package(self) -> None:

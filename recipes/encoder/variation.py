@@ -16,8 +16,12 @@ from vihje.names.tags import decode
 # The shares of examples that are changed in each way.
 UNCHANGED, JOINED, UNNAMED, UPPER_CASE, LOWER_CASE = 0.25, 0.2, 0.15, 0.02, 0.03
 # The shares of names and of other words.
-SWAPPED, COMMON_WORD, COINED, NAME_CASE, WORD_NOISE = 0.6, 0.2, 0.35, 0.05, 0.06
-NOUNS = {"fi": "Yhtiö", "et": "Ettevõte", "sv": "Bolaget"}
+SWAPPED, COMMON_WORD, COINED, NAME_CASE, WORD_NOISE = 0.6, 0.04, 0.35, 0.04, 0.06
+NOUNS = {  # what may stand for a company at the beginning of a sentence
+    "fi": "Yhtiö Yhtiö Yritys Konserni Kauppaketju Lentoyhtiö Autojätti Rakennusfirma Valmistaja",
+    "et": "Ettevõte Ettevõte Firma Kontsern Poekett Lennufirma Tootja Tehas Lihatööstus Ehitaja",
+    "sv": "Bolaget Företaget Kedjan",
+}
 STEM, SURE, ORG = 3, 0.8, TYPES.index("ORG")
 
 
@@ -85,7 +89,7 @@ class Variation:
             result = _with_name(result, first, last, name, kind)
         is_alone = _is_labelled(example) and len(chunks) == 1
         if is_alone and language in NOUNS and random.random() < UNNAMED:
-            result = _without_name(result, NOUNS[language])
+            result = _without_name(result, random.choice(NOUNS[language].split()))
         draw = random.random()
         if draw < UPPER_CASE + LOWER_CASE and len(result.words) < 30:
             case = str.upper if draw < UPPER_CASE else str.lower
@@ -141,7 +145,7 @@ def _without_name(example: Example, noun: str) -> Example:
     """A later window of an article may say only "the company"."""
     for first, last, kind, _ in decode(example.words, example.names):
         if first == 0 and kind == ORG:
-            is_genitive = noun == "Yhtiö" and example.words[last - 1].endswith("n")
+            is_genitive = noun.endswith("htiö") and example.words[last - 1].endswith("n")
             example = _with_name(example, 0, last, [noun + "n" * is_genitive], kind)
             example.names[0] = np.eye(len(TAGS))[0]
     return example

@@ -16,6 +16,7 @@ VERBS = {
     "saneerib": ["neutral", "insolvency"],
     "kasvas": ["positive"],
 }
+NAMES = "Velko", "Lumix"
 FILLER = "Sajab ja müristab terve päeva. " * 40
 
 
@@ -80,6 +81,19 @@ def test_a_distant_noun_counts_for_the_main_company_and_not_a_bystander(language
 def test_a_noun_stays_with_a_company_that_is_in_trouble_beside_it():
     text = f"Velko teatab. Velko vaikib. {FILLER}Lumix koondas. Ettevõte pankrotistus."
     assert labels(text, "Velko", "Lumix") == ["neutral", "negative"]
+
+
+def test_a_noun_stays_with_the_main_company_if_that_has_the_same_news():
+    text = "Velko koondas. Müüja on Lumix. Firma pankrotistus."
+    article = Article.of(Document(text, language="et", organisations=[*map(Organisation, NAMES)]))
+    logits = logits_of(article)
+    logits[article.words.index("Lumix"), 0] = 3.6  # a little of the trouble rubs off
+    velko, lumix = predictions(article, logits)
+    assert (velko.events[0].kind, lumix.sentiment.label) == ("insolvency", "neutral")
+
+
+def test_a_trade_union_is_no_noun_for_a_company():
+    assert labels(f"Velko teatab. {FILLER}Ametiühing koondas.", "Velko") == ["neutral"]
 
 
 def test_a_noun_means_no_public_body_and_nothing_that_is_named_later():

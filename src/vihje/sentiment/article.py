@@ -49,8 +49,6 @@ class Article:
         return bisect_right(self.bounds, word) - 1
 
     def quote(self, sentence: int) -> Span:
-        start, end = (
-            self.spans[self.bounds[sentence]][0],
-            self.spans[self.bounds[sentence + 1] - 1][1],
-        )
+        first, stop = self.bounds[sentence : sentence + 2]
+        start, end = self.spans[first][0], self.spans[stop - 1][1]
         return Span(start, end, self.text[start:end])

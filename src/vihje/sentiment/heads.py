@@ -5,6 +5,7 @@ sentence says what the sentence reports of anyone, which is how the evidence is 
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -26,10 +27,8 @@ def head_predictor(encoder: Encoder, head: str, temperature: float = 1.0) -> Pre
     scale = np.array([temperature] * len(SENTIMENTS) + [1] * len(EVENT_KINDS), np.float32)
 
     def predict(articles: Sequence[Article]) -> list[Prediction]:
-        pairs = zip(articles, word_logits(encoder, head, articles), strict=True)
-        return [
-            found for article, logits in pairs for found in predictions(article, logits / scale)
-        ]
+        logits = (rows / scale for rows in word_logits(encoder, head, articles))
+        return [*chain(*map(predictions, articles, logits))]
 
     return predict
 
@@ -85,46 +84,27 @@ def predictions(article: Article, logits: Floats) -> Iterator[Prediction]:
         return
     places = [*filter(None, with_references(article, probabilities(logits)))]
     mention_scores = [probabilities(mention_logits(logits, own)) for own in places]
-    evidence = _Evidence(article, logits, places, mention_scores)
+    sentences = [[article.sentence_of(words.start) for words in own] for own in places]
+    sums = np.add.reduceat(logits, article.bounds[:-1])
+    by_sentence = probabilities(sums / np.diff(article.bounds)[:, None])
+    named = np.zeros_like(by_sentence)  # the highest of any mention in each sentence
+    np.maximum.at(named, np.concatenate(sentences), np.concatenate(mention_scores))
+
+    def evidence(number: int, column: int) -> Span:
+        """Choose a sentence that mentions it, or a nearby one that is not about another."""
+        distance, ranked = 0 if column == NEUTRAL else MAX_DISTANCE, []
+        for own, row in zip(sentences[number], mention_scores[number], strict=True):
+            for near in range(max(own - distance, 0), min(own + distance + 1, len(by_sentence))):
+                share = 1 if near == own else (1 - named[near, column]) / 2
+                ranked.append((-row[column] * share * by_sentence[near, column], near))
+        return article.quote(min(ranked)[1])
+
     for number, scores in enumerate(map(pooled, mention_scores)):
+        scores[NEUTRAL] /= len(places[number]) ** 0.5  # an article's subject is seldom neutral
+        scores[:INSOLVENCY] /= scores[:INSOLVENCY].sum()
         if scores[INSOLVENCY] > max(scores[NEGATIVE], 0.5):  # insolvency is always negative
             scores[:INSOLVENCY] = scores[INSOLVENCY], 0, 0
         classes = [int(scores[:INSOLVENCY].argmax())]
         classes += [at for at in range(INSOLVENCY, len(CLASSES)) if scores[at] > 0.5]
-        sentiment, *events = [
-            (CLASSES[at], round(float(scores[at]), 5), evidence.sentence(number, at))
-            for at in classes
-        ]
-        yield Prediction(Sentiment(*sentiment), [Event(*event) for event in events])
-
-
-class _Evidence:
-    """Finds the sentence that best shows that an organisation belongs to a class."""
-
-    def __init__(
-        self,
-        article: Article,
-        logits: Floats,
-        places: list[list[slice]],
-        mention_scores: list[Floats],
-    ) -> None:
-        self._article, self._mention_scores = article, mention_scores
-        self._sentences = [[article.sentence_of(words.start) for words in own] for own in places]
-        sums = np.add.reduceat(logits, article.bounds[:-1])
-        self._sentence_scores = probabilities(sums / np.diff(article.bounds)[:, None])
-        # The highest of any mention in each sentence.
-        self._named_scores = np.zeros_like(self._sentence_scores)
-        for sentences, rows in zip(self._sentences, mention_scores, strict=True):
-            np.maximum.at(self._named_scores, sentences, rows)
-
-    def sentence(self, organisation: int, column: int) -> Span:
-        """Choose a sentence that mentions it, or a nearby one that is not about another."""
-        scores, named_scores = self._sentence_scores[:, column], self._named_scores[:, column]
-        distance, ranked = 0 if column == NEUTRAL else MAX_DISTANCE, []
-        for own, row in zip(
-            self._sentences[organisation], self._mention_scores[organisation], strict=True
-        ):
-            for near in range(max(own - distance, 0), min(own + distance + 1, len(scores))):
-                share = 1 if near == own else (1 - named_scores[near]) / 2
-                ranked.append((-row[column] * share * scores[near], near))
-        return self._article.quote(min(ranked)[1])
+        found = [(CLASSES[at], round(float(scores[at]), 5), evidence(number, at)) for at in classes]
+        yield Prediction(Sentiment(*found[0]), [Event(*event) for event in found[1:]])

@@ -1,7 +1,7 @@
 """The methods of Uustalu (2019): a context document for each organisation, and a classifier."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -13,10 +13,12 @@ from vihje.encoders import Encoder
 from vihje.encoders.vectors import WordVectors
 from vihje.errors import VihjeError, choose, needs_extra
 from vihje.sentiment.article import Article
-from vihje.sentiment.baselines.contexts import CONTEXTS, contexts
 from vihje.sentiment.gold import labelled, languages_of
 from vihje.sentiment.model import Model, Prediction, Predictor
+from vihje.text.morphology import lemma
+from vihje.text.tokens import normalise_word
 
+CONTEXTS = dict.fromkeys(["tokens", "sentences", "lemmas"])
 FEATURES = dict.fromkeys(["tfidf", "words", "encoder"])
 # skops builds no other types than these and those that it knows to be harmless.
 TRUSTED = ["sklearn.tree._tree.Tree"]
@@ -58,7 +60,7 @@ class Classic(Model):
         encoder = options.base if options.features == "encoder" else None
         first = Normalizer() if vectors or encoder else TfidfVectorizer(token_pattern=r"\S+")
         pipeline = make_pipeline(first, cls.classifier(options))
-        texts = contexts([each.article for each in gold], options.context)
+        texts = [*contexts([each.article for each in gold], options.context)]
         labels = [SENTIMENTS.index(label) for each in gold for label in each.sentiments]
         pipeline.fit(_embedder(vectors, encoder, "cpu")(texts), labels)
         saved = np.frombuffer(dumps(pipeline), np.uint8)
@@ -72,7 +74,7 @@ class Classic(Model):
         embed = _embedder(self.vectors, self.encoder, device)
 
         def predict(articles: Sequence[Article]) -> list[Prediction]:
-            texts = contexts(articles, self.context)
+            texts = [*contexts(articles, self.context)]
             labels = pipeline.predict(embed(texts)) if texts else []
             return [Prediction(Sentiment(SENTIMENTS[label])) for label in labels]
 
@@ -124,6 +126,19 @@ class Dummy(Classic):
         from sklearn.dummy import DummyClassifier
 
         return DummyClassifier()
+
+
+def contexts(articles: Sequence[Article], kind: str) -> Iterator[str]:
+    """For each mentioned organisation, the words of the sentences that mention it."""
+    for article, mentions in ((a, own) for a in articles for own in a.mentions if own):
+        words = []
+        for number in sorted({article.sentence_of(mention.start) for mention in mentions}):
+            sentence = article.words[article.bounds[number] : article.bounds[number + 1]]
+            words += [normalise_word(word) for word in sentence if word[0].isalnum()]
+            words += ["SENTENCE_SEPARATOR"] if kind == "sentences" else []
+        yield " ".join(
+            lemma(word, article.language) if kind == "lemmas" else word for word in words
+        )
 
 
 def _embedder(

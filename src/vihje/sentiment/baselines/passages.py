@@ -23,10 +23,8 @@ def passages(article: Article) -> list[slice]:
     """The sentences with mentions, each with the one before and the one after, joined up."""
     found: list[slice] = []
     for mention in sorted((m for own in article.mentions for m in own), key=lambda m: m.start):
-        start = article.bounds[max(article.sentence_of(mention.start) - 1, 0)]
-        end = article.bounds[
-            min(article.sentence_of(mention.stop - 1) + 2, len(article.bounds) - 1)
-        ]
+        first, last = map(article.sentence_of, (mention.start, mention.stop - 1))
+        start, *_, end = article.bounds[max(first - 1, 0) : last + 3]
         if found and start < found[-1].stop:
             start, end = found[-1].start, max(end, found.pop().stop)
         found.append(slice(start, end))
