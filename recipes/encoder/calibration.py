@@ -17,6 +17,9 @@ from vihje.sentiment import heads
 from vihje.sentiment.gold import labelled
 
 SCALES, SHIFTS = np.arange(0.5, 1.55, 0.05), np.arange(-2, 2.05, 0.1)
+# Taken off the negative and the neutral logit. On the dev sets it gives fewer false alarms and a
+# better macro-F1 than the likeliest values do.
+LEAN = np.array([0.4, 0.4, 0])
 
 
 def calibrated_tagger(encoder: Encoder, gold: Sequence[Document]) -> Accurate:
@@ -33,7 +36,7 @@ def calibrated_tagger(encoder: Encoder, gold: Sequence[Document]) -> Accurate:
 def sentiment_correction(encoder: Encoder, gold: Sequence[Document]) -> tuple[Floats, Floats]:
     """The scale and shift of each class's logit under which the gold labels are likeliest.
 
-    The sentiments share a scale and shift only neutral. The events share both.
+    The sentiments share a scale, and only neutral's shift is fitted. The events share both.
     """
     documents = labelled(gold, with_events=True)
     articles = [document.article for document in documents]
@@ -58,7 +61,5 @@ def sentiment_correction(encoder: Encoder, gold: Sequence[Document]) -> tuple[Fl
     (scale, shift), (event_scale, event_shift) = (
         min(product(SCALES, SHIFTS), key=loss) for loss in (sentiment_loss, event_loss)
     )
-    kinds = len(EVENT_KINDS)
-    return np.r_[[scale] * EVENTS, [event_scale] * kinds], np.r_[
-        neutral * shift, [event_shift] * kinds
-    ]
+    scales = [scale] * EVENTS + [event_scale] * len(EVENT_KINDS)
+    return np.array(scales), np.r_[neutral * shift - LEAN, [event_shift] * len(EVENT_KINDS)]
