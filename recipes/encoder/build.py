@@ -10,6 +10,7 @@ docs/model-card.md lists the data, and says which stages made the packaged weigh
 """
 
 import logging
+import shutil
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -142,7 +143,9 @@ class Recipe:
         head.bias.mul_(torch.tensor(scale)).add_(torch.tensor(shift))
         network.save(folder)
         pack(folder, self.out / "encoders/packaged")
-        store.save(tagger, self.out / "names/packaged/accurate", "names", "accurate")
+        store.save(tagger, self.work / "accurate", "names", "accurate")
+        (self.out / "names/packaged/accurate").mkdir(parents=True, exist_ok=True)
+        shutil.copy(self.work / "accurate" / store.CARD, self.out / "names/packaged/accurate")
 
     def taggers(self) -> None:
         """Distil the `fast` tagger from the encoder, and list the names that `rules` knows."""
