@@ -100,7 +100,8 @@ def predictions(article: Article, logits: Floats) -> Iterator[Prediction]:
         return article.quote(min(ranked)[1])
 
     for number, scores in enumerate(map(pooled, mention_scores)):
-        scores[NEUTRAL] /= len(places[number]) ** 0.5  # an article's subject is seldom neutral
+        # An article's subject is seldom neutral. A title and a lead often name even a source twice.
+        scores[NEUTRAL] /= max(len(places[number]) - 1, 1) ** 0.5
         scores[:INSOLVENCY] /= scores[:INSOLVENCY].sum()
         if scores[INSOLVENCY] > max(scores[NEGATIVE], 0.5):  # insolvency is always negative
             scores[:INSOLVENCY] = scores[INSOLVENCY], 0, 0
