@@ -14,6 +14,8 @@ VERBS = {
     "pankrotistus": ["negative", "insolvency"],
     "koondas": ["negative", "layoffs and closures"],
     "saneerib": ["neutral", "insolvency"],
+    "maksis": ["positive", "fines and sanctions"],
+    "võitis": ["positive", "lawsuits"],
     "kasvas": ["positive"],
 }
 NAMES = "Velko", "Lumix"
@@ -65,6 +67,10 @@ def test_events_come_gravest_first_and_each_with_its_own_sentence():
 def test_a_neutral_tone_cannot_hide_an_insolvency():
     [velko] = found("Velko saneerib.", "Velko")
     assert (velko.sentiment.label, velko.events[0].kind) == ("negative", "insolvency")
+
+
+def test_a_fine_is_never_good_news_but_a_lawsuit_can_be():
+    assert labels("Velko maksis. Lumix võitis.", *NAMES) == ["negative", "positive"]
 
 
 @pytest.mark.parametrize(

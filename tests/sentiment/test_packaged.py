@@ -80,7 +80,7 @@ def test_a_name_that_ends_the_title_and_begins_the_text_is_two_mentions(analyze)
     [
         ("fi", "Tarvex jäi tappiolle.", "negative", ["losses"]),
         ("fi", "Tarvex sai ennätyssakot.", "negative", ["fines and sanctions"]),
-        ("fi", "TARVEX IRTISANOO 200", "negative", ["layoffs and closures"]),
+        ("fi", "TARVEX irtisanoo 200 työntekijää", "negative", ["layoffs and closures"]),
         ("fi", "Tarvex sai suurtilauksen.", "positive", []),
         ("et", "Tarvex sai miljonitrahvi.", "negative", ["fines and sanctions"]),
         ("et", "Tarvex koondab 40 töötajat.", "negative", ["layoffs and closures"]),

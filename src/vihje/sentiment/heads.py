@@ -5,7 +5,6 @@ sentence says what the sentence reports of anyone, which is how the evidence is 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -20,6 +19,10 @@ from vihje.sentiment.references import COMPANY_NOUN, with_references
 LANGUAGES = ["fi", "et", "sv", "en"]
 CLASSES = (*SENTIMENTS, *EVENT_KINDS)  # the first three share a softmax; each event has a sigmoid
 NEGATIVE, NEUTRAL, POSITIVE, INSOLVENCY = range(4)
+# The packaged head has seen little real Estonian news, and calls too much of it neutral.
+NEUTRAL_BIAS = {("sentiment", "et"): -1.0}
+# These events make the sentiment negative, however cheerfully the text tells of them.
+ALWAYS_BAD = [*map(CLASSES.index, ["insolvency", "fines and sanctions", "losses", "pollution"])]
 MAX_DISTANCE = 8  # how many sentences may lie between a mention and its evidence
 
 
@@ -27,8 +30,11 @@ def head_predictor(encoder: Encoder, head: str, temperature: float = 1.0) -> Pre
     scale = np.array([temperature] * len(SENTIMENTS) + [1] * len(EVENT_KINDS), np.float32)
 
     def predict(articles: Sequence[Article]) -> list[Prediction]:
-        logits = (rows / scale for rows in word_logits(encoder, head, articles))
-        return [*chain(*map(predictions, articles, logits))]
+        found: list[Prediction] = []
+        for article, logits in zip(articles, word_logits(encoder, head, articles), strict=True):
+            logits[:, NEUTRAL] += NEUTRAL_BIAS.get((head, article.language), 0)
+            found += predictions(article, logits / scale)
+        return found
 
     return predict
 
@@ -103,8 +109,8 @@ def predictions(article: Article, logits: Floats) -> Iterator[Prediction]:
         # An article's subject is seldom neutral. A title and a lead often name even a source twice.
         scores[NEUTRAL] /= max(len(places[number]) - 1, 1) ** 0.5
         scores[:INSOLVENCY] /= scores[:INSOLVENCY].sum()
-        if scores[INSOLVENCY] > max(scores[NEGATIVE], 0.5):  # insolvency is always negative
-            scores[:INSOLVENCY] = scores[INSOLVENCY], 0, 0
+        if (trouble := scores[ALWAYS_BAD].max()) > max(scores[NEGATIVE], 0.5):
+            scores[:INSOLVENCY] = trouble, 0, 0
         classes = [int(scores[:INSOLVENCY].argmax())]
         classes += [at for at in range(INSOLVENCY, len(CLASSES)) if scores[at] > 0.5]
         found = [(CLASSES[at], round(float(scores[at]), 5), evidence(number, at)) for at in classes]
