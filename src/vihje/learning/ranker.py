@@ -12,7 +12,7 @@ import numpy as np
 from vihje.cores import one_blas_thread
 from vihje.learning.arrays import Floats
 
-RATE, BATCH = 0.004, 512
+RATE, DECAY, BATCH = 0.004, 0.05, 512
 STEPS = (600, 6000)  # the fewest and the most training steps, whatever the data's size
 
 
@@ -32,7 +32,6 @@ class Ranker:
         hidden: int = 64,
         epochs: int = 8,
         residual: bool = False,
-        weight_decay: float = 0.05,
     ) -> Self:
         """Learn from a row of features for each candidate. With `hidden=0` the model is linear."""
         random = np.random.default_rng(0)
@@ -47,10 +46,10 @@ class Ranker:
         if not residual:
             layers[-1][1][:] = np.log((y.sum() + 1) / (len(y) - y.sum() + 1))
         steps = int(np.clip(epochs * len(y) // BATCH, *STEPS))
-        ranker._optimise(features, y, steps, weight_decay)
+        ranker._optimise(features, y, steps)
         return ranker
 
-    def _optimise(self, features: Floats, y: Floats, steps: int, weight_decay: float) -> None:
+    def _optimise(self, features: Floats, y: Floats, steps: int) -> None:
         """AdamW at a falling rate, in place."""
         random = np.random.default_rng(1)
         weights, momentum, variance = self.weights, 0 * self.weights, 0 * self.weights
@@ -61,7 +60,7 @@ class Ranker:
                 momentum += 0.1 * (gradient - momentum)
                 variance += 0.01 * (gradient**2 - variance)
                 direction = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-7)
-                weights -= RATE * (1 - step / steps) * (direction + weight_decay * weights)
+                weights -= RATE * (1 - step / steps) * (direction + DECAY * weights)
 
     def __call__(self, features: Floats) -> Floats:
         return sigmoid(self._forward(features)[-1][:, 0])

@@ -53,7 +53,7 @@ class OutOfFold:
         weight, length = hits / (hits + 50), max(int(np.quantile(self._lengths, 0.75)), 20)
         if hits <= MIN_POSITIVES:
             return Reranker(Ranker.fit(features, y, hidden=0), weight, length)
-        ranker = Ranker.fit(features, y, hidden=48, epochs=16, weight_decay=0.5)
+        ranker = Ranker.fit(features, y, hidden=48)
         reranker = Reranker(ranker, weight, length)
         probabilities = np.concatenate([*map(reranker, np.array_split(features, 20))])
         return replace(reranker, scores={"f1_at_5": f1_at_5(cells, probabilities, gold)})
