@@ -68,7 +68,11 @@ def examples(documents, knowledge_base):
             # Public bodies are not always marked, and shorter mentions are for grouping to find.
             is_unmarked = "wrong" not in labels and name not in right and not name[1]
             is_unknown = not {*words}.isdisjoint(labels.get("unknown", ()))
-            if len(words) == longest[row] and not (is_unmarked or is_unknown or row in doubtful):
+            # No register has a second company by a famous one's name, but a made-up one may.
+            is_twin = own["tagged company"] and words[0] in labels.get("companies", ())
+            is_twin = is_twin and name not in [*right, *map(identity, labels["wrong"])]
+            is_skipped = is_unmarked or is_unknown or is_twin or row in doubtful
+            if len(words) == longest[row] and not is_skipped:
                 yield own, name in right
 
 

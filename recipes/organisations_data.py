@@ -58,12 +58,16 @@ def read_finnish_news(data):
     }
     finder, known = NameFinder(names), [*names.items()]
     for line in (data / "news/headlines-fi-train.jsonl").read_text("utf-8").splitlines():
-        record, labels = json.loads(line), {"right": [], "wrong": [], "unknown": []}
+        record, labels = (
+            json.loads(line),
+            {"right": [], "wrong": [], "unknown": [], "companies": []},
+        )
         for mention in (company["mention"] for company in record["companies"]):
             bare = " ".join(split_name(mention)[0])
             found = [known[n] for n, span in finder.find(bare, "fi", True) if span.text == bare]
             for called, name in found:
                 labels["right" if name else "wrong"].append(name or f"{called} Oy")
+            labels["companies"] += WORD.findall(mention)
             if not found:
                 labels["unknown"] += WORD.findall(mention)
         unions = (known[n][1] for n, _ in finder.find(record["text"], "fi"))
