@@ -26,6 +26,7 @@ from vihje.text.words import WordBatch
 from vihje.vocabulary import Vocabulary, read_vocabulary
 
 log = logging.getLogger(__name__)
+POWER = 1.5  # of the mean over passages: 1 would hide a chapter, and 2 would favour digressions
 BLOCK = 1000  # texts that are scored at once
 NO_REFIT = 300_000  # with this many documents, the held-out few are not worth a refit
 
@@ -100,12 +101,14 @@ class Fusion:
 
     def _pooled(self, parts: WordBatch, weights: Csr, limit: int) -> Csr:
         """Pool passages by a quadratic mean, so a subject of only one chapter still scores."""
-        squares = []
+        powers = []
         for words in (parts[at : at + BLOCK] for at in range(0, len(parts), BLOCK)):
             table, shape = self.sources.candidates(words), (len(words), len(self.vocabulary))
-            squares.append(Csr.from_cells(table.cells, self.reranker(table.features) ** 2, shape))
-        pooled = weights.matmul_topk(Csr.vstack(squares), limit)
-        return pooled.with_data(np.minimum(np.sqrt(pooled.data), 1))
+            powers.append(
+                Csr.from_cells(table.cells, self.reranker(table.features) ** POWER, shape)
+            )
+        pooled = weights.matmul_topk(Csr.vstack(powers), limit)
+        return pooled.with_data(np.minimum(pooled.data ** (1 / POWER), 1))
 
 
 @dataclass(frozen=True)
