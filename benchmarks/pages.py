@@ -25,7 +25,7 @@ from vihje.archive import Archive
 TIMES, WATCHED = 12, 1000
 OFFLINE = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}"
 # Acts, and resolves to the milliseconds until something is no longer busy and has been drawn.
-TIMED = """([hash, key]) => new ResultGetter((done, fail) => {
+TIMED = """([hash, key]) => new Promise((done, fail) => {
     setTimeout(fail, 20000, `Nothing came of ${hash || key}`);
     const start = performance.now();
     const watcher = new MutationObserver(() => {
@@ -39,7 +39,7 @@ TIMED = """([hash, key]) => new ResultGetter((done, fail) => {
 })"""
 
 # Runs before the app. `drawn` resolves to the milliseconds from the navigation to the first page.
-DRAWN = """window.drawn = new ResultGetter((done) => new MutationObserver(() => {
+DRAWN = """window.drawn = new Promise((done) => new MutationObserver(() => {
     if (!document.querySelector("main[aria-busy=false]")) return;
     requestAnimationFrame(() => setTimeout(() => done(performance.now())));
 }).observe(document, { subtree: true, attributeFilter: ["aria-busy"] }))"""

@@ -29,7 +29,7 @@ class Tab:
     def go(self, address):
         """Within the app, with no reload."""
         self.evaluate(
-            "(hash) => new ResultGetter((done) => { onhashchange = done; location.hash = hash; })",
+            "(hash) => new Promise((done) => { onhashchange = done; location.hash = hash; })",
             f"#/{address}",
         )
         self.wait()
