@@ -4,6 +4,7 @@ At a mention, the logits say what its window reports of that organisation. Their
 sentence says what the sentence reports of anyone, which is how the evidence is chosen.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -61,7 +62,7 @@ def _needed_tokens(article: Article) -> Mask:
 def token_indices(article: Article) -> list[int]:
     """The encoder's token for each word. The two differ only in the full stops that they add."""
     starts = [start for start, _ in tokenize(article.text).spans]
-    return (np.searchsorted(starts, [start for start, _ in article.spans], "right") - 1).tolist()
+    return [bisect_right(starts, start) - 1 for start, _ in article.spans]
 
 
 def probabilities(logits: Floats) -> Floats:
@@ -92,7 +93,7 @@ def predictions(article: Article, logits: Floats) -> Iterator[Prediction]:
     mention_scores = [probabilities(mention_logits(logits, own)) for own in places]
     sentences = [[article.sentence_of(words.start) for words in own] for own in places]
     sums = np.add.reduceat(logits, article.bounds[:-1])
-    by_sentence = probabilities(sums / np.diff(article.bounds)[:, None])
+    by_sentence = probabilities(sums / np.diff(article.bounds).astype(np.float32)[:, None])
     named = np.zeros_like(by_sentence)  # the highest of any mention in each sentence
     np.maximum.at(named, np.concatenate(sentences), np.concatenate(mention_scores))
 

@@ -34,7 +34,7 @@ def passages(article: Article) -> list[slice]:
 def passage_logits(articles: Sequence[Article], predict: Predict) -> Iterator[Floats]:
     """For each mentioned organisation, a row of logits for each of its mentions."""
     for article in articles:
-        logits, parts = np.zeros((len(article.words), len(SENTIMENTS))), passages(article)
+        logits, parts = np.zeros((len(article.words), len(SENTIMENTS)), float), passages(article)
         for part, rows in zip(parts, predict([article.words[p] for p in parts]), strict=True):
             logits[part] = rows
         yield from (mention_logits(logits, own) for own in article.mentions if own)
@@ -62,7 +62,7 @@ def adapter_logits(encoder: Encoder) -> Predict:
         split = [encoder.tokenizer.of_words(words) for words in texts]
         logits = encoder.subword_logits([ids for ids, _ in split], WINDOW, MARGIN)
         return [
-            np.add.reduceat(rows, firsts) / np.diff(firsts, append=len(rows))[:, None]
+            np.divide(np.add.reduceat(rows, firsts), np.diff(firsts, append=len(rows))[:, None])
             for rows, (_, firsts) in zip(logits, split, strict=True)
         ]
 
