@@ -7,7 +7,8 @@ from vihje.encoders import Adapter, Encoder, open_encoder
 from vihje.encoders.examples import AdapterOptions, Example, Predict
 from vihje.encoders.weights import softmax
 from vihje.errors import needs_extra
-from vihje.names.tagger import Tagger
+from vihje.names.common_nouns import without_common_nouns
+from vihje.names.tagger import Recognise, Tagger
 
 
 @dataclass(frozen=True)
@@ -29,3 +30,9 @@ class Accurate(Tagger):
         encoder = Encoder(self.adapter, device) if self.adapter else open_encoder(device=device)
         head = "head" if self.adapter else "names"
         return lambda texts: [softmax(encoding.logits[head]) for encoding in encoder.encode(texts)]
+
+    def recogniser(self, device: str) -> Recognise:
+        recognise = super().recogniser(device)
+        if self.adapter:
+            return recognise
+        return lambda documents: [*map(without_common_nouns, documents, recognise(documents))]

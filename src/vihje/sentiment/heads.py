@@ -93,7 +93,7 @@ def predictions(article: Article, logits: Floats) -> Iterator[Prediction]:
     mention_scores = [probabilities(mention_logits(logits, own)) for own in places]
     sentences = [[article.sentence_of(words.start) for words in own] for own in places]
     sums = np.add.reduceat(logits, article.bounds[:-1])
-    by_sentence = probabilities(sums / np.diff(article.bounds).astype(np.float32)[:, None])
+    by_sentence = probabilities(np.divide(sums, np.diff(article.bounds)[:, None]))
     named = np.zeros_like(by_sentence)  # the highest of any mention in each sentence
     np.maximum.at(named, np.concatenate(sentences), np.concatenate(mention_scores))
 
