@@ -100,7 +100,7 @@ class Fusion:
         return {self.vocabulary.uris[row]: count for row, count in counts if count}
 
     def _pooled(self, parts: WordBatch, weights: Csr, limit: int) -> Csr:
-        """Pool passages by a quadratic mean, so a subject of only one chapter still scores."""
+        """Pool passages by a power mean, so a subject of only one chapter still scores."""
         powers = []
         for words in (parts[at : at + BLOCK] for at in range(0, len(parts), BLOCK)):
             table, shape = self.sources.candidates(words), (len(words), len(self.vocabulary))
