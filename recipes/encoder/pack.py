@@ -40,6 +40,7 @@ def pack(folder: Path, out: Path) -> None:
     places, scales = quantize_table(tensors.pop(WORD_EMBEDDINGS))
     tensors[POSITIONS] = tensors[POSITIONS][: WINDOW + 2]
     config = checkpoint.config | {"max_position_embeddings": len(tensors[POSITIONS])}
+    config.pop("_name_or_path", None)  # where the folder lay is no part of the model
     ids = checkpoint.tokenizer().get_vocab()
     codes = places[:, ::2] << 4 | places[:, 1::2]
     packed = PackedEncoder(config, sorted(ids, key=ids.get), codes, scales, Weights.pack(tensors))
