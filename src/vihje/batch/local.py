@@ -4,6 +4,7 @@ import gc
 import logging
 import multiprocessing
 import signal
+import threading
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 TASKS_PER_WORKER = 4  # one more process is started each time that so many have been submitted
 LONG_JOB = 200  # tasks; after this many, the main process only reads and writes
+POLL_INTERVAL = 0.02  # seconds between checks for a worker that has become ready
 WORKER_MEMORY = 500_000_000  # with its caches of words full
 ONE_THREAD = dict.fromkeys(
     ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
@@ -41,6 +43,7 @@ class LocalPool:
         self._threads = ThreadPoolExecutor(jobs, "vihje-batch")
         self._workers: set[Worker] = set()
         self._idle: deque[Worker] = deque()
+        self._own_turn = threading.Lock()  # a second thread here would only wait for the GIL
 
     def submit(self, task: Task) -> ResultGetter:
         self._submitted += 1
@@ -60,22 +63,30 @@ class LocalPool:
             worker.end()
 
     def _do(self, task: Task) -> BatchResult:
-        """Run a task in a worker process if one is ready, or else in this thread."""
-        try:
-            worker = self._idle.pop()
-        except IndexError:
+        """Run a task in a worker or in this process, whichever is free first."""
+        if not self._spec:
             return task(self._analyze)
+        while not (worker := self._ready_worker()):
+            if self._own_turn.acquire(timeout=POLL_INTERVAL):
+                try:
+                    return task(self._analyze)
+                finally:
+                    self._own_turn.release()
         try:
-            done = worker.do(task) if worker.is_ready() else None
+            done = worker.do(task)
         except CrashError:
             self._workers.remove(worker)
             worker.end()
             raise
-        if done:
-            self._idle.append(worker)
-            return done
-        self._idle.appendleft(worker)  # those that are ready come first
-        return task(self._analyze)
+        self._idle.append(worker)
+        return done or task(self._analyze)
+
+    def _ready_worker(self) -> "Worker | None":
+        with suppress(IndexError):
+            if (worker := self._idle.pop()).is_ready():
+                return worker
+            self._idle.appendleft(worker)  # those that are ready come first
+        return None
 
 
 class Worker:
