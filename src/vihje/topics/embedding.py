@@ -19,7 +19,7 @@ from vihje.topics.terms import norms, top_lemmas, unit
 
 FOLDER = Path(__file__).parent / "packaged"
 SHORT_TEXT = 600  # characters; of a longer text the encoder reads only the top lemmas
-TOP_LEMMAS = 32
+TOP_LEMMAS = 16
 SCALE = 13  # turns dot products into calibrated logits
 MIN_SYNONYM_COSINE = 0.65  # the cosine at which a label begins to count as a general topic's name
 # A label is split at conjunctions and punctuation, and the "news" of "viihdeuutiset" is dropped.
