@@ -93,7 +93,7 @@ def test_words_are_forgotten_and_findings_stay_the_same(analyzer, monkeypatch):
     expected = [*map(analyzer, texts)]
     monkeypatch.setattr(words, "MAX_KEPT", 5)
     assert [*map(analyzer, texts)] == expected
-    assert max(map(len, words._memories.values())) <= 5
+    assert max(map(len, words._caches.values())) <= 5
 
 
 def test_a_path_is_not_taken_for_a_text(examples):

@@ -54,7 +54,8 @@ def stand_ins(examples, tmp_path_factory):
         book.add_field(pymarc.Field(tag, [" ", "7"], [pymarc.Subfield(code, value)]))
     rated = [
         {"text": f"Korvike AS {news} {number}.", "language": "et",
-         "organisations": [{"name": "Korvike AS", "sentiment": {"label": label}}]}
+         "organisations": [{"name": "Korvike AS", "sentiment": {"label": label},
+                            "events": [{"kind": "fines and sanctions"}] * (label == "negative")}]}
         for number in range(3)
         for news, label in [("sai trahvi", "negative"), ("teenis kasumit", "positive")]
     ]  # fmt: skip
@@ -68,6 +69,7 @@ def stand_ins(examples, tmp_path_factory):
         "held-out.tsv": f"text\tsubjects\tgenre\n{TEXT}\t{WIND}\tnews",
         "books.csv": f"isbn,title,abstract\n1,Tuulivoima,{TEXT}",
         "labels.csv": "label,description\ntalous,raha\nurheilu,kilpailut",
+        "gold.jsonl": json.dumps({"text": TEXT, "topics": [{"label": "talous"}]}),
         "unwanted.txt": "saunat",
         "examples/token.txt": "not-a-secret-at-all",
         "labelled.jsonl held-out.jsonl": "\n".join(map(json.dumps, rated)),

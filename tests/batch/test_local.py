@@ -15,7 +15,8 @@ from vihje.failures import has_failed
 
 # With no `if __name__ == "__main__"`, as people write them.
 SCRIPT = """
-import itertools, multiprocessing, vihje, vihje.batch.local
+import itertools, multiprocessing, signal, vihje, vihje.batch.local
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 vihje.batch.local.LONG_JOB = 0
 texts = itertools.repeat({"text": "Kissa nukkuu.", "language": "fi"})
 for number, _ in enumerate(vihje.Analyzer(only="keywords", jobs=2).stream(texts)):
