@@ -24,7 +24,7 @@ from vihje.cache import cached, code_digest
 from vihje.errors import problem
 from vihje.hub import locate
 from vihje.layer import plugins
-from vihje.migrations import Renames, renames_since
+from vihje.migration import Renames, renames_since
 
 FORMAT = 2
 CARD, LOCK = "model.json", ".saving.lock"

@@ -1,4 +1,4 @@
-"""Model format 1 differs from format 2 only in names, which the TOML here lists."""
+"""Model format 1 differs from format 2 only in names, which `migration.toml` lists."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -29,8 +29,6 @@ class Renames:
 
 @cache
 def renames_since(version: int) -> Renames:
-    renames = Renames()
-    for path in Path(__file__).parent.glob("*.toml") if version == 1 else ():
-        for name, table in tomllib.loads(path.read_text("utf-8")).items():
-            getattr(renames, name).update(table)
-    return renames
+    if version > 1:
+        return Renames()
+    return Renames(**tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")))
