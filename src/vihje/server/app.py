@@ -87,5 +87,5 @@ def prepare(app: FastAPI) -> None:
     for project in app.state.projects.values():
         project.prepare()
     for name in app.state.configured:
-        app.state.storage.prepare(name)
+        app.state.storage.prepare(app.state.projects[name])
     app.state.ready.set()

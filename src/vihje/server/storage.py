@@ -8,7 +8,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from vihje.archive import Archive
-from vihje.server.projects import ProjectParameter
+from vihje.server.projects import Project, ProjectParameter
 
 
 class Storage:
@@ -26,10 +26,12 @@ class Storage:
             self._open.cache_clear()
         return self._open().of(project)
 
-    def prepare(self, project: str) -> None:
-        """Load the project's facets and the dictionaries now, so that no search waits for them."""
+    def prepare(self, project: Project) -> None:
+        """Load the facets and catch up with the decisions now, so that no request waits."""
         if self._path.exists():
-            self.of(project).search("uutiset", limit=1)
+            archive = self.of(project.name)
+            archive.search("uutiset", limit=1)
+            project.learn_decisions(archive)
 
     @cached_property
     def _empty(self) -> Archive:
