@@ -1,7 +1,7 @@
 import os
 import signal
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -65,6 +65,20 @@ def test_a_worker_that_is_killed_loses_nothing(analyzer, records, workers):
             workers[0].kill()
     assert found == analyzer.batch(records(200))
     assert len(workers) == 3
+
+
+def test_a_task_that_killed_a_worker_is_never_retried_in_the_main_process(analyzer, wait_for):
+    pool = local.LocalPool(lambda _: pytest.fail("it ran here"), 2, analyzer._spec)
+    task = Task([Document("Kissa", language="fi")], ResultForms())
+    with closing(pool):
+        pool._start_worker()
+        [worker] = pool._workers
+        wait_for(worker.is_ready)
+        worker._process.terminate()
+        worker._process.join()
+        with pytest.raises(CrashError):
+            pool.submit(task)()
+        assert pool.submit(task)().documents == analyzer.batch(task.parts)
 
 
 def test_metadata_that_cannot_travel_stays_in_threads(analyzer, workers, monkeypatch):

@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import signal
 import threading
+import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -39,7 +40,7 @@ class LocalPool:
         may_spawn = jobs > 1 and not multiprocessing.current_process().daemon
         self.max_pending = 2 * jobs + 1
         self._analyze, self._spec = analyze, spec if may_spawn else None
-        self._jobs, self._submitted = jobs, 0
+        self._jobs, self._submitted, self._has_crashed = jobs, 0, False
         self._threads = ThreadPoolExecutor(jobs, "vihje-batch")
         self._workers: set[Worker] = set()
         self._idle: deque[Worker] = deque()
@@ -47,27 +48,34 @@ class LocalPool:
 
     def submit(self, task: Task) -> ResultGetter:
         self._submitted += 1
-        wanted = min(self._submitted // TASKS_PER_WORKER, self._jobs - (self._submitted < LONG_JOB))
-        if self._spec and len(self._workers) < wanted:
-            try:
-                self._workers.add(worker := Worker(self._spec))
-                self._idle.append(worker)
-            except OSError:
-                log.debug("No process could be started.", exc_info=True)
-                self._spec = None
+        works_too = self._submitted < LONG_JOB and not self._has_crashed
+        if len(self._workers) < min(self._submitted // TASKS_PER_WORKER, self._jobs - works_too):
+            self._start_worker()
         return self._threads.submit(self._do, task).result
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+        self._spec = None
         for worker in [*self._workers]:
             worker.end()
+
+    def _start_worker(self) -> None:
+        try:
+            if spec := self._spec:
+                self._workers.add(worker := Worker(spec))
+                self._idle.append(worker)
+        except OSError:
+            log.debug("No process could be started.", exc_info=True)
+            self._spec = None
 
     def _do(self, task: Task) -> BatchResult:
         """Run a task in a worker or in this process, whichever is free first."""
         if not self._spec:
             return task(self._analyze)
         while not (worker := self._ready_worker()):
-            if self._own_turn.acquire(timeout=POLL_INTERVAL):
+            if self._has_crashed and not all(one.is_usable is False for one in [*self._workers]):
+                time.sleep(POLL_INTERVAL)  # what killed a worker would kill the whole job here
+            elif self._own_turn.acquire(timeout=POLL_INTERVAL):
                 try:
                     return task(self._analyze)
                 finally:
@@ -75,6 +83,8 @@ class LocalPool:
         try:
             done = worker.do(task)
         except CrashError:
+            self._has_crashed = True
+            self._start_worker()
             self._workers.remove(worker)
             worker.end()
             raise
@@ -105,14 +115,16 @@ class Worker:
         )
         with child_end:
             self._process.start()
-        self._is_ready = False
+        self.is_usable: bool | None = None  # not known while it starts
 
     def is_ready(self) -> bool:
         """Whether it has loaded the models. If they have changed meanwhile, it never is ready."""
-        with suppress(EOFError, OSError):
-            if not self._is_ready and self._pipe.poll():
-                self._is_ready = self._pipe.recv()
-        return self._is_ready
+        try:
+            if self.is_usable is None and self._pipe.poll():
+                self.is_usable = self._pipe.recv()
+        except (EOFError, OSError):
+            self.is_usable = False
+        return bool(self.is_usable)
 
     def do(self, task: Task) -> BatchResult | None:
         """Run a task. Return None if it cannot be pickled, as with custom objects in metadata."""
