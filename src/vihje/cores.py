@@ -23,7 +23,7 @@ def cores() -> int:
 
 
 def threads() -> int:
-    """Return how many threads to start: two for each core, or one after `limit_cores`."""
+    """Return how many threads to start: two a core, or one a core after `limit_cores`."""
     return cores() if _share else 2 * cores()
 
 

@@ -57,9 +57,7 @@ def run_batched(
         results.update(zip(batch, map(reduce, outputs), strict=True))
 
     pending: deque[Future[None]] = deque()
-    max_pending = (
-        2 * cores()
-    )  # so that another caller's short text does not queue behind a whole book
+    max_pending = 2 * cores()  # or another caller's short text would queue behind a whole book
     for batch in _batches_by_length(sequences, batch_length):
         if len(pending) == max_pending:
             pending.popleft().result()

@@ -27,10 +27,7 @@ from vihje.training import methods, train
 T = TypeVar("T")
 Fold = tuple[list[Document], list[Document]]  # to train on, and to score
 TUNING_FOLDS = 4
-INFERENCE_RESOURCES = (
-    "language",
-    "subjects",
-)  # options of training that the trained model needs too
+INFERENCE_RESOURCES = "language", "subjects"  # training options that the model needs too
 
 
 @dataclass(frozen=True)
